@@ -1,0 +1,61 @@
+"""Measure textures and synthesise more of them.
+
+Names are imported on first use, so importing the package itself costs nothing.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from texturist.core.version import VERSION
+
+__version__ = VERSION
+
+_HOMES = {
+    "LaplacianPyramid": "filters.laplacian",
+    "Measurement": "descriptors.measurement",
+    "SteerablePyramid": "filters.steerable",
+    "Synthesis": "synthesis.result",
+    "TexturistError": "core.errors",
+    "laplacian_pyramid": "filters.laplacian",
+    "measure": "descriptors.family",
+    "measure_files": "descriptors.files",
+    "periodic_component": "filters.periodic",
+    "read": "images.reading",
+    "report": "reports.page",
+    "sample": "samples",
+    "steerable_pyramid": "filters.steerable",
+    "synthesize": "synthesis.family",
+    "synthesize_files": "synthesis.files",
+    "threads": "core.threads",
+    "write": "images.writing",
+}
+__all__ = sorted(_HOMES)
+
+if TYPE_CHECKING:
+    from texturist.core.errors import TexturistError as TexturistError
+    from texturist.core.threads import threads as threads
+    from texturist.descriptors.family import measure as measure
+    from texturist.descriptors.files import measure_files as measure_files
+    from texturist.descriptors.measurement import Measurement as Measurement
+    from texturist.filters.laplacian import LaplacianPyramid as LaplacianPyramid
+    from texturist.filters.laplacian import laplacian_pyramid as laplacian_pyramid
+    from texturist.filters.periodic import periodic_component as periodic_component
+    from texturist.filters.steerable import SteerablePyramid as SteerablePyramid
+    from texturist.filters.steerable import steerable_pyramid as steerable_pyramid
+    from texturist.images.reading import read as read
+    from texturist.images.writing import write as write
+    from texturist.reports.page import report as report
+    from texturist.samples import sample as sample
+    from texturist.synthesis.family import synthesize as synthesize
+    from texturist.synthesis.files import synthesize_files as synthesize_files
+    from texturist.synthesis.result import Synthesis as Synthesis
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'texturist' has no attribute {name!r}")
+    return getattr(import_module(f"texturist.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

@@ -1,0 +1,5 @@
+"""`python -m texturist`."""
+
+from texturist.cli.main import main
+
+main()

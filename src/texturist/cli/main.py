@@ -1,0 +1,67 @@
+"""The `texturist` command. Only the verb that is asked for is imported, so help is instant."""
+
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import Annotated
+
+import typer
+
+from texturist.core.errors import TexturistError
+from texturist.core.version import VERSION
+
+# Each verb is the function `run` in the module of that name.
+VERBS = {
+    "report": "Write one HTML page with an image's statistics and synthesis.",
+    "measure": "Describe images by named numbers.",
+    "synthesize": "Make more of a texture, or of each in a folder.",
+}
+
+
+def build(verb: str | None) -> typer.Typer:
+    """The command, with the one verb in working order and the others only listed."""
+    app = typer.Typer(
+        add_completion=False,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    )
+    app.callback()(_options)
+    for name, summary in VERBS.items():
+        run = import_module(f"texturist.cli.{name}").run if name == verb else lambda: None
+        app.command(name, short_help=summary)(run)
+    return app
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    arguments = list(sys.argv[1:] if arguments is None else arguments) or ["--help"]
+    verb = next((word for word in arguments if not word.startswith("-")), None)
+    try:
+        status = build(verb)(arguments, prog_name="texturist", standalone_mode=False)
+    except TexturistError as error:
+        status = _refuse(str(error), 1)
+    except MemoryError:
+        status = _refuse("There is not enough memory. Use a smaller image or size.", 1)
+    except typer.TyperException as error:
+        command = f"texturist {verb}" if verb in VERBS else "texturist"
+        status = _refuse(f"{error.format_message()} See '{command} --help'.", 2)
+    sys.exit(status or 0)
+
+
+def _refuse(message: str, status: int) -> int:
+    print("texturist:", *message.split(), file=sys.stderr)
+    return status
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(f"texturist {VERSION}")
+        raise typer.Exit
+
+
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    """Measure textures and synthesise more of them."""

@@ -1,0 +1,52 @@
+"""`texturist measure`."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from texturist.cli.options import Json, given, with_options_of
+from texturist.cli.terminal import finish_batch, print_json, working
+from texturist.core.tables import print_table
+from texturist.descriptors.family import DESCRIPTORS, measure
+from texturist.descriptors.files import measure_files
+
+
+@with_options_of(DESCRIPTORS)
+def run(
+    images: Annotated[list[Path], typer.Argument(metavar="IMAGE...", help="Files or folders.")],
+    features: Annotated[
+        str, typer.Option(metavar="NAME,...", help=f"From: {', '.join(DESCRIPTORS)}.")
+    ] = "ps",
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", metavar="TABLE.csv", help="Write one row a file."),
+    ] = None,
+    json: Json = False,
+    **options: Any,
+) -> None:
+    """Describe images by named numbers.
+
+    One image's values are printed one a line, and those of several as CSV. With -o, a second run
+    measures only the files that are new or changed.
+    """
+    if len(images) == 1 and not images[0].is_dir() and output is None:
+        with working("Measuring"):
+            values = measure(images[0], features, **given(options)).to_dict()
+        if json:
+            print_json({"file": str(images[0]), "values": values})
+        else:
+            width = max(map(len, values))
+            print("\n".join(f"{name:{width}}  {value: .6g}" for name, value in values.items()))
+        return
+    with working("Measuring") as progress:
+        batch = measure_files(images, output, features, progress=progress, **given(options))
+    if json:
+        print_json([_nested(dict(row)) for row in batch.rows])
+    elif output is None:
+        print_table(batch.rows)
+    finish_batch(batch, f"measured into {output}" if output else "measured")
+
+
+def _nested(row: dict[str, Any]) -> dict[str, Any]:
+    return {"file": row.pop("file"), "problem": row.pop("problem"), "values": row}

@@ -1,0 +1,82 @@
+"""Options that verbs share, and those that follow from a family's members."""
+
+import inspect
+import re
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
+
+import typer
+
+from texturist.core.arrays import Shape
+from texturist.core.errors import TexturistError
+from texturist.core.registry import Parameter, Registry
+
+Verb = TypeVar("Verb", bound=Callable[..., None])
+
+Seed = Annotated[int, typer.Option(metavar="N", help="The same seed gives the same result.")]
+Size = Annotated[
+    str | None, typer.Option(metavar="WIDTHxHEIGHT", help="The output's size in pixels.")
+]
+Json = Annotated[bool, typer.Option("--json", help="Print the result as one JSON document.")]
+
+_TYPES = {
+    "int": int,
+    "float": float,
+    "bool": bool,
+    "choice": str,
+    "choices": list[str],
+    "image": Path,
+}
+_METAVARS = {"int": "N", "float": "X", "choice": "NAME", "choices": "NAME,...", "image": "IMAGE"}
+
+
+def parse_size(text: str | None) -> Shape | None:
+    """(rows, columns) from WIDTHxHEIGHT, or from one number for a square."""
+    if text is None:
+        return None
+    if not (sides := re.fullmatch(r"\s*(\d{1,9})\s*(?:[xX\u00d7]\s*(\d{1,9})\s*)?", text)):
+        raise TexturistError(f"--size is WIDTHxHEIGHT, such as 640x480, not {text!r}.")
+    return int(sides[2] or sides[1]), int(sides[1])
+
+
+def with_options_of(family: Registry) -> Callable[[Verb], Verb]:
+    """Give a verb a flag for each option of the family's members, collected in its `**options`."""
+
+    def decorate(verb: Verb) -> Verb:
+        owners: dict[str, dict[str, Parameter]] = {}
+        for member in family:
+            for name, parameter in family.parameters(member).items():
+                owners.setdefault(name, {})[member] = parameter
+        *own, _ = inspect.signature(verb).parameters.values()
+        flags = [_flag(name, parameters) for name, parameters in owners.items()]
+        verb.__signature__ = inspect.Signature([*own, *flags])  # type: ignore[attr-defined]
+        verb.__annotations__ = {each.name: each.annotation for each in (*own, *flags)}
+        return verb
+
+    return decorate
+
+
+def given(options: Mapping[str, Any]) -> dict[str, Any]:
+    """The family's options that the user set. A repeated flag's values are joined."""
+    return {
+        name: ",".join(value) if isinstance(value, list) else value
+        for name, value in options.items()
+        if value is not None and value != []
+    }
+
+
+def _flag(name: str, parameters: Mapping[str, Parameter]) -> inspect.Parameter:
+    first = next(iter(parameters.values()))
+    meanings: dict[str, list[str]] = {}
+    for member, parameter in parameters.items():
+        meanings.setdefault(parameter.summary, []).append(member)
+    option = typer.Option(
+        "--" + name.replace("_", "-"),
+        metavar=_METAVARS.get(first.kind),
+        help=" ".join(f"({', '.join(members)}) {text}" for text, members in meanings.items()),
+        show_default=False,
+    )
+    kind: Any = _TYPES[first.kind]
+    hint: Any = Annotated[kind | None, option]
+    return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=hint)

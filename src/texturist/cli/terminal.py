@@ -1,0 +1,77 @@
+"""What a verb shows: results on standard output; progress and messages on standard error."""
+
+import json
+import logging
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import typer
+
+from texturist.core.batch import Batch
+from texturist.core.progress import Progress
+
+_QUIET_SECONDS = 2  # between two lines of progress in a log
+
+
+def say(message: str) -> None:
+    print(message, file=sys.stderr)
+
+
+def print_json(document: object) -> None:
+    print(json.dumps(document, indent=2, allow_nan=False))
+
+
+class _Messages(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        say(record.getMessage())  # looks up sys.stderr afresh, which a live bar replaces
+
+
+@contextmanager
+def working(title: str) -> Iterator[Progress]:
+    """Show the library's messages, and progress: as a bar, or in a log as a line each tenth."""
+    logger, handler = logging.getLogger("texturist"), _Messages()
+    level = logger.level
+    logger.addHandler(handler)
+    logger.setLevel(logging.INFO)
+    try:
+        with _bar(title) if sys.stderr.isatty() else _lines(title) as progress:
+            yield progress
+    finally:
+        logger.removeHandler(handler)
+        logger.setLevel(level)
+
+
+def finish_batch(batch: Batch, done: str) -> None:
+    """Sum a batch up, and exit with status 1 if any of it failed."""
+    for problem in batch.problems:
+        say(f"texturist: {problem}")
+    failed = sum(bool(row["problem"]) for row in batch.rows)
+    earlier = f" ({batch.resumed} from an earlier run)" if batch.resumed else ""
+    say(f"{len(batch.rows) - failed} of {len(batch.rows)} {done}{earlier}.")
+    if failed:
+        raise typer.Exit(1)
+
+
+@contextmanager
+def _bar(title: str) -> Iterator[Progress]:
+    import rich.console
+    import rich.progress
+
+    with rich.progress.Progress(console=rich.console.Console(stderr=True), transient=True) as bar:
+        task = bar.add_task(title, total=1)
+        yield lambda fraction: bar.update(task, completed=fraction)
+
+
+@contextmanager
+def _lines(title: str) -> Iterator[Progress]:
+    shown, due = 0, time.monotonic() + _QUIET_SECONDS
+
+    def show(fraction: float) -> None:
+        nonlocal shown, due
+        if int(10 * fraction) > shown and time.monotonic() >= due:
+            shown, due = int(10 * fraction), time.monotonic() + _QUIET_SECONDS
+            say(f"{title}: {fraction:.0%}")
+
+    yield show

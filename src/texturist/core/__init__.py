@@ -1,0 +1,1 @@
+"""What every other layer stands on: errors, limits, seeds, threads, the FFT and batches."""

@@ -1,0 +1,44 @@
+"""Writing files so that nothing is lost."""
+
+import os
+import secrets
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TypeAlias
+
+from texturist.core.errors import TexturistError
+
+PathLike: TypeAlias = str | os.PathLike[str]
+
+
+@contextmanager
+def replacing(path: PathLike) -> Iterator[Path]:
+    """Give a temporary name to write to, which becomes `path` only if the block finishes."""
+    target = Path(os.path.realpath(path))  # write through a link rather than replace it
+    temporary = target.with_name(f".texturist-{secrets.token_hex(6)}{target.suffix}")
+    check_output(path)
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        temporary.touch(exist_ok=False)
+        try:
+            yield temporary
+            temporary.replace(target)
+        finally:
+            temporary.unlink(missing_ok=True)
+    except OSError as error:
+        raise TexturistError(
+            f"Cannot write {path}: {error.strerror or error}. Choose another place."
+        ) from error
+
+
+def check_output(path: PathLike, inputs: Iterable[object] = ()) -> None:
+    """Refuse an output that is not an ordinary file, or that is one of the inputs."""
+    if not os.path.exists(path):
+        return
+    if not os.path.isfile(path):
+        raise TexturistError(f"{path} is a folder or a device. Give a file name for the output.")
+    for source in inputs:
+        is_file = isinstance(source, str | os.PathLike) and os.path.exists(source)
+        if is_file and os.path.samefile(path, source):  # type: ignore[arg-type]
+            raise TexturistError(f"{path} is an input. Give another name for the output.")

@@ -1,0 +1,74 @@
+"""How Numba kernels are declared: cached, free of the GIL, and announced when they compile."""
+
+import logging
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+from numba.core import cgutils, event, types
+from numba.extending import intrinsic
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# Without fastmath LLVM may not reorder a sum, and so cannot vectorise one.
+_OPTIONS: dict[str, Any] = {"nogil": True, "fastmath": True, "error_model": "numpy"}
+
+
+ZERO = cast(float, np.float32(0))
+"""For starting a sum in a kernel; a plain 0.0 would turn it to float64."""
+
+
+def kernel(function: Function) -> Function:
+    """Compile `function` on first use, and keep the result on disk if any folder is writable."""
+    try:
+        return cast(Function, numba.njit(cache=True, **_OPTIONS)(function))
+    except RuntimeError:
+        return cast(Function, numba.njit(**_OPTIONS)(function))
+
+
+def inlined(function: Function) -> Function:
+    """A step that only kernels call; it is compiled into them."""
+    wrappers: dict[str, Any] = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+    return cast(Function, numba.njit(forceinline=True, **wrappers, **_OPTIONS)(function))
+
+
+def _row(_context: Any, array: Any, index: Any) -> Any:
+    """In a kernel, `row(array, (i, y))` points at `array[i, y, 0]`. Rows must be contiguous.
+
+    Planes have padded rows (see `core.fft`), so Numba sees them as strided and will not
+    vectorise a loop that indexes them. It does vectorise one over this pointer.
+    """
+
+    def emit(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        view = context.make_array(array)(context, builder, arguments[0])
+        leading = [
+            context.cast(builder, value, kind, types.intp)
+            for value, kind in zip(cgutils.unpack_tuple(builder, arguments[1]), index, strict=True)
+        ]
+        first = context.get_constant(types.intp, 0)
+        return cgutils.get_item_pointer(context, builder, array, view, [*leading, first])
+
+    return types.CPointer(array.dtype)(array, index), emit
+
+
+row = cast(Callable[[Any, tuple[int, ...]], Any], intrinsic(_row))
+
+
+class _CompilationNotice(event.Listener):
+    """Explains the pause of a first run. Loading from the cache raises no such event."""
+
+    given = False
+
+    def on_start(self, event: Any) -> None:
+        if not self.given and event.data["dispatcher"].__module__.startswith("texturist."):
+            self.given = True
+            logging.getLogger("texturist").warning(
+                "Compiling for this machine. It takes a few seconds and is cached for later runs."
+            )
+
+    def on_end(self, event: Any) -> None:
+        pass
+
+
+event.register("numba:compile", _CompilationNotice())

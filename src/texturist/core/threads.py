@@ -1,0 +1,83 @@
+"""How many threads a job may use, and running work on them.
+
+A pool never outlives the job that made it, so a forked child does not inherit a dead one.
+Work is always cut up by its size and never by the thread count, which keeps results identical.
+"""
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import TypeVar
+
+from texturist.core.errors import check_integer
+
+Item = TypeVar("Item")
+
+_count: ContextVar[int | None] = ContextVar("thread_count", default=None)
+_pool: ContextVar[ThreadPoolExecutor | None] = ContextVar("thread_pool", default=None)
+
+
+def thread_count() -> int:
+    """The enclosing `threads` block's count, else TEXTURIST_THREADS, else the usable cores."""
+    if count := _count.get():
+        return count
+    if text := os.environ.get("TEXTURIST_THREADS"):
+        return check_integer("TEXTURIST_THREADS", int(text) if text.isdecimal() else text, 1)
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+@contextmanager
+def threads(count: int) -> Iterator[None]:
+    """Limit the calls inside the block to `count` threads. Results do not depend on it.
+
+    Examples
+    --------
+    >>> import texturist as tx
+    >>> with tx.threads(1):
+    ...     statistics = tx.measure(tx.sample("gravel"), "ps")
+    """
+    token = _count.set(check_integer("threads", count, 1))
+    try:
+        yield
+    finally:
+        _count.reset(token)
+
+
+@contextmanager
+def shared_pool() -> Iterator[ThreadPoolExecutor]:
+    """Let every `run_each` in the block share one pool; its threads start on first use."""
+    if pool := _pool.get():
+        yield pool
+        return
+    with ThreadPoolExecutor(thread_count()) as pool:
+        token = _pool.set(pool)
+        try:
+            yield pool
+        finally:
+            _pool.reset(token)
+
+
+def run_each(work: Callable[[Item], object], items: Sequence[Item], parallel: bool = True) -> None:
+    """Call `work` on every item, spread over the threads. `work` should release the GIL."""
+    count = min(len(items), thread_count()) if parallel and len(items) > 1 else 1
+    if count == 1:
+        for item in items:
+            work(item)
+        return
+
+    def run_share(index: int) -> None:
+        for item in items[index::count]:
+            work(item)
+
+    with shared_pool() as pool:
+        others = [pool.submit(run_share, index) for index in range(1, count)]
+        try:
+            run_share(0)
+        finally:
+            wait(others)
+        for other in others:
+            other.result()

@@ -1,0 +1,65 @@
+"""The named numbers that a descriptor returns."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from texturist.core.arrays import Array
+from texturist.core.errors import TexturistError, suggestion
+
+
+@dataclass(frozen=True, eq=False)
+class Measurement:
+    """Values with their names. A name's parts are joined by dots, and the first is its group.
+
+    Examples
+    --------
+    >>> import texturist as tx
+    >>> m = tx.measure(tx.sample("gravel"), "ps")
+    >>> len(m), round(m["pixels.mean"], 3)
+    (710, 0.496)
+    >>> m.select("magnitude_std.scale0").names[0]
+    'magnitude_std.scale0.deg90'
+    """
+
+    names: tuple[str, ...]
+    values: Array
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._positions
+
+    def __getitem__(self, name: str) -> float:
+        if name not in self._positions:
+            raise self._unknown(name)
+        return float(self.values[self._positions[name]])
+
+    def __repr__(self) -> str:
+        return f"<Measurement of {len(self)} values: {', '.join(self.groups)}>"
+
+    @property
+    def groups(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(name.partition(".")[0] for name in self.names))
+
+    def select(self, start: str) -> "Measurement":
+        """The values whose names start with these parts, such as a group."""
+        chosen = [i for i, name in enumerate(self.names) if f"{name}.".startswith(f"{start}.")]
+        if not chosen:
+            raise self._unknown(start)
+        return Measurement(tuple(self.names[i] for i in chosen), self.values[np.array(chosen)])
+
+    def to_dict(self) -> dict[str, float]:
+        return dict(zip(self.names, self.values.tolist(), strict=True))
+
+    @cached_property
+    def _positions(self) -> dict[str, int]:
+        return {name: position for position, name in enumerate(self.names)}
+
+    def _unknown(self, name: str) -> TexturistError:
+        if name in self.groups:
+            return TexturistError(f"{name!r} is a group of values. Use .select({name!r}).")
+        hint = suggestion(name, (*self.groups, *self.names))
+        return TexturistError(f"No value is named {name!r}.{hint} See .names for all of them.")

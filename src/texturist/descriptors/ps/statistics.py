@@ -1,0 +1,94 @@
+"""Measuring one picture with the Portilla-Simoncelli model."""
+
+from typing import Annotated
+
+import numpy as np
+
+from texturist.core.arrays import Array, Picture, Shape
+from texturist.core.errors import TexturistError
+from texturist.core.registry import Option
+from texturist.descriptors.measurement import Measurement
+from texturist.descriptors.ps.colour import decorrelating_basis
+from texturist.descriptors.ps.layout import COVARIANCE, Layout, Settings
+from texturist.descriptors.ps.model import Model
+from texturist.descriptors.ps.primitives import Primitives
+from texturist.images.entrance import as_opaque, shrink_to
+from texturist.images.pixels import to_grey
+
+Scales = Annotated[int, Option("Scales of the pyramid, an octave apart.", 1, 8)]
+Orientations = Annotated[int, Option("Orientations at each scale.", 2, 16)]
+Width = Annotated[int, Option("Side of the autocorrelation window; odd.", 3, 31)]
+Grey = Annotated[bool, Option("Use only the luma of a colour image.")]
+WorkingSize = Annotated[
+    int, Option("An image with more pixels than this side squared is first reduced.", 16, 4096)
+]
+
+
+def ps(
+    picture: Picture,
+    *,
+    scales: Scales = 4,
+    orientations: Orientations = 4,
+    width: Width = 7,
+    grey: Grey = False,
+    working_size: WorkingSize = 2048,
+) -> Measurement:
+    """Portilla and Simoncelli's joint statistics of a complex steerable pyramid.
+
+    With the defaults there are 710 for grey and 3405 for colour. docs/portilla-simoncelli.md
+    defines each group.
+
+    Source: Portilla and Simoncelli (2000), "A parametric texture model based on joint statistics
+    of complex wavelet coefficients". The colour channels are our reading; see `colour`.
+    """
+    settings = Settings(scales, orientations, width)
+    layout, values = statistics_of(prepare(picture, settings, grey, working_size), settings)
+    return Measurement(layout.names, values)
+
+
+def prepare(picture: Picture, settings: Settings, grey: bool, working_size: int) -> Picture:
+    """The part and size of a picture that the model looks at."""
+    picture = as_opaque(picture)
+    picture = to_grey(picture) if grey else picture
+    picture = shrink_to(picture, working_size**2, "its Portilla-Simoncelli statistics")
+    check_size("The image", picture.shape[:2], settings)
+    return picture
+
+
+def check_size(subject: str, shape: Shape, settings: Settings) -> None:
+    """The lowpass residual must keep four pixels a side."""
+    if settings.width % 2 == 0:
+        raise TexturistError(f"width must be odd, not {settings.width}.")
+    if min(shape) < (least := 4 << settings.scales):
+        most = min(shape).bit_length() - 3
+        remedy = f", or set scales to {most}" if most >= 1 else ""
+        raise TexturistError(
+            f"{subject} is {shape[1]}x{shape[0]} pixels, and {settings.scales} scales need "
+            f"{least} a side. Use a larger one{remedy}."
+        )
+
+
+def statistics_of(picture: Picture, settings: Settings) -> tuple[Layout, Array]:
+    model = model_of(as_planes(picture), settings)
+    return model.layout, model.statistics(model.forward())[0]
+
+
+def model_of(planes: Array, settings: Settings) -> Model:
+    """A model that holds these planes, and filters them in their own decorrelated channels."""
+    model = Model(Primitives(), (1, *planes.shape), settings, np.eye(len(planes))[None])
+    model.images[0] = planes
+    if len(planes) > 1:
+        model.basis[0] = decorrelating_basis(covariance_of(model.ops.moments(model.images)[0]))
+    return model
+
+
+def covariance_of(moments: Array) -> Array:
+    """The whole covariance matrix in one image's table of moments."""
+    lower = moments[:, COVARIANCE:]
+    whole: Array = lower + np.tril(lower, -1).T
+    return whole
+
+
+def as_planes(picture: Picture) -> Array:
+    """A view of a picture as (channels, rows, columns)."""
+    return np.moveaxis(np.atleast_3d(picture), 2, 0)

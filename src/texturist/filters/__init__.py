@@ -1,0 +1,1 @@
+"""Pyramids and other linear decompositions of an image."""

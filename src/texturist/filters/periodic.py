@@ -1,0 +1,41 @@
+"""Removing the jump between an image's opposite edges."""
+
+import numpy as np
+
+from texturist.core import fft
+from texturist.core.arrays import Picture
+from texturist.images.entrance import ImageLike, as_opaque
+
+
+def periodic_component(image: ImageLike) -> Picture:
+    """The image less the smoothest one that has the same jumps between opposite edges.
+
+    It keeps the detail and the mean, and wraps around without a step. It may stray a little
+    outside [0, 1].
+
+    Source: Moisan (2011), "Periodic plus smooth image decomposition".
+
+    Examples
+    --------
+    >>> import texturist as tx
+    >>> ramp = np.tile(np.linspace(0, 1, 50), (40, 1))
+    >>> bool(np.ptp(tx.periodic_component(ramp)) < 0.03)
+    True
+    """
+    picture = as_opaque(image)
+    planes = np.moveaxis(np.atleast_3d(picture), 2, 0)
+    _, height, width = planes.shape
+    # The jumps lie along the border, so their spectrum comes from two 1-D transforms.
+    down = np.exp(2j * np.pi * np.fft.fftfreq(height))[:, None]
+    across = np.exp(2j * np.pi * np.fft.rfftfreq(width))
+    top = np.fft.rfft(planes[:, -1] - planes[:, 0])[:, None]
+    left = np.fft.fft(planes[:, :, -1] - planes[:, :, 0])[:, :, None]
+    laplacian = 2 * down.real + 2 * across.real - 4
+    laplacian[0, 0] = 1  # the jumps have no mean, and the smooth part gets none
+    spectra = fft.half_spectra(planes.shape)
+    spectra[:] = top * (1 - down).astype(np.complex64) + left * (1 - across).astype(np.complex64)
+    spectra /= (laplacian * height * width).astype(np.float32)
+    smooth = fft.real_planes(spectra, width)
+    fft.inverse_real(spectra, smooth)
+    periodic: Picture = picture - np.moveaxis(smooth, 0, 2).reshape(picture.shape)
+    return periodic

@@ -1,0 +1,54 @@
+"""Finding the image files that a user means by a list of files and folders."""
+
+import logging
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+from texturist.core.errors import TexturistError
+from texturist.core.files import PathLike
+
+# Kinds that cannot be read are listed too, so that they are reported and not passed over.
+_SUFFIXES = {
+    *(".png", ".jpg", ".jpeg", ".jpe", ".jfif", ".tif", ".tiff", ".bmp", ".gif", ".webp", ".tga"),
+    *(".pgm", ".ppm", ".pbm", ".pnm", ".jp2", ".heic", ".heif", ".avif", ".exr"),
+}
+
+
+def find_images(
+    sources: PathLike | Iterable[PathLike], skip: Path | None = None
+) -> dict[str, Path]:
+    """Each file given, and each image below each folder given, by a name unique among them.
+
+    An image in a folder is named by its path inside it, and a file by its own name. Where that
+    would make two alike, all are named from the folder that they have in common. Hidden files,
+    and the folder `skip`, are left out.
+    """
+    given = [sources] if isinstance(sources, str | os.PathLike) else list(sources)
+    names: dict[Path, str] = {}
+    for source in map(Path, given):
+        if source.is_dir():
+            names |= {path: path.relative_to(source).as_posix() for path in _below(source, skip)}
+        else:
+            names[source] = source.name
+    if not names:
+        where = ", ".join(map(str, given)) or "the list"
+        raise TexturistError(f"There are no images in {where}. Check the folder.")
+    if len(set(names.values())) < len(names):
+        common = os.path.commonpath([os.path.abspath(path.parent) for path in names])
+        names = {path: Path(os.path.relpath(path, common)).as_posix() for path in names}
+    return {name: path for path, name in names.items()}
+
+
+def _below(folder: Path, skip: Path | None) -> list[Path]:
+    files = []
+    skipped = skip and skip.resolve()
+    for parent, folders, names in os.walk(folder):
+        folders[:] = [f for f in folders if f[0] != "." and Path(parent, f).resolve() != skipped]
+        files += [Path(parent, name) for name in names if name[0] != "."]
+    images = sorted(path for path in files if path.suffix.lower() in _SUFFIXES)
+    if others := len(files) - len(images):
+        logging.getLogger("texturist").info(
+            "Left out %d file(s) in %s without an image's ending.", others, folder
+        )
+    return images

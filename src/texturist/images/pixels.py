@@ -1,0 +1,84 @@
+"""From an array of any accepted type to the one form that everything else works on."""
+
+import cv2
+import numpy as np
+
+from texturist.core.arrays import Array, Picture
+from texturist.core.errors import TexturistError
+from texturist.core.limits import check_pixels
+
+LUMA = np.array([0.2126, 0.7152, 0.0722])  # Rec. 709
+
+# Resampling and sharpening overshoot by up to this; anything further out is another scale.
+_OVERSHOOT = 0.25
+
+
+def to_picture(pixels: Array, subject: str = "The image") -> Picture:
+    """Float32 in [0, 1]: (H, W) if grey, (H, W, 4) if any pixel is transparent, else (H, W, 3)."""
+    pixels = _checked_shape(pixels, subject)
+    if pixels.dtype.kind == "f":
+        pixels, white = _checked_floats(pixels, subject), 1
+    elif pixels.dtype.kind == "b":
+        white = 1
+    elif pixels.dtype.kind == "u" and pixels.itemsize <= 2:
+        white = 256**pixels.itemsize - 1
+    else:
+        raise TexturistError(
+            f"{subject} has type {pixels.dtype}, whose white is unknown. "
+            "Convert it to uint8, uint16, bool, or float in [0, 1]."
+        )
+    pixels = _fewest_channels(pixels, white)
+    if white == 1:
+        return np.ascontiguousarray(pixels, np.float32)
+    picture: Picture = np.divide(pixels, np.float32(white), dtype=np.float32, order="C")
+    return picture
+
+
+def to_grey(picture: Picture) -> Picture:
+    """Rec. 709 luma of a grey or RGB picture."""
+    if picture.ndim == 2:
+        return picture
+    grey: Picture = cv2.transform(picture, LUMA[None])  # type: ignore[assignment]
+    return grey.clip(0, 1, out=grey)
+
+
+def _checked_shape(pixels: Array, subject: str) -> Array:
+    if pixels.size == 0:
+        raise TexturistError(
+            f"{subject} is empty, with shape {pixels.shape}. Check how it was cut."
+        )
+    if pixels.ndim not in (2, 3) or (pixels.ndim == 3 and pixels.shape[2] > 4):
+        raise TexturistError(
+            f"{subject} has shape {pixels.shape}. Give one picture as (rows, columns) or "
+            "(rows, columns, channels), with at most 4 channels."
+        )
+    check_pixels(subject, *pixels.shape[:2])
+    return np.atleast_3d(pixels)
+
+
+def _checked_floats(pixels: Array, subject: str) -> Array:
+    low, high = pixels.min(), pixels.max()
+    if not np.isfinite(low) or not np.isfinite(high):
+        raise TexturistError(
+            f"{subject} holds NaN or infinity. Replace those values, as numpy.nan_to_num does."
+        )
+    if low < -_OVERSHOOT or high > 1 + _OVERSHOOT:
+        raise TexturistError(
+            f"{subject} has floats from {low:.4g} to {high:.4g}. "
+            "Scale them to [0, 1], for instance by dividing by 255."
+        )
+    return pixels.clip(0, 1) if low < 0 or high > 1 else pixels
+
+
+def _fewest_channels(pixels: Array, white: int) -> Array:
+    channels = pixels.shape[2]
+    if channels in (2, 4) and pixels[..., -1].min() < white:
+        return pixels if channels == 4 else pixels[..., [0, 0, 0, 1]]
+    # A glance at a few rows settles nearly every colour picture.
+    if channels < 3 or (_is_grey(pixels[::64]) and _is_grey(pixels)):
+        return pixels[..., 0]
+    return pixels[..., :3]
+
+
+def _is_grey(pixels: Array) -> bool:
+    return all(np.array_equal(pixels[..., 0], pixels[..., channel]) for channel in (1, 2))

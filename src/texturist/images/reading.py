@@ -1,0 +1,157 @@
+"""Reading an image file as a viewer shows it, with OpenImageIO."""
+
+import mmap
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+import OpenImageIO
+from PIL import Image
+
+from texturist.core.arrays import Array, Picture
+from texturist.core.errors import TexturistError
+from texturist.core.files import PathLike
+from texturist.core.limits import check_pixels
+from texturist.images.pillow import from_pillow
+from texturist.images.pixels import to_picture
+
+# The decoder knows others, such as OpenEXR, but their values are not sRGB.
+_FORMATS = {"png", "jpeg", "tiff", "bmp", "gif", "webp", "targa", "pnm", "jpeg2000"}
+_FORMAT_NAMES = "PNG, JPEG, TIFF, BMP, GIF, WebP, TGA or PGM"
+_HEIF_BRANDS = (b"heic", b"heix", b"heim", b"heis", b"hevc", b"mif1", b"msf1", b"avif")
+
+# The JPEG decoder fills in what is missing and only warns. Its other warnings are harmless.
+_LOST_DATA = re.compile("premature end|bad huffman|instead of RST", re.IGNORECASE)
+
+
+def read(path: PathLike, data: bool = False) -> Picture:
+    """Read a picture at its full depth, turned as its tag says and converted to sRGB.
+
+    The format is told from the contents. Of several frames, the first is read.
+
+    Parameters
+    ----------
+    data
+        The file is a data map, such as normals or heights: do not apply its colour profile.
+
+    Returns
+    -------
+    float32 in [0, 1]: (H, W) if every pixel is grey, otherwise (H, W, 3); (H, W, 4) only if some
+    pixel is transparent.
+
+    Examples
+    --------
+    >>> import texturist as tx
+    >>> image = tx.read(tx.sample("wood"))
+    >>> image.shape, image.dtype.name
+    ((120, 300, 3), 'float32')
+    """
+    with _opened(path) as file:
+        spec = file.spec()
+        profile = b"" if data else bytes(spec.get("ICCProfile", b""))
+        if profile and "CMYK" in (spec.get("jpeg:ColorSpace"), spec.get("tiff:ColorSpace")):
+            return _read_inks(path)
+        pixels = _decode(file, path)
+    if profile:
+        from texturist.images.profiles import to_srgb
+
+        pixels = to_srgb(pixels, profile, str(path))
+    return to_picture(_upright(pixels, spec.get_int_attribute("Orientation", 1)), str(path))
+
+
+def bit_depth(path: PathLike) -> int:
+    """8 for a file of up to eight bits a value, else 16."""
+    with _opened(path) as file:
+        return 8 if file.spec().format.size() == 1 else 16
+
+
+@contextmanager
+def _opened(path: PathLike) -> Iterator[Any]:
+    """The decoder, after every check that needs only the header."""
+    if not isinstance(path, str | os.PathLike):
+        raise TexturistError(f"Give the path of an image file, not {type(path).__name__}.")
+    if os.path.isdir(path):
+        raise TexturistError(f"{path} is a folder. Give an image file inside it.")
+    if not os.path.isfile(path):
+        raise TexturistError(f"There is no file {path}. Check its name and folder.")
+    try:
+        handle = open(path, "rb")  # noqa: SIM115
+    except OSError as error:
+        raise TexturistError(f"Cannot read {path}: {error.strerror}.") from error
+    with handle:
+        _check_container(handle, path)
+        config = OpenImageIO.ImageSpec()
+        config["oiio:UnassociatedAlpha"] = 1
+        # The decoder takes only UTF-8 names, and gives some of those a meaning of its own.
+        name = os.fspath(path)
+        if name.endswith((".null", ".nul")) or not name.isprintable():
+            name = f"/dev/fd/{handle.fileno()}"
+        file = OpenImageIO.ImageInput.open(name, config)
+        if file is None:
+            if re.search("exceed|limits:", OpenImageIO.geterror()):
+                raise TexturistError(f"{path} is over the size limit. Use a smaller size.")
+            raise TexturistError(
+                f"{path} is not an image, or is cut short. Give a whole {_FORMAT_NAMES} file."
+            )
+        try:
+            if (kind := file.format_name()) not in _FORMATS:
+                raise TexturistError(f"{path} is in {kind} format. Save it as {_FORMAT_NAMES}.")
+            check_pixels(str(path), file.spec().height, file.spec().width)
+            yield file
+        finally:
+            file.close()
+
+
+def _check_container(handle: Any, path: PathLike) -> None:
+    head = handle.read(12)
+    handle.seek(0)
+    if head[4:8] == b"ftyp" and head[8:] in _HEIF_BRANDS:
+        raise TexturistError(
+            f"{path} is a HEIC or AVIF photo, which texturist cannot read. Export it as JPEG or "
+            "PNG; on an iPhone, Settings > Camera > Formats > Most Compatible saves JPEG."
+        )
+    if head.startswith(b"\x89PNG"):  # libpng would notice too, but prints to the terminal
+        with mmap.mmap(handle.fileno(), 0, access=mmap.ACCESS_READ) as contents:
+            if contents.rfind(b"\0\0\0\0IEND") < 0:
+                raise _damaged(path)
+
+
+def _decode(file: Any, path: PathLike) -> Array:
+    spec = file.spec()
+    if spec.nchannels > 4 or spec.depth > 1:
+        raise TexturistError(f"{path} has more than four channels or layers. Save grey or RGB.")
+    # A last channel that the file does not call alpha is a mask or other data, not transparency.
+    channels = spec.nchannels - (spec.nchannels % 2 == 0 and spec.alpha_channel < 0)
+    stored = spec.format if spec.format in ("uint8", "uint16") else "float"
+    pixels: Array | None = file.read_image(0, 0, 0, channels, stored)
+    if _LOST_DATA.search(file.geterror()) or pixels is None:
+        raise _damaged(path)
+    # The decoder turns min-is-white round only up to eight bits.
+    if spec.get("tiff:PhotometricInterpretation") == 0 and pixels.dtype != np.uint8:
+        pixels[..., 0] = (65535 if pixels.dtype == np.uint16 else 1) - pixels[..., 0]
+    return pixels
+
+
+def _read_inks(path: PathLike) -> Picture:
+    """A CMYK profile applies to the four inks, which OpenImageIO does not hand over."""
+    try:
+        with Image.open(path) as image:
+            return from_pillow(image, str(path))
+    except (OSError, Image.DecompressionBombError) as error:
+        raise _damaged(path) from error
+
+
+def _damaged(path: PathLike) -> TexturistError:
+    return TexturistError(f"{path} is cut short or damaged. Get a whole copy, or save it again.")
+
+
+def _upright(pixels: Array, orientation: int) -> Array:
+    """Undo one of the eight Exif orientations."""
+    if orientation in (5, 6, 7, 8):
+        pixels = pixels.swapaxes(0, 1)
+    if orientation in (2, 3, 6, 7):
+        pixels = pixels[:, ::-1]
+    return pixels[::-1] if orientation in (3, 4, 7, 8) else pixels

@@ -1,0 +1,1 @@
+"""Every figure and page. Nothing in the layers above draws."""

@@ -1,0 +1,70 @@
+"""Pictures and figures as text that a page can hold, in the one style of all our figures."""
+
+import base64
+import io
+
+import cv2
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from texturist.core.arrays import Array
+
+INK, MUTED, RULE, ACCENT = "#1f2328", "#656d76", "#d8dbe0", "#b4532a"
+SERIES = (ACCENT, "#2a6fb4", "#3d8b5f", "#8a63b8")
+SIGNED = "RdBu_r"
+
+_PIXELS_PER_INCH = 160
+
+
+def picture_url(picture: Array) -> str:
+    """A grey or RGB picture in [0, 1] as a PNG data URL."""
+    levels = np.round(np.clip(picture, 0, 1) * 255).astype(np.uint8)
+    return _png_url(cv2.imencode(".png", levels[..., ::-1] if levels.ndim == 3 else levels)[1].data)
+
+
+def figure_url(figure: Figure) -> str:
+    file = io.BytesIO()
+    figure.savefig(file, format="png", dpi=_PIXELS_PER_INCH, pil_kwargs={"compress_level": 3})
+    return _png_url(file.getbuffer())
+
+
+def chart(x_label: str, y_label: str) -> tuple[Figure, Axes]:
+    """A half-width figure with quiet axes."""
+    figure = Figure((5, 3.1))
+    axes = figure.add_axes((0.14, 0.16, 0.84, 0.81))
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.spines[["left", "bottom"]].set_color(RULE)
+    axes.tick_params(which="both", colors=RULE, labelcolor=MUTED, labelsize=9)
+    axes.set_xlabel(x_label, color=MUTED, fontsize=9)
+    axes.set_ylabel(y_label, color=MUTED, fontsize=9)
+    return figure, axes
+
+
+def correlation_grid(cells: list[list[Array]], rows: list[str], columns: list[str]) -> Figure:
+    """Equal matrices of values in [-1, 1], side by side, drawn as one image for speed."""
+    height, width = cells[0][0].shape
+    gap = max(1, round(height / 7))
+    sheet = np.full((len(rows) * (height + gap) - gap, len(columns) * (width + gap) - gap), np.nan)
+    for i, row in enumerate(cells):
+        for j, cell in enumerate(row):
+            top, left = i * (height + gap), j * (width + gap)
+            sheet[top : top + height, left : left + width] = cell
+    inches = 3.4 * sheet.shape[0] / sheet.shape[1]
+    figure = Figure((5, inches + 0.4))
+    share = inches / (inches + 0.4)
+    axes = figure.add_axes((0.19, 0.1 * (1 - share), 0.68, share))
+    image = axes.imshow(sheet, cmap=SIGNED, vmin=-1, vmax=1, interpolation="nearest")
+    axes.set_xticks(np.arange(len(columns)) * (width + gap) + (width - 1) / 2, columns)
+    axes.set_yticks(np.arange(len(rows)) * (height + gap) + (height - 1) / 2, rows)
+    axes.tick_params(length=0, labeltop=True, labelbottom=False, labelcolor=MUTED, labelsize=9)
+    axes.spines[:].set_visible(False)
+    bar = figure.add_axes((0.9, 0.1 * (1 - share) + 0.08 * share, 0.02, 0.84 * share))
+    figure.colorbar(image, bar, ticks=[-1, 0, 1])
+    bar.spines[:].set_visible(False)
+    bar.tick_params(length=0, labelcolor=MUTED, labelsize=9)
+    return figure
+
+
+def _png_url(contents: memoryview) -> str:
+    return "data:image/png;base64," + base64.b64encode(contents).decode()

@@ -1,0 +1,58 @@
+"""The report: one self-contained page about one image."""
+
+import os
+from pathlib import Path
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from texturist.core.errors import TexturistError
+from texturist.core.files import PathLike, check_output, replacing
+from texturist.core.progress import Progress, silent
+from texturist.core.version import VERSION
+from texturist.descriptors.ps.layout import Settings
+from texturist.images.entrance import ImageLike, as_opaque, shrink_to
+from texturist.reports.drawing import picture_url
+from texturist.reports.statistics import statistics_section
+from texturist.reports.synthesis import synthesis_section
+
+# The report looks at no more pixels than these, which keeps it to a few seconds.
+_GREY_PIXELS, _COLOUR_PIXELS = 512**2, 320**2
+
+
+def report(
+    image: ImageLike, path: PathLike, seed: int = 0, *, progress: Progress | None = None
+) -> None:
+    """Write an HTML page with the image, plots of its statistics, and its synthesis.
+
+    A large image is first reduced, to as many pixels as 512x512 in grey or 320x320 in colour.
+
+    Examples
+    --------
+    >>> import texturist as tx
+    >>> tx.report(tx.sample("wood"), "wood.html")
+    """
+    if Path(path).suffix.lower() not in (".html", ".htm"):
+        raise TexturistError(f"The report {path} is a web page. End its name with .html.")
+    check_output(path, [image])
+    whole = as_opaque(image)
+    picture = shrink_to(whole, _GREY_PIXELS if whole.ndim == 2 else _COLOUR_PIXELS)
+    if min(picture.shape[:2]) < 16:
+        raise TexturistError(
+            f"The image is {whole.shape[1]}x{whole.shape[0]} pixels, too small or narrow for a "
+            "report. Use one of 64 a side or more."
+        )
+    settings = Settings(scales=min(Settings().scales, min(picture.shape[:2]).bit_length() - 3))
+    templates = Environment(
+        loader=PackageLoader("texturist.reports"), autoescape=True, undefined=StrictUndefined
+    )
+    page = templates.get_template("report.html").render(
+        name=Path(image).name if isinstance(image, str | os.PathLike) else "Image",
+        version=VERSION,
+        size=whole.shape,
+        shown=picture.shape,
+        url=picture_url(picture),
+        synthesis=synthesis_section(picture, settings, seed, progress or silent),
+        statistics=statistics_section(picture, settings),
+    )
+    with replacing(path) as temporary:
+        temporary.write_text(page, "utf-8", "replace")

@@ -1,0 +1,1 @@
+"""Synthesis of an image that has a sample's Portilla-Simoncelli statistics."""

@@ -1,0 +1,86 @@
+"""L-BFGS for a batch of independent problems, with one gradient a step.
+
+Nothing here branches on a value in an array: a step is taken or shrunk by arithmetic. Every step
+therefore runs the same operations, which a GPU can replay without asking the host.
+
+Source: Nocedal and Wright (2006), "Numerical Optimization", section 7.2.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from texturist.core.arrays import Array
+from texturist.synthesis.ps.primitives import SolverPrimitives
+
+Objective = Callable[[Array, Array], Array]
+"""Given points (batch, length), writes their gradients and returns their losses."""
+
+# Longer histories gain a tenth in loss and cost more than that in time.
+_HISTORY = 5
+# The loss has kinks where pixels clip. A step that raises it slightly is taken, to get over them.
+_TOLERATED_RISE = 1.02
+_TINY = 1e-300
+
+
+def minimise(
+    ops: SolverPrimitives,
+    objective: Objective,
+    point: Array,
+    steps: int,
+    tick: Callable[[], object],
+) -> None:
+    """Move `point` down a sum of squares, in place, calling `tick` after each step."""
+    state = _Lbfgs(ops, objective, point)
+    for _ in range(steps):
+        state.step()
+        tick()
+
+
+class _Lbfgs:
+    def __init__(self, ops: SolverPrimitives, objective: Objective, point: Array) -> None:
+        xp = ops.xp
+        self._ops, self._objective, self._point = ops, objective, point
+        self._gradient, self._trial = xp.empty_like(point), xp.empty_like(point)
+        self._loss = objective(point, self._gradient)
+        # Oldest first: a move, the change of gradient along it, and one over their product.
+        # One more than the history, as the oldest buffers take the next move.
+        self._pairs = [
+            (xp.zeros_like(point), xp.zeros_like(point), xp.zeros(len(point)))
+            for _ in range(_HISTORY + 1)
+        ]
+        # The first move would halve the loss, were it linear.
+        self._scale = self._loss / (2 * ops.dot(self._gradient, self._gradient) + _TINY)
+        self._length = xp.ones(len(point))
+
+    def step(self) -> None:
+        ops, xp = self._ops, self._ops.xp
+        move, change, _ = self._pairs.pop(0)
+        self._aim(move)
+        xp.add(self._point, move, out=self._trial)
+        loss = self._objective(self._trial, change)
+        change -= self._gradient
+        curvature = ops.dot(move, change)
+        # A refused step still shows the curvature. One that shows none leaves an inert pair.
+        convex = curvature > 0
+        self._pairs.append((move, change, convex / xp.maximum(curvature, _TINY)))
+        taken = loss < _TOLERATED_RISE * self._loss
+        measured = curvature / (ops.dot(change, change) + _TINY)
+        self._scale = xp.where(convex, measured, xp.where(taken, 2, 1) * self._scale)
+        self._length = xp.where(taken, xp.minimum(3 * self._length, 1), 0.3 * self._length)
+        self._loss = xp.where(taken, loss, self._loss)
+        share = taken.astype(np.float64)
+        ops.add_scaled(self._point, share, move)
+        ops.add_scaled(self._gradient, share, change)
+
+    def _aim(self, move: Array) -> None:
+        """Write the next move, by the two-loop recursion."""
+        ops, xp = self._ops, self._ops.xp
+        xp.multiply(self._gradient, -self._length.astype(np.float32)[:, None], out=move)
+        shares = []
+        for earlier, change, inverse in reversed(self._pairs):
+            shares.append(inverse * ops.dot(earlier, move))
+            ops.add_scaled(move, -shares[-1], change)
+        move *= self._scale.astype(np.float32)[:, None]
+        for (earlier, change, inverse), share in zip(self._pairs, reversed(shares), strict=True):
+            ops.add_scaled(move, share - inverse * ops.dot(change, move), earlier)

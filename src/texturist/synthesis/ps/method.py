@@ -1,0 +1,99 @@
+"""The "ps" method: its options, its starting image and its schedule."""
+
+from collections.abc import Sequence
+from typing import Annotated, Literal
+
+import numpy as np
+
+from texturist.core.arrays import Picture, Shape
+from texturist.core.errors import TexturistError
+from texturist.core.limits import check_pixels
+from texturist.core.progress import Progress
+from texturist.core.registry import Option
+from texturist.descriptors.ps import statistics
+from texturist.descriptors.ps.layout import Settings
+from texturist.descriptors.ps.statistics import as_planes, check_size, prepare
+from texturist.filters.periodic import periodic_component
+from texturist.images.entrance import ImageLike, as_opaque
+from texturist.synthesis.ps.schedule import Job, fit
+from texturist.synthesis.ps.target import with_channels
+from texturist.synthesis.result import Synthesis
+
+Quality = Literal["draft", "standard", "exact"]
+Group = Literal[
+    "pixels",
+    "highpass_variance",
+    "lowpass_std",
+    "lowpass_skew",
+    "lowpass_kurtosis",
+    "lowpass_autocorrelation",
+    "magnitude_std",
+    "magnitude_autocorrelation",
+    "cross_orientation",
+    "cross_scale_magnitude",
+    "cross_scale_phase",
+    "cross_channel",
+]
+
+MAX_PIXELS = 4096**2
+
+
+def ps(
+    sample: Picture,
+    shape: Shape | None,
+    seed: int,
+    tile: bool,
+    progress: Progress,
+    *,
+    quality: Annotated[Quality, Option("How closely to match the statistics.")] = "standard",
+    periodic: Annotated[
+        bool, Option("Use the sample's periodic component, if its opposite edges differ.")
+    ] = False,
+    start: Annotated[ImageLike | None, Option("An image to start from, not noise.")] = None,
+    omit: Annotated[Sequence[Group], Option("Groups of statistics to leave free.")] = (),
+    mix: Annotated[ImageLike | None, Option("A second sample, to mix with the first.")] = None,
+    mix_weight: Annotated[float, Option("The second sample's share.", 0, 1)] = 0.5,
+    scales: statistics.Scales = 4,
+    orientations: statistics.Orientations = 4,
+    width: statistics.Width = 7,
+    grey: statistics.Grey = False,
+    working_size: statistics.WorkingSize = 2048,
+) -> Synthesis:
+    """An image with the sample's Portilla-Simoncelli statistics. It always tiles.
+
+    Source: Portilla and Simoncelli (2000) for the statistics. They impose them by turns; we
+    minimise the error of all at once, by its gradient.
+    """
+    settings = Settings(scales, orientations, width)
+    given = [sample] if mix is None else [sample, as_opaque(mix)]
+    samples = [prepare(each, settings, grey, working_size) for each in given]
+    shares = [1.0] if mix is None else [1 - mix_weight, mix_weight]
+    if samples[0].ndim != samples[-1].ndim:
+        raise TexturistError("One sample is grey and the other colour. Set grey to mix them.")
+    if periodic:
+        samples = [periodic_component(each).clip(0, 1) for each in samples]
+    first = None if start is None else as_opaque(start)
+    shape = _output_shape(shape, samples[0], first, settings)
+    job = Job([as_planes(each) for each in samples], shares, settings, omit, shape)
+    if not job.target.wanted.any():
+        raise TexturistError("omit leaves no statistics to match. Keep at least one group.")
+    if first is not None:
+        first = as_planes(with_channels(first, job.target.layout.channels))
+    planes = fit(job, first, quality, np.random.default_rng(seed), progress)
+    progress(1)
+    image = planes[0] if len(planes) == 1 else np.moveaxis(planes, 0, 2)
+    return Synthesis(np.array(image, np.float32, order="C"), "ps", seed, job.target.errors_of)
+
+
+def _output_shape(
+    shape: Shape | None, sample: Picture, start: Picture | None, settings: Settings
+) -> Shape:
+    rows, columns = shape or (sample if start is None else start).shape[:2]
+    if start is not None and start.shape[:2] != (rows, columns):
+        raise TexturistError(
+            f"The starting image is {start.shape[1]}x{start.shape[0]} pixels and the output "
+            f"{columns}x{rows}. Make them equal, or give no size."
+        )
+    check_size("The output", (rows, columns), settings)
+    check_pixels("The output of ps", rows, columns, MAX_PIXELS)
+    return rows, columns

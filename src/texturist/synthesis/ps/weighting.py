@@ -1,0 +1,85 @@
+"""How much each statistic's error counts.
+
+A statistic that is easy to move would swamp the rest, so each is measured in units of how far
+random steps move it. Some move largely together, such as the lags of one autocorrelation. That
+would make the loss steep in one direction and flat in the others, so they are also decorrelated.
+"""
+
+import re
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from texturist.core.arrays import Array
+from texturist.descriptors.ps.layout import OPPONENTS, Layout
+
+# Spreads, skews and kurtoses are few against the correlations, and would be the last to settle.
+_MOMENT_EMPHASIS = 2
+# The residual's spread more so: it carries most of a photo's contrast.
+_RESIDUAL_EMPHASIS = 8
+
+
+class Weighting:
+    """A symmetric, block-diagonal matrix on the statistics.
+
+    Parameters
+    ----------
+    responses
+        (batch, probes, statistics): how the statistics answered random unit steps.
+    wanted
+        (batch, statistics): which count at all.
+    damping
+        Added to the blocks' correlation matrices. Less of it decorrelates further, and needs
+        more probes.
+    """
+
+    def __init__(
+        self, xp: Any, layout: Layout, responses: Array, wanted: Array, damping: float
+    ) -> None:
+        members, present, emphasis = map(xp.asarray, _structure(layout))
+        self._members, self._present, self._places = members, present, members.ravel()[present]
+        # A statistic that nothing moves, as in an empty band, must not get an endless weight.
+        spread = xp.sqrt((responses**2).mean(1)) + 1e-9
+        scales = wanted * xp.sqrt(emphasis) / spread
+        self._diagonal = scales**2
+        counted = members >= 0
+        within = (responses * (wanted / spread)[:, None])[:, :, members] * counted
+        within = within.transpose(0, 2, 1, 3)
+        correlations = within.swapaxes(2, 3) @ within / responses.shape[1]
+        whitening = xp.linalg.inv(correlations + damping * xp.eye(members.shape[1]))
+        scales = scales[:, members] * counted
+        self._blocks = (1 + damping) * whitening * scales[..., None] * scales[..., None, :]
+
+    def apply(self, errors: Array) -> Array:
+        weighted: Array = self._diagonal * errors
+        blocks = self._blocks @ errors[:, self._members, None]
+        weighted[:, self._places] = blocks.reshape(len(errors), -1)[:, self._present]
+        return weighted
+
+
+@lru_cache(maxsize=8)
+def _structure(layout: Layout) -> tuple[Array, Array, Array]:
+    """Each block's statistics, padded to one length; where they are not padding; the emphasis."""
+    blocks: dict[str, list[int]] = {}
+    for position, name in enumerate(layout.names):
+        if key := _block_of(name):
+            blocks.setdefault(key, []).append(position)
+    members = np.full((len(blocks), max(map(len, blocks.values()))), -1)
+    for padded, positions in zip(members, blocks.values(), strict=True):
+        padded[: len(positions)] = positions
+    is_moment = [bool(re.search("std|variance|skew|kurtosis", name)) for name in layout.names]
+    emphasis = np.where(is_moment, _MOMENT_EMPHASIS, 1.0)
+    residual = (layout.groups == "lowpass_std") & (layout.scales == layout.settings.scales)
+    emphasis[residual] = _RESIDUAL_EMPHASIS
+    return members, np.flatnonzero(members >= 0), emphasis
+
+
+def _block_of(name: str) -> str:
+    """One block for each autocorrelation, with a lowpass's spread; one for each channel's skews
+    and kurtoses, in which those of red, green and blue go with luma's."""
+    if "skew" in name or "kurtosis" in name:
+        return next((channel for channel in OPPONENTS if channel in name), OPPONENTS[0])
+    if name.startswith("lowpass_std"):
+        return name.replace("std", "autocorrelation")
+    return name.partition(".row")[0] if ".row" in name else ""
