@@ -14,7 +14,7 @@ from texturist.descriptors.files import measure_files
 
 @with_options_of(DESCRIPTORS)
 def run(
-    images: Annotated[list[Path], typer.Argument(metavar="IMAGE...", help="Files or folders.")],
+    images: Annotated[list[Path], typer.Argument(metavar="IMAGE", help="Files or folders.")],
     features: Annotated[
         str, typer.Option(metavar="NAME,...", help=f"From: {', '.join(DESCRIPTORS)}.")
     ] = "ps",

@@ -16,7 +16,7 @@ from texturist.synthesis.files import TABLE_NAME, method_columns, synthesize_fil
 
 @with_options_of(METHODS)
 def run(
-    samples: Annotated[list[Path], typer.Argument(metavar="SAMPLE...", help="Files or folders.")],
+    samples: Annotated[list[Path], typer.Argument(metavar="SAMPLE", help="Files or folders.")],
     output: Annotated[
         Path,
         typer.Option("--output", "-o", metavar="PATH", help="An image; for several, a folder."),

@@ -24,7 +24,7 @@ def measure(image: ImageLike, features: str = "ps", **options: Any) -> Measureme
     --------
     >>> import texturist as tx
     >>> len(tx.measure(tx.sample("brick"), "ps", scales=3))
-    525
+    529
     """
     settings = DESCRIPTORS.settings(features, options)
     with shared_pool():

@@ -1,5 +1,7 @@
 """Converting pixels from their ICC profile to sRGB, with Little CMS."""
 
+import logging
+
 import imagecodecs
 import numpy as np
 
@@ -29,9 +31,12 @@ def to_srgb(pixels: Array, profile: bytes, subject: str, inks: bool = False) -> 
             return pixels
         converted = _convert(colours, profile, space)
     except imagecodecs.CmsError as error:
-        raise TexturistError(
-            f"{subject} has a damaged colour profile. Save it again as sRGB."
-        ) from error
+        if inks:
+            raise TexturistError(f"{subject} has a damaged profile. Save it as RGB.") from error
+        logging.getLogger("texturist").warning(
+            "%s has a damaged colour profile. It is taken as sRGB, as viewers take it.", subject
+        )
+        return pixels
     if count < 3 or (not inks and (colours == colours[..., :1]).all()):
         converted[:] = converted[..., 1:2]  # rounding must not tint a grey picture
     return np.concatenate([converted, alpha], 2) if alpha.size else converted

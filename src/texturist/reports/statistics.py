@@ -4,7 +4,6 @@ from typing import Any
 
 import numpy as np
 from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter, NullFormatter
 
 from texturist.core.arrays import Array, Picture
 from texturist.descriptors.family import measure
@@ -74,14 +73,13 @@ def _spread(values: Measurement, angles: list[str], scales: range) -> Figure:
     figure, axes = chart("wavelength in pixels (scale 0 to the left)", "spread of magnitude")
     for angle, colour in zip(angles, SERIES, strict=True):
         # Without the pyramid's gain, so in units of pixel value.
-        spreads = [max(values[f"magnitude_std.scale{s}.deg{angle}"] / 4**s, 1e-5) for s in scales]
-        axes.semilogy(scales, spreads, "o-", color=colour, markersize=4, label=f"{angle}°")
+        spreads = [values[f"magnitude_std.scale{s}.deg{angle}"] / 4**s for s in scales]
+        axes.plot(scales, spreads, "o-", color=colour, markersize=4, label=f"{angle}°")
     axes.set_xticks(scales, [str(4 << s) for s in scales])
-    low, high = axes.get_ylim()
-    axes.set_ylim(min(low, high / 12), high)
-    axes.yaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
-    axes.yaxis.set_minor_formatter(NullFormatter())
-    axes.legend(frameon=False, fontsize=9, labelcolor=MUTED, ncols=4, columnspacing=1)
+    axes.set_ylim(0, 1.15 * axes.get_ylim()[1])
+    axes.legend(
+        loc="upper center", frameon=False, fontsize=9, labelcolor=MUTED, ncols=4, columnspacing=1
+    )
     return figure
 
 

@@ -39,7 +39,7 @@ def synthesize_file(
 
     Without `bits` it has the sample's depth, as far as the output's format allows.
     """
-    check_format(output, bits or 8)
+    check_format(output, 8 if bits is None else bits)
     check_output(output, [sample, *_images_among(method, options).values()])
     bits = bits or min(bit_depth(sample), max(bit_depths(output)))
     result = synthesize(sample, method, shape, seed, progress=progress, **options)
@@ -94,7 +94,7 @@ def synthesize_files(
     columns = method_columns(method, options)
     shape = None if shape is None else check_shape(shape)
     seed, count = check_integer("seed", seed, 0), check_integer("count", count, 1, _MOST_SEEDS)
-    check_format("a.png", bits or 8)
+    check_format("*.png", 8 if bits is None else bits)
     folder = Path(folder)
     images = find_images(samples, skip=folder)
     if folder.is_file() or any(

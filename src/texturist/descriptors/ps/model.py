@@ -2,7 +2,7 @@
 
 from texturist.core.arrays import Array, Shape
 from texturist.core.fft import fast_length
-from texturist.descriptors.ps.layout import COVARIANCE, Settings, layout_of
+from texturist.descriptors.ps.layout import COVARIANCE, MEAN, Settings, layout_of
 from texturist.descriptors.ps.primitives import Primitives
 from texturist.descriptors.ps.stages import (
     Autocorrelation,
@@ -41,8 +41,8 @@ class Model:
         self.images = ops.planes(shape)
         self.basis = xp.asarray(basis)
         self._colour = shape[1] > 1
-        self._channels = ops.planes(shape) if self._colour else self.images
         self._scratch, self._spectra = ops.planes_with_spectra(shape)
+        self._channels = ops.planes(shape) if self._colour else self._scratch
         self._gradient = ops.planes(shape)
         self._stages = _stages(ops, shape, settings)
         self._tables: Tables = {}
@@ -64,8 +64,11 @@ class Model:
         flat = self.images.reshape(*self.images.shape[:2], -1)
         self._extremes = flat.argmin(-1), flat.argmax(-1)
         tables["extremes", 0] = xp.stack([flat[*self._planes, at] for at in self._extremes], -1)
+        # Centred first, so that the mean's rounding error does not spread over the spectrum.
+        linear = xp.zeros_like(tables["pixels", 0])
+        linear[..., COVARIANCE:] = self.basis
+        ops.polynomial(self.images, tables["pixels", 0][..., MEAN], linear, self._channels)
         if self._colour:
-            ops.mix(self.images, self.basis, self._channels)
             tables["opponents", 0] = ops.moments(self._channels)
         ops.forward_real(self._channels, self._spectra)
         self._spectra[..., 0, 0] = 0

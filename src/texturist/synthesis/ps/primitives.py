@@ -71,7 +71,7 @@ def _clip(field: Array, bounds: Array, out: Array, leak: np.float32) -> float:
                 target[x] = clipped + leak * (value - clipped)
                 partial += (value - clipped) * (value - clipped)
             total += partial
-    return total / (height * width)
+    return float(total / (height * width))
 
 
 @kernel

@@ -1,0 +1,46 @@
+"""Whole runs of the command, from start to exit, with their peak memory."""
+
+import sys
+import tempfile
+from pathlib import Path
+
+import cv2
+from common import arguments, crop, header, row, run_process
+
+import texturist as tx
+
+TEXTURIST = Path(sys.executable).with_name("texturist")
+
+
+def main():
+    rock = tx.read(arguments(__doc__).data / "ambientcg" / "Rock020_1K_Color.jpg")
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        for side in (256, 512, 2048):
+            tx.write(folder / f"grey{side}.png", crop(rock, side))
+        tx.write(folder / "colour1024.png", rock)
+        tx.write(folder / "photo48mp.jpg", cv2.resize(rock, (8000, 6000)))
+
+        def time_line(line, repeats=3, note=""):
+            words = [folder / word if "." in word else word for word in line.split()]
+            cache = {"NUMBA_CACHE_DIR": str(folder / "cache")}
+            seconds, peak = sorted(run_process(TEXTURIST, *words, **cache) for _ in range(repeats))[
+                repeats // 2
+            ]
+            row(f"`{line}`{note}", seconds, round(peak))
+
+        header("texturist ...", "seconds", "peak MB")
+        time_line("--help")
+        time_line("synthesize grey256.png --method ps -o out.png", 1, ", compiling")
+        time_line("synthesize grey256.png --method ps -o out.png")
+        time_line("synthesize grey512.png --method ps -o out.png")
+        time_line("synthesize grey2048.png --method ps -o out.png", 1)
+        time_line("synthesize colour1024.png --method ps -o out.png", 1)
+        time_line("measure grey512.png")
+        time_line("measure photo48mp.jpg")
+        time_line("report grey512.png -o out.html")
+        time_line("report photo48mp.jpg -o out.html")
+
+
+if __name__ == "__main__":
+    main()

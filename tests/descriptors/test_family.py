@@ -1,0 +1,55 @@
+"""What holds for every registered descriptor."""
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import texturist as tx
+from texturist.descriptors.family import DESCRIPTORS
+
+pytestmark = pytest.mark.parametrize("name", list(DESCRIPTORS))
+
+
+@settings(max_examples=8)
+@given(rows=st.integers(64, 120), columns=st.integers(64, 120), colour=st.booleans())
+def test_values_are_finite_and_named_at_any_size(name, gravel, wood, rows, columns, colour):
+    image = wood if colour else gravel
+    found = tx.measure(image[:rows, :columns], name)
+    assert np.isfinite(found.values).all()
+    assert found.names == tx.measure(image[:64, :64], name).names
+    assert len(set(found.names)) == len(found.values)
+
+
+@pytest.mark.parametrize("level", [0, 0.3, 1])
+def test_a_flat_image_gives_finite_values(name, level):
+    assert np.isfinite(tx.measure(np.full((64, 70), level, float), name).values).all()
+
+
+def test_every_form_and_thread_count_gives_the_same_values(name, gravel):
+    levels = np.round(gravel * 255).astype(np.uint8)
+    with tx.threads(1):
+        expected = tx.measure(tx.sample("gravel"), name).values
+    for form in (levels, levels.astype(np.uint16) * 257, levels / 255, np.dstack([levels] * 3)):
+        with tx.threads(3):
+            np.testing.assert_array_equal(tx.measure(form, name).values, expected)
+
+
+def test_textures_differ_more_than_parts_of_one(name, gravel, brick):
+    first, second = tx.measure(gravel[:256], name).values, tx.measure(gravel[256:], name).values
+    other = tx.measure(brick[:256], name).values
+    assert np.linalg.norm(first - second) < np.linalg.norm(first - other)
+
+
+def test_unknown_names_are_refused_with_the_nearest(name, gravel):
+    with pytest.raises(tx.TexturistError, match=f"Did you mean '{name}'"):
+        tx.measure(gravel, name.upper())
+    with pytest.raises(tx.TexturistError, match="Unknown option"):
+        tx.measure(gravel, name, nonsense=1)
+    for option, parameter in DESCRIPTORS.parameters(name).items():
+        if parameter.kind in ("int", "float", "bool", "choice"):
+            with pytest.raises(tx.TexturistError, match=option):
+                tx.measure(gravel, name, **{option: -1})
+    found = tx.measure(gravel[:64, :64], name)
+    with pytest.raises(tx.TexturistError, match="Did you mean"):
+        found[found.names[0] + "x"]
