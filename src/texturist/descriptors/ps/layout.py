@@ -59,7 +59,8 @@ class Layout:
         self.settings, self.channels = settings, channels
         self.slots: dict[Key, Array] = {}
         """Where each table of raw moments lies in their one vector."""
-        self.moment_count = 0
+        self.spans: dict[Key, slice] = {}
+        """The same, as slices."""
         self._place_moments()
         formulas = list(self._formulas())
         names, *columns = zip(*formulas, strict=True)
@@ -83,9 +84,11 @@ class Layout:
             shapes["magnitudes", scale] = (own + parents, own + 1)
             shapes["phases", scale] = (own + 2 * parents, own + 1)
             shapes["magnitude_lags", scale] = (own, offsets)
+        stop = 0
         for key, shape in shapes.items():
-            self.slots[key] = self.moment_count + np.arange(math.prod(shape)).reshape(shape)
-            self.moment_count += math.prod(shape)
+            start, stop = stop, stop + math.prod(shape)
+            self.slots[key] = np.arange(start, stop).reshape(shape)
+            self.spans[key] = slice(start, stop)
 
     def _formulas(self) -> Iterator[Formula]:
         scales = range(self.settings.scales)

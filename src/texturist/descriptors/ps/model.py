@@ -46,9 +46,6 @@ class Model:
         self._gradient = ops.planes(shape)
         self._stages = _stages(ops, shape, settings)
         self._tables: Tables = {}
-        self._spans = {
-            key: slice(int(slot.min()), int(slot.max()) + 1) for key, slot in layout.slots.items()
-        }
         self._moment, self._first, self._second, self._power = (
             xp.asarray(column)
             for column in (layout.moment, layout.first, layout.second, layout.power)
@@ -134,7 +131,7 @@ class Model:
         return abs(moments[:, self._first]) + floor, abs(moments[:, self._second]) + floor
 
     def _table(self, vector: Array, key: tuple[str, int]) -> Array:
-        return vector[:, self._spans[key]].reshape(-1, *self.layout.slots[key].shape)
+        return vector[:, self.layout.spans[key]].reshape(-1, *self.layout.slots[key].shape)
 
 
 def _stages(

@@ -19,7 +19,7 @@ from texturist.filters import spectral
 # From this many pixels, a plane is worked on alone, so that it stays in the core's cache.
 _LARGE_PLANE = 2**15
 # From this many values, a stack is worth sharing among threads.
-_THREADED_VALUES = 2**18
+_THREADED_VALUES = 3 * 2**18
 
 
 class Primitives:

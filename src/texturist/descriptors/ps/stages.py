@@ -6,6 +6,8 @@ spectrum, using those planes up. Gradients are per unit area: a change `dx` in a
 sum by `mean(gradient * dx)`, whatever grid the plane is sampled on.
 """
 
+from functools import cached_property, lru_cache
+
 import numpy as np
 
 from texturist.core.arrays import Array, Shape
@@ -39,20 +41,8 @@ class Autocorrelation:
 
     def __init__(self, ops: Primitives, shape: Shape, grid: Shape, step: int, width: int) -> None:
         self._ops = ops
-        reach = width // 2
-        rows = _waves(np.fft.fftfreq(grid[0], 1 / grid[0]), grid[0], step / shape[0], reach)
-        cycles = np.arange(grid[1] // 2 + 1)
-        columns = _waves(cycles, grid[1], step / shape[1], reach)
-        columns[:, 1 : (grid[1] + 1) // 2] *= 2  # these stand for their mirror images too
-        # cos(a + b) = cos a cos b - sin a sin b
-        pairs = np.zeros((width, width, len(lags(width))))
-        for lag, (r, c) in enumerate(lags(width)):
-            pairs[abs(r), abs(c), lag] = 1
-            pairs[reach + abs(r), reach + abs(c), lag] -= np.sign(r * c)
-        self._rows = ops.xp.asarray(rows, np.float32)
-        self._columns = ops.xp.asarray(columns)
-        self._undoubled = ops.xp.asarray(_waves(cycles, grid[1], step / shape[1], reach))
-        self._pairs = ops.xp.asarray(pairs.reshape(width * width, -1))
+        tables = _lag_tables(shape, grid, step, width)
+        self._rows, self._columns, self._undoubled, self._pairs = map(ops.xp.asarray, tables)
 
     def forward(self, spectra: Array) -> Array:
         products = self._ops.project_power(spectra, self._rows) @ self._columns.T
@@ -64,6 +54,22 @@ class Autocorrelation:
         width = len(self._rows)
         products = (2 * weights @ self._pairs.T).reshape(*spectra.shape[:2], width, width)
         self._ops.weigh_spectra(spectra, self._rows, products @ self._undoubled)
+
+
+@lru_cache(maxsize=32)
+def _lag_tables(shape: Shape, grid: Shape, step: int, width: int) -> tuple[Array, ...]:
+    """Waves down the rows; along the columns, with and without doubling; and how their products
+    make up each lag."""
+    reach = width // 2
+    rows = _waves(np.fft.fftfreq(grid[0], 1 / grid[0]), grid[0], step / shape[0], reach)
+    columns = _waves(np.arange(grid[1] // 2 + 1), grid[1], step / shape[1], reach)
+    doubled = columns.copy()
+    doubled[:, 1 : (grid[1] + 1) // 2] *= 2  # these stand for their mirror images too
+    pairs = np.zeros((width, width, len(lags(width))))
+    for lag, (r, c) in enumerate(lags(width)):  # cos(a + b) = cos a cos b - sin a sin b
+        pairs[abs(r), abs(c), lag] = 1
+        pairs[reach + abs(r), reach + abs(c), lag] -= np.sign(r * c)
+    return rows.astype(np.float32), doubled, columns, pairs.reshape(width * width, -1)
 
 
 def _waves(cycles: Array, length: int, lag: float, reach: int) -> Array:
@@ -81,7 +87,10 @@ class FilteredMoments:
     ) -> None:
         self._ops, self._key, self._mask, self._gain = ops, key, mask, gain
         self._field, self._spectra = ops.planes_with_spectra(shape)
-        self._gradient = ops.planes(shape)
+
+    @cached_property
+    def _gradient(self) -> Array:
+        return self._ops.planes(self._field.shape)
 
     def forward(self, image: Array, tables: Tables) -> None:
         self._ops.select(image, self._mask, self._gain, self._spectra)
