@@ -11,12 +11,26 @@ from texturist.core.version import VERSION
 __version__ = VERSION
 
 _HOMES = {
+    "Comparison": "descriptors.discrimination",
+    "FeatureMaps": "descriptors.dense.maps",
+    "FilterBank": "filters.banks",
     "LaplacianPyramid": "filters.laplacian",
     "Measurement": "descriptors.measurement",
     "SteerablePyramid": "filters.steerable",
     "Synthesis": "synthesis.result",
+    "TextonDictionary": "descriptors.textons.dictionary",
+    "TextureFeatures": "descriptors.transformer",
     "TexturistError": "core.errors",
+    "compare": "descriptors.discrimination",
+    "cooccurrence_matrices": "descriptors.cooccurrence",
+    "draw": "reports.sheets",
+    "feature_maps": "descriptors.dense.maps",
+    "filter_bank": "filters.banks",
+    "frames": "images.frames",
+    "histogram_distance": "descriptors.distances",
     "laplacian_pyramid": "filters.laplacian",
+    "learn_textons": "descriptors.textons.learning",
+    "load_textons": "descriptors.textons.dictionary",
     "measure": "descriptors.family",
     "measure_files": "descriptors.files",
     "periodic_component": "filters.periodic",
@@ -34,17 +48,31 @@ __all__ = sorted(_HOMES)
 if TYPE_CHECKING:
     from texturist.core.errors import TexturistError as TexturistError
     from texturist.core.threads import threads as threads
+    from texturist.descriptors.cooccurrence import cooccurrence_matrices as cooccurrence_matrices
+    from texturist.descriptors.dense.maps import FeatureMaps as FeatureMaps
+    from texturist.descriptors.dense.maps import feature_maps as feature_maps
+    from texturist.descriptors.discrimination import Comparison as Comparison
+    from texturist.descriptors.discrimination import compare as compare
+    from texturist.descriptors.distances import histogram_distance as histogram_distance
     from texturist.descriptors.family import measure as measure
     from texturist.descriptors.files import measure_files as measure_files
     from texturist.descriptors.measurement import Measurement as Measurement
+    from texturist.descriptors.textons.dictionary import TextonDictionary as TextonDictionary
+    from texturist.descriptors.textons.dictionary import load_textons as load_textons
+    from texturist.descriptors.textons.learning import learn_textons as learn_textons
+    from texturist.descriptors.transformer import TextureFeatures as TextureFeatures
+    from texturist.filters.banks import FilterBank as FilterBank
+    from texturist.filters.banks import filter_bank as filter_bank
     from texturist.filters.laplacian import LaplacianPyramid as LaplacianPyramid
     from texturist.filters.laplacian import laplacian_pyramid as laplacian_pyramid
     from texturist.filters.periodic import periodic_component as periodic_component
     from texturist.filters.steerable import SteerablePyramid as SteerablePyramid
     from texturist.filters.steerable import steerable_pyramid as steerable_pyramid
+    from texturist.images.frames import frames as frames
     from texturist.images.reading import read as read
     from texturist.images.writing import write as write
     from texturist.reports.page import report as report
+    from texturist.reports.sheets import draw as draw
     from texturist.samples import sample as sample
     from texturist.synthesis.family import synthesize as synthesize
     from texturist.synthesis.files import synthesize_files as synthesize_files

@@ -41,13 +41,43 @@ def test_textures_differ_more_than_parts_of_one(name, gravel, brick):
     assert np.linalg.norm(first - second) < np.linalg.norm(first - other)
 
 
+def test_nothing_depends_on_the_pixels_outside_a_mask(name, gravel, brick):
+    image, other = gravel[:200, :220], brick[:200, :220]
+    mask = np.hypot(*(np.indices(image.shape) - 100)) < 90
+    expected = tx.measure(image, name, mask=mask).values
+    clear = np.dstack([*[np.where(mask, image, other)] * 3, mask])
+    np.testing.assert_array_equal(
+        tx.measure(np.where(mask, image, other), name, mask=mask).values, expected
+    )
+    np.testing.assert_array_equal(tx.measure(clear, name).values, expected)
+    assert not np.allclose(tx.measure(image, name).values, expected)
+
+
+def test_a_rectangular_mask_is_a_crop(name, wood):
+    mask = np.zeros(wood.shape[:2], np.uint8)
+    mask[10:100, 31:200] = 1
+    expected = tx.measure(wood[10:100, 31:200], name).values
+    np.testing.assert_array_equal(tx.measure(wood, name, mask=mask).values, expected)
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (2, 90), (9, 9), (17, 300), (47, 47)])
+def test_a_tiny_image_or_thin_region_is_measured_or_clearly_refused(name, gravel, shape):
+    outcomes = []
+    for image, mask in ((gravel[: shape[0], : shape[1]], None), (gravel[:99, :99], np.eye(99))):
+        try:
+            outcomes.append(np.isfinite(tx.measure(image, name, mask=mask).values).all())
+        except tx.TexturistError as error:
+            outcomes.append(any(word in str(error) for word in ("larger", "thin", "shorter")))
+    assert all(outcomes)
+
+
 def test_unknown_names_are_refused_with_the_nearest(name, gravel):
     with pytest.raises(tx.TexturistError, match=f"Did you mean '{name}'"):
         tx.measure(gravel, name.upper())
     with pytest.raises(tx.TexturistError, match="Unknown option"):
         tx.measure(gravel, name, nonsense=1)
     for option, parameter in DESCRIPTORS.parameters(name).items():
-        if parameter.kind in ("int", "float", "bool", "choice"):
+        if parameter.kind != "file":
             with pytest.raises(tx.TexturistError, match=option):
                 tx.measure(gravel, name, **{option: -1})
     found = tx.measure(gravel[:64, :64], name)

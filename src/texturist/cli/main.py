@@ -14,6 +14,10 @@ from texturist.core.version import VERSION
 VERBS = {
     "report": "Write one HTML page with an image's statistics and synthesis.",
     "measure": "Describe images by named numbers.",
+    "compare": "Test whether two images are samples of one texture.",
+    "dense": "Map descriptors over an image in a sliding window.",
+    "textons": "Learn a dictionary of textons, or map an image to one.",
+    "filters": "Draw the kernels of a filter bank.",
     "synthesize": "Make more of a texture, or of each in a folder.",
 }
 

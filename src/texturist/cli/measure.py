@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from texturist.cli.options import Json, given, with_options_of
+from texturist.cli.options import Json, Mask, given, with_options_of
 from texturist.cli.terminal import finish_batch, print_json, working
 from texturist.core.tables import print_table
 from texturist.descriptors.family import DESCRIPTORS, measure
@@ -22,6 +22,11 @@ def run(
         Path | None,
         typer.Option("--output", "-o", metavar="TABLE.csv", help="Write one row a file."),
     ] = None,
+    mask: Mask = None,
+    frames: Annotated[
+        bool | None,
+        typer.Option("--frames", help="Average over each folder, multi-page file or video given."),
+    ] = None,
     json: Json = False,
     **options: Any,
 ) -> None:
@@ -30,9 +35,10 @@ def run(
     One image's values are printed one a line, and those of several as CSV. With -o, a second run
     measures only the files that are new or changed.
     """
-    if len(images) == 1 and not images[0].is_dir() and output is None:
+    options = given(options) | {"mask": mask, "frames": frames}
+    if len(images) == 1 and (frames or not images[0].is_dir()) and output is None:
         with working("Measuring"):
-            values = measure(images[0], features, **given(options)).to_dict()
+            values = measure(images[0], features, **options).to_dict()
         if json:
             print_json({"file": str(images[0]), "values": values})
         else:
@@ -40,7 +46,7 @@ def run(
             print("\n".join(f"{name:{width}}  {value: .6g}" for name, value in values.items()))
         return
     with working("Measuring") as progress:
-        batch = measure_files(images, output, features, progress=progress, **given(options))
+        batch = measure_files(images, output, features, progress=progress, **options)
     if json:
         print_json([_nested(dict(row)) for row in batch.rows])
     elif output is None:

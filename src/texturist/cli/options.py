@@ -18,17 +18,19 @@ Seed = Annotated[int, typer.Option(metavar="N", help="The same seed gives the sa
 Size = Annotated[
     str | None, typer.Option(metavar="WIDTHxHEIGHT", help="The output's size in pixels.")
 ]
+Mask = Annotated[Path | None, typer.Option(metavar="IMAGE", help="White where to measure.")]
 Json = Annotated[bool, typer.Option("--json", help="Print the result as one JSON document.")]
 
-_TYPES = {
-    "int": int,
-    "float": float,
-    "bool": bool,
-    "choice": str,
-    "choices": list[str],
-    "image": Path,
+_FLAGS: dict[str, tuple[Any, str | None]] = {
+    "int": (int, "N"),
+    "float": (float, "X"),
+    "bool": (bool, None),
+    "choice": (str, "NAME"),
+    "file": (Path, "FILE"),
+    "choices": (list[str], "NAME,..."),
+    "ints": (list[str], "N,..."),
+    "offsets": (list[str], "ROW:COLUMN,..."),
 }
-_METAVARS = {"int": "N", "float": "X", "choice": "NAME", "choices": "NAME,...", "image": "IMAGE"}
 
 
 def parse_size(text: str | None) -> Shape | None:
@@ -67,16 +69,15 @@ def given(options: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _flag(name: str, parameters: Mapping[str, Parameter]) -> inspect.Parameter:
-    first = next(iter(parameters.values()))
+    kind, metavar = _FLAGS[next(iter(parameters.values())).kind]
     meanings: dict[str, list[str]] = {}
     for member, parameter in parameters.items():
         meanings.setdefault(parameter.summary, []).append(member)
     option = typer.Option(
         "--" + name.replace("_", "-"),
-        metavar=_METAVARS.get(first.kind),
+        metavar=metavar,
         help=" ".join(f"({', '.join(members)}) {text}" for text, members in meanings.items()),
         show_default=False,
     )
-    kind: Any = _TYPES[first.kind]
     hint: Any = Annotated[kind | None, option]
     return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=hint)

@@ -21,7 +21,8 @@ def check_choice(kind: str, name: object, choices: Iterable[str]) -> str:
     if isinstance(name, str) and name in choices:
         return name
     hint = suggestion(name, choices)
-    raise TexturistError(f"Unknown {kind} {name!r}.{hint} Choose from: {', '.join(choices)}.")
+    remedy = f"Choose from: {', '.join(choices)}." if choices else "It takes none."
+    raise TexturistError(f"Unknown {kind}: {name!r}.{hint} {remedy}")
 
 
 def check_integer(name: str, value: object, low: int, high: int | None = None) -> int:

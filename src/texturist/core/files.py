@@ -12,6 +12,13 @@ from texturist.core.errors import TexturistError
 PathLike: TypeAlias = str | os.PathLike[str]
 
 
+def path_of(name: str, value: object) -> str:
+    """The path that an option gives, where it may not give the thing itself."""
+    if not isinstance(value, str | os.PathLike):
+        raise TexturistError(f"Here {name} must be a file. Save it first, and give its path.")
+    return os.fspath(value)
+
+
 @contextmanager
 def replacing(path: PathLike) -> Iterator[Path]:
     """Give a temporary name to write to, which becomes `path` only if the block finishes."""

@@ -18,6 +18,9 @@ _OPTIONS: dict[str, Any] = {"nogil": True, "fastmath": True, "error_model": "num
 ZERO = cast(float, np.float32(0))
 """For starting a sum in a kernel; a plain 0.0 would turn it to float64."""
 
+signed = cast(Callable[[Any], int], np.int64)
+"""For arithmetic on unsigned values in a kernel; with `int` they would stay unsigned."""
+
 
 def kernel(function: Function) -> Function:
     """Compile `function` on first use, and keep the result on disk if any folder is writable."""

@@ -5,6 +5,7 @@ command's flags and the manual's tables all follow from that one declaration.
 """
 
 import inspect
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -14,6 +15,9 @@ from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin, get_type_hints
 
 from texturist.core.errors import TexturistError, check_choice, check_integer
+from texturist.core.files import path_of
+
+_LONGEST_LIST = 1024
 
 
 @dataclass(frozen=True)
@@ -27,7 +31,10 @@ class Option:
 
 @dataclass(frozen=True)
 class Parameter:
-    """A declared option. Its kind is int, float, bool, choice, choices (several) or image."""
+    """A declared option.
+
+    Its kind is int, float, bool, choice or file, or a list: choices, ints or offsets.
+    """
 
     name: str
     kind: str
@@ -41,15 +48,17 @@ class Parameter:
         text = self.option.help
         if self.choices:
             text += f" {'One' if self.kind == 'choice' else 'Any'} of: {', '.join(self.choices)}."
-        if self.kind not in ("bool", "image") and self.default not in (None, ()):
-            several = isinstance(self.default, tuple)
-            text += f" Default: {','.join(map(str, self.default)) if several else self.default}."
+        if self.kind not in ("bool", "file") and self.default not in (None, ()):
+            values = self.default if isinstance(self.default, tuple) else [self.default]
+            text += (
+                f" Default: {','.join(f'{v:.4g}' if type(v) is float else str(v) for v in values)}."
+            )
         return text
 
     def check(self, value: Any) -> Any:
         """Return the value in its plain form, or refuse it by name."""
         low, high = self.option.low, self.option.high
-        if self.kind == "image" or (value is None and self.default is None):
+        if self.kind == "file" or (value is None and self.default is None):
             return value
         if self.kind == "int":
             return check_integer(self.name, value, int(low), int(high))
@@ -63,15 +72,33 @@ class Parameter:
             return bool(value)
         if self.kind == "choice":
             return check_choice(self.name, value, self.choices)
+        if self.kind in ("ints", "offsets"):
+            return self._numbers(value)
         names = split_names(value)
         return tuple(check_choice(f"name for {self.name}", name, self.choices) for name in names)
+
+    def _numbers(self, value: Any) -> tuple[Any, ...]:
+        """Whole numbers or pairs of them, given as such or as text: "1,2" or "0:1,-1:1"."""
+        pairs, low, high = self.kind == "offsets", int(self.option.low), int(self.option.high)
+        items = []
+        for item in split_names(value.tolist() if hasattr(value, "tolist") else value):
+            parts = item.split(":") if isinstance(item, str) else split_names(item)
+            if len(parts) != 1 + pairs:
+                form = "(row, column) pairs, typed as 0:1,-1:1" if pairs else "numbers, such as 1,2"
+                raise TexturistError(f"{self.name} must be a list of {form}; not {value!r}.")
+            parts = [int(p) if re.fullmatch(r"\s*-?\d{1,9}\s*", str(p)) else p for p in parts]
+            numbers = tuple(check_integer(self.name, part, low, high) for part in parts)
+            items.append(numbers if pairs else numbers[0])
+        if not 0 < len(items) <= _LONGEST_LIST:
+            raise TexturistError(f"{self.name} must list from 1 to {_LONGEST_LIST} values.")
+        return tuple(dict.fromkeys(items))
 
 
 def split_names(names: object) -> list[Any]:
     """The names in a list, or in text with commas between them."""
     if isinstance(names, str):
         return [name.strip() for name in names.split(",") if name.strip()]
-    return list(names) if isinstance(names, list | tuple | set | frozenset) else [names]
+    return list(names) if isinstance(names, list | tuple | set | frozenset | range) else [names]
 
 
 class Registry:
@@ -97,7 +124,32 @@ class Registry:
         parameters = self.parameters(name)
         for key in given:
             check_choice(f"option of {name}", key, parameters)
-        return {key: p.check(given.get(key, p.default)) for key, p in parameters.items()}
+        return {
+            key: parameter.check(given[key]) if key in given else parameter.default
+            for key, parameter in parameters.items()
+        }
+
+    def files(self, name: str, given: Mapping[str, Any]) -> dict[str, str]:
+        """The paths among a member's given options."""
+        return {
+            key: path_of(key, given[key])
+            for key, parameter in self.parameters(name).items()
+            if parameter.kind == "file" and given.get(key) is not None
+        }
+
+    def settings_of_each(
+        self, names: object, given: Mapping[str, Any]
+    ) -> dict[str, dict[str, Any]]:
+        """The settings of several members. An option goes to each of them that declares it."""
+        chosen = [check_choice(self.kind, name, self) for name in split_names(names) or [names]]
+        declared = {name: self.parameters(name) for name in chosen}
+        for key in given:
+            known = dict.fromkeys(each for options in declared.values() for each in options)
+            check_choice(f"option of {', '.join(declared)}", key, known)
+        return {
+            name: self.settings(name, {key: given[key] for key in given if key in options})
+            for name, options in declared.items()
+        }
 
 
 @cache
@@ -114,9 +166,10 @@ def _parameters(function: Callable[..., Any]) -> dict[str, Parameter]:
 def _kind_of(hint: Any) -> tuple[str, tuple[str, ...]]:
     if get_origin(hint) in (Union, UnionType):
         first, *others = (member for member in get_args(hint) if member is not NoneType)
-        return ("image", ()) if others else _kind_of(first)  # only an image has several forms
+        return ("file", ()) if others else _kind_of(first)  # a path, or what it holds
     if get_origin(hint) is Literal:
         return "choice", get_args(hint)
     if get_origin(hint) is Sequence:
-        return "choices", get_args(get_args(hint)[0])
+        kind, choices = _kind_of(get_args(hint)[0])
+        return {"choice": "choices", "int": "ints", "tuple": "offsets"}[kind], choices
     return hint.__name__, ()

@@ -1,32 +1,97 @@
 """The descriptors by name, and the one call that runs them."""
 
+import os
+from collections.abc import Mapping, Sequence
 from typing import Any
 
+import numpy as np
+
+from texturist.core.errors import TexturistError
+from texturist.core.files import PathLike
 from texturist.core.registry import Registry
 from texturist.core.threads import shared_pool
 from texturist.descriptors.measurement import Measurement
-from texturist.images.entrance import ImageLike, as_picture
+from texturist.images.entrance import ImageLike
+from texturist.images.frames import frames as frames_of
+from texturist.images.region import Region, as_mask, as_region
 
-DESCRIPTORS = Registry("descriptor", {"ps": "texturist.descriptors.ps.statistics:ps"})
+# Each takes a `Region` and its options, and returns a `Measurement`.
+DESCRIPTORS = Registry(
+    "descriptor",
+    {
+        "ps": "texturist.descriptors.ps.statistics:ps",
+        "ps-summary": "texturist.descriptors.ps.summary:ps_summary",
+        "histogram": "texturist.descriptors.histogram:histogram",
+        "cooccurrence": "texturist.descriptors.cooccurrence:cooccurrence",
+        "covariance": "texturist.descriptors.covariance:covariance",
+        "lbp": "texturist.descriptors.lbp:lbp",
+        "tamura": "texturist.descriptors.tamura:tamura",
+        "wavelet": "texturist.descriptors.wavelet:wavelet",
+        "gabor": "texturist.descriptors.gabor:gabor",
+        "textons": "texturist.descriptors.textons.dictionary:textons",
+        "material": "texturist.descriptors.material:material",
+    },
+)
 
 
-def measure(image: ImageLike, features: str = "ps", **options: Any) -> Measurement:
+def measure(
+    image: ImageLike,
+    features: str | Sequence[str] = "ps",
+    *,
+    mask: ImageLike | None = None,
+    frames: bool | None = None,
+    **options: Any,
+) -> Measurement:
     """Describe a texture by named numbers.
 
     Parameters
     ----------
     features
-        The descriptor's name.
+        One descriptor's name, or several: as a list, or with commas between them.
+    mask
+        True or white where to measure. Transparent pixels never count. "ps", "ps-summary" and
+        "material" use the largest rectangle inside it.
+    frames
+        Average over the frames of a folder, a multi-page file or a video. This is the default
+        when "material" is among the features.
     **options
-        The descriptor's own; docs/options.md lists them.
+        The descriptors' own; docs/options.md lists them. Each goes to all that have it.
 
     Examples
     --------
     >>> import texturist as tx
-    >>> len(tx.measure(tx.sample("brick"), "ps", scales=3))
-    529
+    >>> m = tx.measure(tx.sample("brick"), "tamura,lbp", radii=[1])
+    >>> len(m), m.names[0]
+    (16, 'tamura.coarseness')
     """
-    settings = DESCRIPTORS.settings(features, options)
+    settings = DESCRIPTORS.settings_of_each(features, options)
     with shared_pool():
-        result: Measurement = DESCRIPTORS.function(features)(as_picture(image), **settings)
-    return result
+        if isinstance(image, str | os.PathLike) and averages_frames(settings, frames):
+            return _mean_over_frames(image, None if mask is None else as_mask(mask), settings)
+        return measure_region(as_region(image, mask).trimmed(), settings)
+
+
+def averages_frames(settings: Mapping[str, object], frames: bool | None) -> bool:
+    return "material" in settings if frames is None else frames
+
+
+def measure_region(region: Region, settings: Mapping[str, Mapping[str, Any]]) -> Measurement:
+    """Run each named descriptor with its checked settings."""
+    parts: list[Measurement] = [
+        DESCRIPTORS.function(name)(region, **own) for name, own in settings.items()
+    ]
+    names = sum((part.names for part in parts), ())
+    return Measurement(names, np.concatenate([part.values for part in parts]))
+
+
+def _mean_over_frames(
+    source: PathLike, mask: ImageLike | None, settings: Mapping[str, Mapping[str, Any]]
+) -> Measurement:
+    each = (measure_region(as_region(f, mask).trimmed(), settings) for f in frames_of(source))
+    first, count = next(each), 1
+    total = first.values.copy()
+    for other in each:
+        if other.names != first.names:
+            raise TexturistError(f"{source} has both grey and colour frames. Set grey to mix them.")
+        total, count = total + other.values, count + 1
+    return Measurement(first.names, total / count)

@@ -1,30 +1,34 @@
 """Measuring many files into one table."""
 
-from collections.abc import Iterable
+import os
+from collections.abc import Iterable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from texturist.core.batch import Batch, Job, Row, run_batch
 from texturist.core.errors import TexturistError
-from texturist.core.files import PathLike
+from texturist.core.files import PathLike, path_of
 from texturist.core.progress import Progress, silent
-from texturist.descriptors.family import DESCRIPTORS, measure
+from texturist.descriptors.family import DESCRIPTORS, averages_frames, measure
 from texturist.images.folders import find_images
 
 
 def measure_files(
     images: PathLike | Iterable[PathLike],
     table: PathLike | None = None,
-    features: str = "ps",
+    features: str | Sequence[str] = "ps",
     *,
+    mask: PathLike | None = None,
+    frames: bool | None = None,
     progress: Progress | None = None,
     **options: Any,
 ) -> Batch:
     """Measure files, and the images below folders: one row each, also written to a CSV `table`.
 
     A file that fails is noted in its row and the rest go on. With a table, running the same call
-    again measures only what is new or changed.
+    again measures only what is new or changed. With `frames=True`, each folder given is one
+    sequence and gets one row. The rest is as for `measure`.
 
     Examples
     --------
@@ -33,13 +37,26 @@ def measure_files(
     >>> [(row["file"], round(row["pixels.mean"], 2)) for row in batch.rows]
     [('brick.png', 0.44), ('grass.png', 0.46)]
     """
-    settings = {"features": features, **DESCRIPTORS.settings(features, options)}
+    chosen = DESCRIPTORS.settings_of_each(features, options)
     if table is not None and Path(table).suffix.lower() != ".csv":
         raise TexturistError(f"The table {table} is written as CSV. End its name with .csv.")
+    named = {key: path for name in chosen for key, path in DESCRIPTORS.files(name, options).items()}
+    if mask is not None:
+        named["mask"] = path_of("mask", mask)
+    if frames:
+        given = [images] if isinstance(images, str | os.PathLike) else images
+        found = {os.fspath(source): Path(source) for source in given}
+    else:
+        found = find_images(images, videos=averages_frames(chosen, frames))
 
     def work(path: Path, _advance: Progress) -> Row:
-        return measure(path, features, **options).to_dict()
+        return measure(path, features, mask=mask, frames=frames, **options).to_dict()
 
-    found = find_images(images)
-    jobs = [Job({"file": name}, partial(work, path), [path]) for name, path in found.items()]
+    def inputs(path: Path) -> list[Path]:
+        inside = sorted(path.rglob("*.*")) if path.is_dir() else []
+        frame_files = [each for each in inside if each.suffix.lower() not in (".csv", ".journal")]
+        return [*(frame_files or [path]), *map(Path, named.values())]
+
+    jobs = [Job({"file": name}, partial(work, path), inputs(path)) for name, path in found.items()]
+    settings = {"features": list(chosen), "options": repr(chosen), "frames": frames, **named}
     return run_batch(jobs, None if table is None else Path(table), settings, progress or silent)

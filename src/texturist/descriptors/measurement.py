@@ -1,12 +1,17 @@
 """The named numbers that a descriptor returns."""
 
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING, SupportsFloat
 
 import numpy as np
 
 from texturist.core.arrays import Array
 from texturist.core.errors import TexturistError, suggestion
+
+if TYPE_CHECKING:
+    import pandas
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +37,9 @@ class Measurement:
     def __contains__(self, name: object) -> bool:
         return name in self._positions
 
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.names)
+
     def __getitem__(self, name: str) -> float:
         if name not in self._positions:
             raise self._unknown(name)
@@ -54,12 +62,27 @@ class Measurement:
     def to_dict(self) -> dict[str, float]:
         return dict(zip(self.names, self.values.tolist(), strict=True))
 
+    def to_series(self) -> "pandas.Series[float]":
+        import pandas
+
+        return pandas.Series(self.values, self.names, copy=True)
+
     @cached_property
     def _positions(self) -> dict[str, int]:
-        return {name: position for position, name in enumerate(self.names)}
+        """If there is one group, its name may be left off."""
+        whole = {name: position for position, name in enumerate(self.names)}
+        if len(self.groups) > 1:
+            return whole
+        return {name.partition(".")[2]: position for name, position in whole.items()} | whole
 
     def _unknown(self, name: str) -> TexturistError:
         if name in self.groups:
             return TexturistError(f"{name!r} is a group of values. Use .select({name!r}).")
         hint = suggestion(name, (*self.groups, *self.names))
         return TexturistError(f"No value is named {name!r}.{hint} See .names for all of them.")
+
+
+def named(group: str, values: Mapping[str, SupportsFloat]) -> Measurement:
+    """A measurement of one group."""
+    names = tuple(f"{group}.{name}" for name in values)
+    return Measurement(names, np.array(list(values.values()), np.float64))

@@ -1,6 +1,5 @@
 """The one entrance: a path, a Pillow image or an array becomes a picture."""
 
-import logging
 import math
 import os
 from typing import TypeAlias
@@ -38,12 +37,15 @@ def as_picture(image: ImageLike) -> Picture:
 def as_opaque(image: ImageLike) -> Picture:
     """The picture in grey or RGB; if part is transparent, its largest opaque rectangle."""
     picture = as_picture(image)
-    if picture.shape[2:] != (4,):
-        return picture
+    return largest_part(picture, opaque_pixels(picture)) if picture.shape[2:] == (4,) else picture
+
+
+def largest_part(picture: Picture, mask: Array) -> Picture:
+    """The largest rectangle of the picture in which the mask is true, without alpha."""
     from texturist.images.opaque import largest_rectangle  # Numba is slow to import
 
-    top, bottom, left, right = largest_rectangle(opaque_pixels(picture))
-    return to_picture(picture[top:bottom, left:right, :3])
+    top, bottom, left, right = largest_rectangle(mask)
+    return to_picture(np.atleast_3d(picture)[top:bottom, left:right, :3])
 
 
 def opaque_pixels(picture: Picture) -> Array:
@@ -54,16 +56,15 @@ def opaque_pixels(picture: Picture) -> Array:
     return opaque
 
 
-def shrink_to(picture: Picture, pixels: int, purpose: str | None = None) -> Picture:
-    """Average a picture down to at most this many pixels, saying so if a `purpose` is given."""
-    height, width = picture.shape[:2]
-    if height * width <= pixels:
-        return picture
-    factor = math.sqrt(pixels / (height * width))
-    size = max(1, int(width * factor)), max(1, int(height * factor))
-    if purpose:
-        logging.getLogger("texturist").warning(
-            "The %dx%d image is reduced to %dx%d for %s.", width, height, *size, purpose
-        )
-    smaller: Array = cv2.resize(picture, size, interpolation=cv2.INTER_AREA)
-    return smaller.clip(0, 1, out=smaller)
+def shrink_to(picture: Picture, pixels: int) -> Picture:
+    """Average a picture down to at most this many pixels, if it has more."""
+    factor = math.sqrt(pixels / (picture.shape[0] * picture.shape[1]))
+    return resized(picture, factor) if factor < 1 else picture
+
+
+def resized(picture: Picture, factor: float) -> Picture:
+    """A picture with both sides scaled: by averaging if down, and by cubic splines if up."""
+    width, height = (max(1, int(side * factor + 1e-6)) for side in picture.shape[1::-1])
+    method = cv2.INTER_AREA if factor <= 1 else cv2.INTER_CUBIC
+    result: Array = cv2.resize(picture, (width, height), interpolation=method)
+    return result.clip(0, 1, out=result)

@@ -8,6 +8,8 @@ from pathlib import Path
 from texturist.core.errors import TexturistError
 from texturist.core.files import PathLike
 
+VIDEO_SUFFIXES = {".mp4", ".m4v", ".mov", ".avi", ".mkv", ".webm"}
+
 # Kinds that cannot be read are listed too, so that they are reported and not passed over.
 _SUFFIXES = {
     *(".png", ".jpg", ".jpeg", ".jpe", ".jfif", ".tif", ".tiff", ".bmp", ".gif", ".webp", ".tga"),
@@ -16,7 +18,7 @@ _SUFFIXES = {
 
 
 def find_images(
-    sources: PathLike | Iterable[PathLike], skip: Path | None = None
+    sources: PathLike | Iterable[PathLike], skip: Path | None = None, videos: bool = False
 ) -> dict[str, Path]:
     """Each file given, and each image below each folder given, by a name unique among them.
 
@@ -28,7 +30,9 @@ def find_images(
     names: dict[Path, str] = {}
     for source in map(Path, given):
         if source.is_dir():
-            names |= {path: path.relative_to(source).as_posix() for path in _below(source, skip)}
+            names |= {
+                path: path.relative_to(source).as_posix() for path in _below(source, skip, videos)
+            }
         else:
             names[source] = source.name
     if not names:
@@ -40,13 +44,14 @@ def find_images(
     return {name: path for path, name in names.items()}
 
 
-def _below(folder: Path, skip: Path | None) -> list[Path]:
+def _below(folder: Path, skip: Path | None, videos: bool) -> list[Path]:
     files = []
     skipped = skip and skip.resolve()
     for parent, folders, names in os.walk(folder):
         folders[:] = [f for f in folders if f[0] != "." and Path(parent, f).resolve() != skipped]
         files += [Path(parent, name) for name in names if name[0] != "."]
-    images = sorted(path for path in files if path.suffix.lower() in _SUFFIXES)
+    suffixes = _SUFFIXES | VIDEO_SUFFIXES if videos else _SUFFIXES
+    images = sorted(path for path in files if path.suffix.lower() in suffixes)
     if others := len(files) - len(images):
         logging.getLogger("texturist").info(
             "Left out %d file(s) in %s without an image's ending.", others, folder

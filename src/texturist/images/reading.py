@@ -1,27 +1,27 @@
 """Reading an image file as a viewer shows it, with OpenImageIO."""
 
-import mmap
 import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import count, islice
 from typing import Any
 
 import numpy as np
 import OpenImageIO
-from PIL import Image
+from PIL import Image, ImageSequence
 
 from texturist.core.arrays import Array, Picture
 from texturist.core.errors import TexturistError
 from texturist.core.files import PathLike
 from texturist.core.limits import check_pixels
+from texturist.images.containers import check_container, damaged
 from texturist.images.pillow import from_pillow
 from texturist.images.pixels import to_picture
 
 # The decoder knows others, such as OpenEXR, but their values are not sRGB.
 _FORMATS = {"png", "jpeg", "tiff", "bmp", "gif", "webp", "targa", "pnm", "jpeg2000"}
 _FORMAT_NAMES = "PNG, JPEG, TIFF, BMP, GIF, WebP, TGA or PGM"
-_HEIF_BRANDS = (b"heic", b"heix", b"heim", b"heis", b"hevc", b"mif1", b"msf1", b"avif")
 
 # The JPEG decoder fills in what is missing and only warns. Its other warnings are harmless.
 _LOST_DATA = re.compile("premature end|bad huffman|instead of RST", re.IGNORECASE)
@@ -50,16 +50,22 @@ def read(path: PathLike, data: bool = False) -> Picture:
     ((120, 300, 3), 'float32')
     """
     with _opened(path) as file:
-        spec = file.spec()
-        profile = b"" if data else bytes(spec.get("ICCProfile", b""))
-        if profile and "CMYK" in (spec.get("jpeg:ColorSpace"), spec.get("tiff:ColorSpace")):
-            return _read_inks(path)
-        pixels = _decode(file, path)
-    if profile:
-        from texturist.images.profiles import to_srgb
+        return _read_page(file, path, data)
 
-        pixels = to_srgb(pixels, profile, str(path))
-    return to_picture(_upright(pixels, spec.get_int_attribute("Orientation", 1)), str(path))
+
+def read_pages(path: PathLike) -> Iterator[Picture]:
+    """Every page of a file, but for thumbnails and others of another size than the first."""
+    with _opened(path) as file:
+        size = file.spec().width, file.spec().height
+        if file.format_name() in ("gif", "webp"):
+            yield from _through_pillow(path)  # OpenImageIO does not lay a frame over the last
+            return
+        for page in count(1):
+            if (file.spec().width, file.spec().height) == size:
+                yield _read_page(file, path, False)
+            if not file.seek_subimage(page, 0):
+                break
+        file.geterror()  # it only says that there is no further page
 
 
 def bit_depth(path: PathLike) -> int:
@@ -82,7 +88,7 @@ def _opened(path: PathLike) -> Iterator[Any]:
     except OSError as error:
         raise TexturistError(f"Cannot read {path}: {error.strerror}.") from error
     with handle:
-        _check_container(handle, path)
+        check_container(handle, path)
         config = OpenImageIO.ImageSpec()
         config["oiio:UnassociatedAlpha"] = 1
         # The decoder takes only UTF-8 names, and gives some of those a meaning of its own.
@@ -105,18 +111,17 @@ def _opened(path: PathLike) -> Iterator[Any]:
             file.close()
 
 
-def _check_container(handle: Any, path: PathLike) -> None:
-    head = handle.read(12)
-    handle.seek(0)
-    if head[4:8] == b"ftyp" and head[8:] in _HEIF_BRANDS:
-        raise TexturistError(
-            f"{path} is a HEIC or AVIF photo, which texturist cannot read. Export it as JPEG or "
-            "PNG; on an iPhone, Settings > Camera > Formats > Most Compatible saves JPEG."
-        )
-    if head.startswith(b"\x89PNG"):  # libpng would notice too, but prints to the terminal
-        with mmap.mmap(handle.fileno(), 0, access=mmap.ACCESS_READ) as contents:
-            if contents.rfind(b"\0\0\0\0IEND") < 0:
-                raise _damaged(path)
+def _read_page(file: Any, path: PathLike, data: bool) -> Picture:
+    spec = file.spec()
+    profile = b"" if data else bytes(spec.get("ICCProfile", b""))
+    if profile and "CMYK" in (spec.get("jpeg:ColorSpace"), spec.get("tiff:ColorSpace")):
+        return next(_through_pillow(path, file.current_subimage()))  # the profile needs the inks
+    pixels = _decode(file, path)
+    if profile:
+        from texturist.images.profiles import to_srgb
+
+        pixels = to_srgb(pixels, profile, str(path))
+    return to_picture(_upright(pixels, spec.get_int_attribute("Orientation", 1)), str(path))
 
 
 def _decode(file: Any, path: PathLike) -> Array:
@@ -126,26 +131,23 @@ def _decode(file: Any, path: PathLike) -> Array:
     # A last channel that the file does not call alpha is a mask or other data, not transparency.
     channels = spec.nchannels - (spec.nchannels % 2 == 0 and spec.alpha_channel < 0)
     stored = spec.format if spec.format in ("uint8", "uint16") else "float"
-    pixels: Array | None = file.read_image(0, 0, 0, channels, stored)
+    pixels: Array | None = file.read_image(file.current_subimage(), 0, 0, channels, stored)
     if _LOST_DATA.search(file.geterror()) or pixels is None:
-        raise _damaged(path)
+        raise damaged(path)
     # The decoder turns min-is-white round only up to eight bits.
     if spec.get("tiff:PhotometricInterpretation") == 0 and pixels.dtype != np.uint8:
         pixels[..., 0] = (65535 if pixels.dtype == np.uint16 else 1) - pixels[..., 0]
     return pixels
 
 
-def _read_inks(path: PathLike) -> Picture:
-    """A CMYK profile applies to the four inks, which OpenImageIO does not hand over."""
+def _through_pillow(path: PathLike, first: int = 0) -> Iterator[Picture]:
+    """The pages from `first` on, for the two things that OpenImageIO does not hand over."""
     try:
         with Image.open(path) as image:
-            return from_pillow(image, str(path))
-    except (OSError, Image.DecompressionBombError) as error:
-        raise _damaged(path) from error
-
-
-def _damaged(path: PathLike) -> TexturistError:
-    return TexturistError(f"{path} is cut short or damaged. Get a whole copy, or save it again.")
+            for page in islice(ImageSequence.Iterator(image), first, None):
+                yield from_pillow(page, str(path))
+    except (OSError, IndexError, Image.DecompressionBombError) as error:
+        raise damaged(path) from error
 
 
 def _upright(pixels: Array, orientation: int) -> Array:

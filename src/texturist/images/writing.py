@@ -72,7 +72,7 @@ def bit_depths(path: PathLike) -> tuple[int, ...]:
 
 def check_format(path: PathLike, bits: int) -> str:
     """Refuse a name or depth that cannot be written, before any work is done for it."""
-    suffix = check_choice(f"image format, in {path},", Path(path).suffix.lower(), _FORMATS)
+    suffix = check_choice(f"image format for {path}", Path(path).suffix.lower(), _FORMATS)
     if bits not in (depths := _FORMATS[suffix][0]):
         allowed = " or ".join(map(str, depths))
         raise TexturistError(f"{path} can hold {allowed} bits, not {bits}. TIFF holds 8, 16 or 32.")

@@ -7,8 +7,9 @@ from matplotlib.figure import Figure
 
 from texturist.core.arrays import Array, Picture
 from texturist.descriptors.family import measure
+from texturist.descriptors.lags import lags
 from texturist.descriptors.measurement import Measurement
-from texturist.descriptors.ps.layout import Settings, lags
+from texturist.descriptors.ps.layout import Settings
 from texturist.filters.masks import band_angles
 from texturist.filters.periodic import periodic_component
 from texturist.filters.steerable import steerable_pyramid

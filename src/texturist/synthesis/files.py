@@ -1,6 +1,5 @@
 """Synthesis from files to files: one, or a folder of samples with several seeds each."""
 
-import os
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from functools import partial
@@ -40,7 +39,7 @@ def synthesize_file(
     Without `bits` it has the sample's depth, as far as the output's format allows.
     """
     check_format(output, 8 if bits is None else bits)
-    check_output(output, [sample, *_images_among(method, options).values()])
+    check_output(output, [sample, *METHODS.files(method, options).values()])
     bits = bits or min(bit_depth(sample), max(bit_depths(output)))
     result = synthesize(sample, method, shape, seed, progress=progress, **options)
     write(output, result.image, bits)
@@ -101,7 +100,7 @@ def synthesize_files(
         path.parent.resolve() == folder.resolve() for path in images.values()
     ):
         raise TexturistError(f"{folder} is a file or holds samples. Give the results a new folder.")
-    extras = [Path(value) for value in _images_among(method, options).values()]
+    extras = [Path(value) for value in METHODS.files(method, options).values()]
     keywords = {"tile": tile, **options}
 
     def work(sample: Path, output: Path, own_seed: int, advance: Progress) -> Row:
@@ -125,18 +124,7 @@ def method_columns(method: str, options: Mapping[str, Any]) -> Row:
     """Every option of a method, given or not, as a plain value for a table."""
     settings = METHODS.settings(method, options)
     lists = {name: ",".join(value) for name, value in settings.items() if type(value) is tuple}
-    return settings | lists | _images_among(method, options)
-
-
-def _images_among(method: str, options: Mapping[str, Any]) -> dict[str, str]:
-    """The files that options name."""
-    files = {}
-    for name, parameter in METHODS.parameters(method).items():
-        if parameter.kind == "image" and (value := options.get(name)) is not None:
-            if not isinstance(value, str | os.PathLike):
-                raise TexturistError(f"Here {name} must be a file. Write the image first.")
-            files[name] = os.fspath(value)
-    return files
+    return settings | lists | METHODS.files(method, options)
 
 
 def _unique_stems(names: Iterable[str]) -> list[str]:

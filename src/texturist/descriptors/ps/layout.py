@@ -16,6 +16,7 @@ from typing import NamedTuple
 import numpy as np
 
 from texturist.core.arrays import Array
+from texturist.descriptors.lags import lags
 from texturist.filters.masks import band_angles
 
 RGB = ("red", "green", "blue")
@@ -44,12 +45,6 @@ class Settings:
     scales: int = 4
     orientations: int = 4
     width: int = 7
-
-
-def lags(width: int) -> list[tuple[int, int]]:
-    """(row, column) offsets of an autocorrelation: zero, then one of each mirrored pair."""
-    offsets = range(-(width // 2), width // 2 + 1)
-    return [(0, 0), *((r, c) for r, c in product(offsets, offsets) if c < r or c == r < 0)]
 
 
 class Layout:

@@ -1,5 +1,7 @@
 """The Portilla-Simoncelli statistics of a batch of images, and their analytic gradient."""
 
+from collections.abc import Iterator
+
 from texturist.core.arrays import Array, Shape
 from texturist.core.fft import fast_length
 from texturist.descriptors.ps.layout import COVARIANCE, MEAN, Settings, layout_of
@@ -17,6 +19,9 @@ from texturist.filters.masks import level_shape, steerable_masks
 # Added to a variance before dividing by it. It lies above float32's rounding noise and below
 # that of 16-bit quantisation, so an empty band has correlations of 0 and others are untouched.
 VARIANCE_FLOOR = 1e-13
+
+
+Stage = BandMoments | FilteredLags | FilteredMoments
 
 
 class Model:
@@ -44,7 +49,7 @@ class Model:
         self._scratch, self._spectra = ops.planes_with_spectra(shape)
         self._channels = ops.planes(shape) if self._colour else self._scratch
         self._gradient = ops.planes(shape)
-        self._stages = _stages(ops, shape, settings)
+        self._stages: list[Stage] = []
         self._tables: Tables = {}
         self._moment, self._first, self._second, self._power = (
             xp.asarray(column)
@@ -54,8 +59,12 @@ class Model:
         self._pixels, self._unbiased = pixels, pixels / (pixels - 1)
         self._planes = xp.arange(shape[0])[:, None], xp.arange(shape[1])
 
-    def forward(self) -> Array:
-        """The raw moments (batch, moments) of `images`."""
+    def forward(self, keep: bool = True) -> Array:
+        """The raw moments (batch, moments) of `images`.
+
+        Without `keep`, each stage's planes are freed as soon as it is done, and there is no
+        `backward`.
+        """
         ops, tables, xp = self.ops, self._tables, self.ops.xp
         tables["pixels", 0] = ops.moments(self.images)
         flat = self.images.reshape(*self.images.shape[:2], -1)
@@ -69,8 +78,12 @@ class Model:
             tables["opponents", 0] = ops.moments(self._channels)
         ops.forward_real(self._channels, self._spectra)
         self._spectra[..., 0, 0] = 0
-        for stage in self._stages:
+        stages = self._stages or _stages(ops, self.images.shape, self.layout.settings)
+        if keep:
+            self._stages = stages = list(stages)
+        for stage in stages:
             stage.forward(self._spectra, tables)
+            del stage
         moments: Array = xp.concatenate(
             [tables[key].reshape(len(flat), -1) for key in self.layout.slots], 1
         )
@@ -134,27 +147,22 @@ class Model:
         return vector[:, self.layout.spans[key]].reshape(-1, *self.layout.slots[key].shape)
 
 
-def _stages(
-    ops: Primitives, shape: tuple[int, ...], settings: Settings
-) -> list[BandMoments | FilteredLags | FilteredMoments]:
+def _stages(ops: Primitives, shape: tuple[int, ...], settings: Settings) -> Iterator[Stage]:
     size = shape[2], shape[3]
     masks = steerable_masks(size, settings.scales, settings.orientations)
     # Each scale is four times the last in amplitude, as in Portilla and Simoncelli's pyramid.
     bands = [(ops.xp.asarray(mask), masks.phase * 4**s) for s, mask in enumerate(masks.bands)]
-    stages: list[BandMoments | FilteredLags | FilteredMoments] = [
-        FilteredMoments(ops, ("highpass", 0), shape, ops.xp.asarray(masks.highpass), 1)
-    ]
+    yield FilteredMoments(ops, ("highpass", 0), shape, ops.xp.asarray(masks.highpass), 1)
     for scale, lowpass in enumerate(masks.lowpass):
         grid = _grid(size, scale, settings.scales)
         planes = *shape[:2], *grid
         lags = Autocorrelation(ops, size, grid, 2**scale, settings.width)
         # Rebuilding an image from this scale down passes it through the lowpass twice.
         rebuilt = ops.xp.asarray(lowpass * lowpass), 4**scale
-        stages.append(FilteredMoments(ops, ("lowpass", scale), planes, *rebuilt))
-        stages.append(FilteredLags(ops, ("lowpass_lags", scale), planes, *rebuilt, lags))
+        yield FilteredMoments(ops, ("lowpass", scale), planes, *rebuilt)
+        yield FilteredLags(ops, ("lowpass_lags", scale), planes, *rebuilt, lags)
         if scale < settings.scales:
-            stages.append(BandMoments(ops, scale, planes, bands[scale : scale + 2], lags))
-    return stages
+            yield BandMoments(ops, scale, planes, bands[scale : scale + 2], lags)
 
 
 def _grid(shape: Shape, scale: int, scales: int) -> Shape:

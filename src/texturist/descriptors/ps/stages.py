@@ -11,7 +11,8 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from texturist.core.arrays import Array, Shape
-from texturist.descriptors.ps.layout import COVARIANCE, FOURTH, MEAN, THIRD, Key, lags
+from texturist.descriptors.lags import lags
+from texturist.descriptors.ps.layout import COVARIANCE, FOURTH, MEAN, THIRD, Key
 from texturist.descriptors.ps.primitives import Primitives
 
 Tables = dict[Key, Array]

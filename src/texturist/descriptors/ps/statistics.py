@@ -1,5 +1,7 @@
 """Measuring one picture with the Portilla-Simoncelli model."""
 
+import logging
+import math
 from typing import Annotated
 
 import numpy as np
@@ -12,20 +14,22 @@ from texturist.descriptors.ps.colour import decorrelating_basis
 from texturist.descriptors.ps.layout import COVARIANCE, Layout, Settings
 from texturist.descriptors.ps.model import Model
 from texturist.descriptors.ps.primitives import Primitives
-from texturist.images.entrance import as_opaque, shrink_to
+from texturist.images.entrance import resized
 from texturist.images.pixels import to_grey
+from texturist.images.region import Region
 
-Scales = Annotated[int, Option("Scales of the pyramid, an octave apart.", 1, 8)]
+Scales = Annotated[int, Option("Number of scales.", 1, 8)]
 Orientations = Annotated[int, Option("Orientations at each scale.", 2, 16)]
 Width = Annotated[int, Option("Side of the autocorrelation window; odd.", 3, 31)]
 Grey = Annotated[bool, Option("Use only the luma of a colour image.")]
 WorkingSize = Annotated[
-    int, Option("An image with more pixels than this side squared is first reduced.", 16, 4096)
+    int,
+    Option("An image of more pixels than this, squared, is reduced by a whole factor.", 16, 4096),
 ]
 
 
 def ps(
-    picture: Picture,
+    region: Region,
     *,
     scales: Scales = 4,
     orientations: Orientations = 4,
@@ -42,15 +46,21 @@ def ps(
     of complex wavelet coefficients". The colour channels are our reading; see `colour`.
     """
     settings = Settings(scales, orientations, width)
-    layout, values = statistics_of(prepare(picture, settings, grey, working_size), settings)
+    picture = prepare(region.rectangle(), settings, grey, working_size)
+    layout, values = statistics_of(picture, settings)
     return Measurement(layout.names, values)
 
 
 def prepare(picture: Picture, settings: Settings, grey: bool, working_size: int) -> Picture:
-    """The part and size of a picture that the model looks at."""
-    picture = as_opaque(picture)
+    """A grey or RGB picture as the model looks at it."""
     picture = to_grey(picture) if grey else picture
-    picture = shrink_to(picture, working_size**2, "its Portilla-Simoncelli statistics")
+    height, width = picture.shape[:2]
+    if (factor := math.ceil(math.sqrt(height * width) / working_size)) > 1:
+        picture = resized(picture, 1 / factor)
+        logging.getLogger("texturist").warning(
+            "The %dx%d image is reduced to %dx%d for its Portilla-Simoncelli statistics.",
+            *(width, height, *picture.shape[1::-1]),
+        )
     check_size("The image", picture.shape[:2], settings)
     return picture
 
@@ -70,7 +80,7 @@ def check_size(subject: str, shape: Shape, settings: Settings) -> None:
 
 def statistics_of(picture: Picture, settings: Settings) -> tuple[Layout, Array]:
     model = model_of(as_planes(picture), settings)
-    return model.layout, model.statistics(model.forward())[0]
+    return model.layout, model.statistics(model.forward(keep=False))[0]
 
 
 def model_of(planes: Array, settings: Settings) -> Model:

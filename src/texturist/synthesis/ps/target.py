@@ -67,7 +67,7 @@ def target_of(
     measured = []
     for sample in samples:
         model = model_of(sample, settings)
-        moments, layout = model.forward(), model.layout
+        moments, layout = model.forward(keep=False), model.layout
         measured.append(moments[0])
     pixels = np.average([each[layout.slots["pixels", 0]] for each in measured], 0, shares)
     bounds = np.average([each[layout.slots["extremes", 0]] for each in measured], 0, shares)

@@ -1,0 +1,26 @@
+"""`texturist filters`."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from texturist.cli.options import Json, given, with_options_of
+from texturist.cli.terminal import print_json, say
+from texturist.filters.banks import BANKS, filter_bank
+from texturist.reports.sheets import draw
+
+
+@with_options_of(BANKS)
+def run(
+    name: Annotated[str, typer.Argument(metavar="BANK", help=f"One of: {', '.join(BANKS)}.")],
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="IMAGE", help="The picture.")],
+    json: Json = False,
+    **options: Any,
+) -> None:
+    """Draw the kernels of a filter bank: red is positive and blue negative."""
+    bank = filter_bank(name, **given(options))
+    draw(bank, output)
+    if json:
+        print_json({"output": str(output), "bank": name, "responses": bank.names})
+    say(f"Wrote the {len(bank.kernels)} kernels of {name} to {output}.")

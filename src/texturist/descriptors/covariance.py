@@ -1,0 +1,53 @@
+"""How a pixel varies with its neighbours."""
+
+from typing import Annotated
+
+import numpy as np
+
+from texturist.core.arrays import Array
+from texturist.core.errors import TexturistError
+from texturist.core.jit import ZERO, kernel, row
+from texturist.core.registry import Option
+from texturist.descriptors.lags import lags
+from texturist.descriptors.measurement import Measurement, named
+from texturist.images.region import Region
+
+
+def covariance(
+    region: Region,
+    *,
+    radius: Annotated[int, Option("The farthest neighbour, in rows and columns.", 1, 15)] = 3,
+) -> Measurement:
+    """mean((I[y, x] - m) (I[y + row, x + col] - m)) at each offset, m being the mean luma.
+
+    The mean is over the pairs with both pixels in the region; nothing wraps around. An offset and
+    its opposite have one value, so one is given. `row0.col0` is the variance.
+
+    Source: the autocovariance, as in Haralick's (1979) survey.
+    """
+    region.check_size(radius + 1, f"covariance to a radius of {radius}")
+    offsets = np.array(lags(2 * radius + 1))
+    sums = _lagged_sums(region.centred(), offsets)
+    if region.mask is None:
+        pairs = (region.grey.shape - abs(offsets)).prod(1)
+    else:
+        pairs = _lagged_sums(region.mask.astype(np.float32), offsets)
+    if not pairs.all():
+        raise TexturistError(f"The region is too thin for a radius of {radius}. Use a larger one.")
+    means = zip(offsets.tolist(), sums / pairs, strict=True)
+    return named("covariance", {f"row{r}.col{c}": value for (r, c), value in means})
+
+
+@kernel
+def _lagged_sums(plane: Array, offsets: Array) -> Array:
+    height, width = plane.shape
+    sums = np.zeros(len(offsets))
+    for y in range(height):  # rows outermost, so that each is read from memory once
+        for k in range(len(offsets)):
+            down, right = offsets[k, 0], offsets[k, 1]
+            if 0 <= y + down < height:
+                here, there, partial = row(plane, (y,)), row(plane, (y + down,)), ZERO
+                for x in range(max(0, -right), min(width, width - right)):
+                    partial += here[x] * there[x + right]
+                sums[k] += partial
+    return sums

@@ -1,0 +1,1 @@
+"""Descriptors in a sliding window: a map of each value."""

@@ -1,0 +1,138 @@
+"""Whether two images are samples of one texture.
+
+Neighbouring pixels are dependent, so a test that counts each as a trial rejects nearly everything.
+Here the trials are nine blocks of each image, with gaps between them. If both images come from one
+stationary process, whose correlations die out within a gap, it makes no difference which nine of
+the eighteen blocks are called the first image. The p-value is the share of all such splits in
+which some measurement separates the two sides as well as the best does in the true split.
+
+Source: the permutation test on the largest statistic, Westfall and Young (1993).
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+
+from texturist.core.arrays import Array, Picture, Shape
+from texturist.core.errors import TexturistError
+from texturist.core.threads import shared_pool
+from texturist.descriptors.distances import METRICS, ORDERED, histogram_distance
+from texturist.descriptors.family import DESCRIPTORS, measure_region
+from texturist.descriptors.measurement import Measurement
+from texturist.images.entrance import ImageLike
+from texturist.images.region import Region, as_region
+
+DEFAULT_FEATURES = "histogram,lbp,gabor"
+
+_GRID = 3
+_BLOCK_SHARE = 0.25  # of the shorter image's side, which leaves gaps half as wide as a block
+_LARGEST_BLOCK = 512
+_LEAST_SIDE = 64
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """How two images differ."""
+
+    p_value: float
+    """The chance that two samples of one texture would differ this much. At least 0.00004."""
+    clearest: tuple[str, float, float]
+    """The measurement that separates them best, and its mean over each image's blocks."""
+    histograms: dict[str, dict[str, float]]
+    """For grey levels, local binary patterns and textons, each distance between histograms."""
+
+
+def compare(
+    first: ImageLike,
+    second: ImageLike,
+    features: str | Sequence[str] = DEFAULT_FEATURES,
+    **options: Any,
+) -> Comparison:
+    """Test whether two images come from one process, and give their histograms' distances.
+
+    A small p-value says that they differ, not by how much: a slight change of lighting is enough.
+    A large one does not prove them the same. The images need not be of one size, but must be at
+    one scale, and 64 pixels a side or more.
+
+    Parameters
+    ----------
+    features, **options
+        What the test measures in each block, as for `measure`. It also takes the mean colour.
+
+    Examples
+    --------
+    >>> import texturist as tx
+    >>> tx.compare(tx.sample("gravel"), tx.sample("grass")).p_value < 0.001
+    True
+    """
+    settings = DESCRIPTORS.settings_of_each(features, options)
+    regions = [as_region(image).trimmed() for image in (first, second)]
+    with shared_pool():
+        p_value, clearest = same_process([region.rectangle() for region in regions], settings)
+        return Comparison(p_value, clearest, _histogram_distances(regions))
+
+
+def same_process(
+    pictures: Sequence[Picture], settings: dict[str, dict[str, Any]]
+) -> tuple[float, tuple[str, float, float]]:
+    """The test's p-value, and the measurement that separates the two pictures best."""
+    for picture in pictures:
+        Region(picture).check_size(_LEAST_SIDE, "a comparison")
+    rows, columns = (
+        min(_LARGEST_BLOCK, int(_BLOCK_SHARE * min(picture.shape[axis] for picture in pictures)))
+        for axis in (0, 1)
+    )
+    blocks = [block for picture in pictures for block in _blocks(picture, (rows, columns))]
+    try:
+        measured = [_measure_block(block, settings) for block in blocks]
+    except TexturistError as error:
+        raise TexturistError(f"The test measures blocks of a quarter of a side. {error}") from error
+    if any(each.names != measured[0].names for each in measured):
+        raise TexturistError("One image is grey and the other colour. Set grey to compare them.")
+    table = np.array([each.values for each in measured])
+    centred = table - table.mean(0)
+    # The floor keeps rounding, in a measurement that does not vary, from separating anything.
+    scores = centred / (centred.std(0) + 1e-6 * abs(table).max(0) + 1e-7) * (centred.std(0) > 1e-7)
+    best = np.concatenate([abs(part @ scores).max(1) for part in np.array_split(_splits(), 32)])
+    index = int(abs(_splits()[0] @ scores).argmax())
+    first, second = table[:, index].reshape(2, -1).mean(1).tolist()
+    return float(np.mean(best >= best[0] - 1e-9)), (measured[0].names[index], first, second)
+
+
+def _blocks(picture: Picture, shape: Shape) -> list[Picture]:
+    tops, lefts = (
+        np.linspace(0, whole - side, _GRID).astype(int)
+        for whole, side in zip(picture.shape, shape, strict=False)
+    )
+    cuts = (picture[top : top + shape[0], left : left + shape[1]] for top in tops for left in lefts)
+    return [np.ascontiguousarray(cut) for cut in cuts]
+
+
+def _measure_block(block: Picture, settings: dict[str, dict[str, Any]]) -> Measurement:
+    found = measure_region(Region(block), settings)
+    red, green, blue = np.broadcast_to(block.mean((0, 1), np.float64), 3)
+    names = *found.names, "colour.red_green", "colour.yellow_blue"
+    return Measurement(names, np.append(found.values, [red - green, (red + green) / 2 - blue]))
+
+
+@cache
+def _splits() -> Array:
+    """A row of ones and zeros for each way to halve the blocks; the true one is first."""
+    half = _GRID**2
+    others = np.array(list(combinations(range(1, 2 * half), half - 1)))
+    splits = np.zeros((len(others), 2 * half))
+    splits[:, 0] = splits[np.arange(len(others))[:, None], others] = 1
+    return splits
+
+
+def _histogram_distances(regions: Sequence[Region]) -> dict[str, dict[str, float]]:
+    distances = {}
+    for name in ("histogram", "lbp", "textons"):
+        a, b = (measure_region(r, DESCRIPTORS.settings_of_each(name, {})) for r in regions)
+        metrics = [each for each in METRICS if name == "histogram" or each not in ORDERED]
+        distances[name] = {metric: histogram_distance(a, b, metric) for metric in metrics}
+    return distances

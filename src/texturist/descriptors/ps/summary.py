@@ -1,0 +1,55 @@
+"""The Portilla-Simoncelli statistics, averaged within their classes."""
+
+import numpy as np
+
+from texturist.core.arrays import Array
+from texturist.descriptors.measurement import Measurement, named
+from texturist.descriptors.ps.layout import Settings
+from texturist.descriptors.ps.model import VARIANCE_FLOOR
+from texturist.descriptors.ps.statistics import WorkingSize, as_planes, model_of, prepare
+from texturist.images.region import Region
+
+
+def ps_summary(region: Region, *, working_size: WorkingSize = 2048) -> Measurement:
+    """34 summaries of the luma's statistics, at four scales, finest first.
+
+    power                          log10 of the bands' mean power, in squared pixel values.
+    skew, kurtosis                 Of the lowpass image.
+    position.linear, .energy       Autocorrelation of the lowpass image, and of the magnitudes.
+    orientation.linear, .energy    Correlation between bands, and between their magnitudes.
+    scale.linear, .energy          The same with the next scale, so at three scales only.
+
+    An energy correlation is a plain mean. A linear one is the mean of magnitudes, as its sign only
+    tells a phase.
+
+    Source: Kurosawa, Orima, Okada and Motoyoshi (2021). They give the classes and the count; this
+    split, and the kinds of mean, are our reading.
+    """
+    settings = Settings()
+    picture = prepare(region.rectangle(), settings, True, working_size)
+    model = model_of(as_planes(picture), settings)
+    moments, layout = model.forward(keep=False), model.layout
+    statistics, own = model.statistics(moments)[0], settings.orientations
+    values: dict[str, float] = {}
+    for s in range(settings.scales):
+
+        def group(name: str, scale: int = s) -> Array:
+            chosen: Array = statistics[(layout.groups == name) & (layout.scales == scale)]
+            return chosen
+
+        products = moments[0, layout.slots["phases", s]][:own]
+        powers = products[:, own] + VARIANCE_FLOOR
+        between_bands = products[:, :own] / np.sqrt(np.outer(powers, powers))
+        found = {
+            "power": np.log10(powers.mean() / 16**s),  # without the pyramid's gain
+            "skew": group("lowpass_skew"),
+            "kurtosis": group("lowpass_kurtosis"),
+            "position.linear": abs(group("lowpass_autocorrelation")),
+            "position.energy": group("magnitude_autocorrelation"),
+            "orientation.linear": abs(between_bands[np.tril_indices(own, -1)]),
+            "orientation.energy": group("cross_orientation"),
+            "scale.linear": abs(group("cross_scale_phase")),
+            "scale.energy": group("cross_scale_magnitude"),
+        }
+        values |= {f"{name}.scale{s}": each.mean() for name, each in found.items() if each.size}
+    return named("ps_summary", dict(sorted(values.items())))

@@ -1,0 +1,102 @@
+"""Learning textons from images."""
+
+import os
+from collections.abc import Iterable
+
+import numpy as np
+from PIL import Image
+
+from texturist.core.arrays import Array
+from texturist.core.errors import TexturistError, check_integer
+from texturist.core.progress import Progress, silent
+from texturist.core.seeds import derive_seed
+from texturist.descriptors.textons.dictionary import MOST_TEXTONS, TextonDictionary
+from texturist.descriptors.textons.responses import each_tile
+from texturist.filters.banks import FilterBank, filter_bank
+from texturist.filters.convolution import Tile
+from texturist.images.entrance import ImageLike
+from texturist.images.folders import find_images
+from texturist.images.region import Region, as_region
+
+_PIXELS_PER_TEXTON = 500
+
+
+def learn_textons(
+    images: ImageLike | Iterable[ImageLike],
+    bank: str | FilterBank = "mr8",
+    count: int = 64,
+    seed: int = 0,
+    *,
+    progress: Progress | None = None,
+) -> TextonDictionary:
+    """Cluster a bank's responses by k-means, on pixels drawn equally from every image.
+
+    Parameters
+    ----------
+    images
+        One image, a folder, or a list of either. They are read one at a time.
+    bank
+        A name, or any `FilterBank`. "gabor" gives vectors of 80 responses.
+    count
+        How many textons.
+
+    Examples
+    --------
+    >>> import texturist as tx
+    >>> textons = tx.learn_textons([tx.sample("brick"), tx.sample("grass")], "gabor", count=16)
+    >>> textons.centres.shape
+    (16, 80)
+    >>> textons.save("textons.npz")
+    >>> len(tx.measure(tx.sample("gravel"), "textons", dictionary="textons.npz"))
+    16
+    """
+    from sklearn.cluster import KMeans  # slow to import
+    from threadpoolctl import threadpool_limits
+
+    bank = bank if isinstance(bank, FilterBank) else filter_bank(bank)
+    count, seed = check_integer("count", count, 2, MOST_TEXTONS), check_integer("seed", seed, 0)
+    sources, advance = _listed(images), progress or silent
+    generator, drawn = np.random.default_rng(seed), []
+    each = -(-count * _PIXELS_PER_TEXTON // len(sources))
+    for done, source in enumerate(sources, 1):
+        drawn.append(_draw_responses(as_region(source).trimmed(), bank, each, generator))
+        advance(0.7 * done / len(sources))
+    responses = np.concatenate(drawn)
+    if len(np.unique(responses.round(3), axis=0)) < count:
+        raise TexturistError(f"The images are too plain for {count} textons. Ask for fewer.")
+    with threadpool_limits(1):  # its threads would sum in a varying order
+        fitted = KMeans(count, max_iter=100, random_state=derive_seed(seed)).fit(responses)
+    advance(1)
+    centres = fitted.cluster_centers_
+    return TextonDictionary(bank, centres[np.linalg.norm(centres, axis=1).argsort()])
+
+
+def _listed(images: ImageLike | Iterable[ImageLike]) -> list[ImageLike]:
+    is_stack = isinstance(images, np.ndarray) and images.ndim > 2 + (images.shape[-1] <= 4)
+    is_one = isinstance(images, str | os.PathLike | Image.Image | np.ndarray) and not is_stack
+    sources: list[ImageLike] = []
+    for each in [images] if is_one else images:  # type: ignore[union-attr]
+        sources += find_images(each).values() if isinstance(each, str | os.PathLike) else [each]  # type: ignore[list-item]
+    if not sources:
+        raise TexturistError("There are no images to learn from. Give at least one.")
+    return sources
+
+
+def _draw_responses(
+    region: Region, bank: FilterBank, count: int, generator: np.random.Generator
+) -> Array:
+    """(pixels, responses) at up to `count` random pixels of the region."""
+    available = region.values.size
+    places = generator.choice(available, min(count, available), replace=False)
+    if region.mask is not None:
+        places = np.flatnonzero(region.mask)[places]
+    y, x = np.divmod(places, region.grey.shape[1])
+    drawn = np.empty((len(places), len(bank.names)), np.float32)
+
+    def pick(tile: Tile, responses: Array) -> None:
+        v, u = y - tile.rows.start, x - tile.columns.start
+        here = (v >= 0) & (v < responses.shape[1]) & (u >= 0) & (u < responses.shape[2])
+        drawn[here] = responses[:, v[here], u[here]].T
+
+    each_tile(region, bank, pick)
+    return drawn

@@ -1,0 +1,50 @@
+"""The distributions of a wavelet transform's subbands."""
+
+from typing import Annotated
+
+import cv2
+import numpy as np
+
+from texturist.core.arrays import Array
+from texturist.core.errors import TexturistError
+from texturist.core.registry import Option
+from texturist.descriptors.measurement import Measurement, named
+from texturist.descriptors.moments import moments_of
+from texturist.images.region import Region, eroded, inside
+
+# Daubechies' four taps, scaled so that the lowpass keeps the level of a flat image.
+_LOW = (np.array([1, 3, 3, 1]) + np.sqrt(3) * np.array([1, 1, -1, -1])) / 8
+_HIGH = _LOW[::-1] * [1, -1, 1, -1]
+
+# The filters along and down the rows, by the direction of the edges that they answer to.
+_SUBBANDS = {"horizontal": (_LOW, _HIGH), "vertical": (_HIGH, _LOW), "diagonal": (_HIGH, _HIGH)}
+
+
+def wavelet(
+    region: Region, *, scales: Annotated[int, Option("Number of scales.", 1, 8)] = 4
+) -> Measurement:
+    """The mean magnitude, standard deviation, skew and kurtosis of each subband.
+
+    The transform is separable, with Daubechies' four-tap filters. A subband is taken at every
+    pixel of its scale, and only where the filters lie wholly in the region.
+
+    Source: Mallat (1989); subband marginals as a texture model, Heeger and Bergen (1995).
+    """
+    region.check_size(3 * 2**scales - 2, f"wavelet at {scales} scales")
+    level, mask = region.centred(), region.mask
+    values: dict[str, float] = {}
+    for scale in range(scales):
+        if (mask := eroded(mask, len(_LOW))) is not None and not mask.any():
+            raise TexturistError(f"The region is too thin for wavelet at {scales} scales.")
+        for name, filters in _SUBBANDS.items():
+            band = inside(_filtered(level, *filters), mask)
+            _, std, skew, kurtosis = moments_of(band)
+            found = {"magnitude": abs(band).mean(), "std": std, "skew": skew, "kurtosis": kurtosis}
+            values |= {f"scale{scale}.{name}.{kind}": value for kind, value in found.items()}
+        level = _filtered(level, _LOW, _LOW)[::2, ::2]
+        mask = None if mask is None else mask[::2, ::2]
+    return named("wavelet", values)
+
+
+def _filtered(level: Array, along: Array, down: Array) -> Array:
+    return cv2.sepFilter2D(level, -1, along, down, anchor=(0, 0))[:-3, :-3]
