@@ -43,10 +43,7 @@ def choose_and_score(grams, choices, labels, train, test):
 def main():
     paths = sorted((arguments(__doc__).data / "kth_tips").glob("*/*.png"))
     labels = np.array([path.parent.name for path in paths])
-    # The blurred, most distant shots are cropped as small as 30 pixels a side: mirror them out.
-    images = [tx.read(path) for path in paths]
-    images = [np.pad(x, [(0, max(0, 64 - side)) for side in x.shape], "symmetric") for x in images]
-    tables = {name: tx.TextureFeatures(name).fit_transform(images) for name in DESCRIPTORS}
+    tables = {name: tx.TextureFeatures(name).fit_transform(paths) for name in DESCRIPTORS}
     # Signed square roots, as is usual for histograms and energies, keep a few large values from
     # deciding everything.
     tables = {name: np.sign(table) * np.sqrt(abs(table)) for name, table in tables.items()}

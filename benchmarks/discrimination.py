@@ -32,8 +32,8 @@ def mosaic(random):
     return random.random(len(sites))[nearest].reshape(SIDE, SIDE)
 
 
-def weave(random):
-    waves = [np.sin(np.arange(SIDE) * 0.55 + random.uniform(0, 7)) for _ in range(2)]
+def weave(random, period):
+    waves = [np.sin(np.arange(SIDE) * 2 * np.pi / period + random.uniform(0, 7)) for _ in range(2)]
     return 0.5 + 0.1 * np.add.outer(*waves) + 0.05 * blurred(random, 1.5)
 
 
@@ -44,7 +44,6 @@ PROCESSES = {
     "streaks, sigma 12 by 1": lambda random: 0.5 + 0.12 * blurred(random, 12, 1),
     "sparse black and white blobs": lambda random: 1.0 * (blurred(random, 3) > 1),
     "Voronoi mosaic": mosaic,
-    "noisy weave": weave,
 }
 
 
@@ -65,6 +64,9 @@ def main():
     header("pairs of 256x256 samples", "count", "ours rejects, %", "textbook chi-square, %")
     for name, draw in PROCESSES.items():
         row(name, *rejections((draw(random), draw(random)) for _ in range(given.pairs)))
+    periods = random.uniform(5, 30, given.pairs)
+    weaves = ((weave(random, period), weave(random, period)) for period in periods)
+    row("noisy weave, period 5 to 30", *rejections(weaves))
     pages = pictures(given.data / "brodatz").values()
     row("different Brodatz pages", *rejections(combinations([crop(p, SIDE) for p in pages], 2)))
     apart = ([crop(page, SIDE), crop(page, SIDE, corner=340)] for page in pages)

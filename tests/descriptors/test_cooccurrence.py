@@ -27,13 +27,13 @@ def test_45_degrees_runs_up_and_to_the_right(stripes):
 @given(st.integers(-8, 8), st.integers(-11, 11), st.integers(2, 70))
 def test_any_offset_counts_the_pairs_inside_the_mask(down, right, levels):
     random = np.random.default_rng(0)
-    image, mask = random.integers(0, levels, (130, 131)), random.random((130, 131)) < 0.8
+    image, mask = random.integers(0, levels, (370, 371)), random.random((370, 371)) < 0.8
     expected = np.zeros((levels, levels), int)
     y, x = np.nonzero(mask)
     paired = np.pad(mask, 11)[y + down + 11, x + right + 11]
     y, x = y[paired], x[paired]
     np.add.at(expected, (image[y, x], image[y + down, x + right]), 1)
-    options = {"offsets": [(down, right)], "levels": levels, "span": "full"}
+    options = {"offsets": [(1, 0), (down, right), (0, 1)], "levels": levels, "span": "full"}
     found = tx.cooccurrence_matrices((image + 0.5) / levels, mask, **options)
     np.testing.assert_array_equal(found[down, right], expected)
 

@@ -1,6 +1,6 @@
 """Grey-level co-occurrence matrices and Haralick's features of them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import Annotated, Any
 
@@ -43,12 +43,12 @@ def cooccurrence(
     Source: Haralick, Shanmugam and Dinstein (1973).
     """
     chosen = offsets_of(distances, offsets)
-    quantised, values = quantise(region, levels, span), np.empty((len(chosen), len(FEATURES)))
+    values = np.empty((len(chosen), len(FEATURES)))
 
-    def work(index: int) -> None:
-        haralick_features(_counts(quantised, levels, chosen[index]), values[index])
+    def describe(index: int, counts: Array) -> None:
+        haralick_features(counts, values[index])
 
-    run_each(work, range(len(chosen)), quantised.size >= 2**17)
+    _each_matrix(quantise(region, levels, span), levels, chosen, describe)
     return Measurement(_names(chosen), values.ravel())
 
 
@@ -69,7 +69,9 @@ def cooccurrence_matrices(
     given = DESCRIPTORS.settings("cooccurrence", options)
     quantised = quantise(as_region(image, mask).trimmed(), given["levels"], given["span"])
     chosen = offsets_of(given["distances"], given["offsets"])
-    return {each: _counts(quantised, given["levels"], each).astype(np.int64) for each in chosen}
+    found: dict[int, Array] = {}
+    _each_matrix(quantised, given["levels"], chosen, found.__setitem__)
+    return {offset: found[index].astype(np.int64) for index, offset in enumerate(chosen)}
 
 
 def offsets_of(distances: Sequence[int], offsets: Sequence[Offset] | None) -> tuple[Offset, ...]:
@@ -82,37 +84,52 @@ def _names(offsets: tuple[Offset, ...]) -> tuple[str, ...]:
     return tuple(f"cooccurrence.row{r}.col{c}.{name}" for r, c in offsets for name in FEATURES)
 
 
-def _counts(quantised: Array, levels: int, offset: Offset) -> Array:
-    # Neighbours often fall in one cell. Several tallies by turns keep them from waiting on it,
-    # as long as all fit in the cache.
-    copies = 4 if levels <= 48 and quantised.size >= 2**14 else 1
-    tallies = np.zeros((copies, levels + 1, levels + 1), np.uint32)
-    if not _count_pairs(quantised, offset[0], offset[1], tallies):
-        raise TexturistError(
-            f"No two pixels of the image or its region are {offset} apart. Use shorter offsets."
-        )
-    return tallies[0, :levels, :levels]
+def _each_matrix(
+    quantised: Array, levels: int, offsets: Sequence[Offset], use: Callable[[int, Array], object]
+) -> None:
+    """Call `use`, from several threads, with each offset's position and its counts.
+
+    Counting is all of the cost. With few levels a pixel is counted with two neighbours at once, in
+    a cube whose sums are the two matrices.
+    """
+    large = quantised.size >= 2**17
+    together = 2 if large and levels <= 48 else 1
+
+    def work(first: int) -> None:
+        group = np.array(offsets[first : first + together])
+        joint = np.zeros((levels + 1,) * (1 + len(group)), np.uint32)
+        _count(quantised, group, levels, joint.ravel())
+        matrices = [joint] if len(group) == 1 else [joint.sum(a, np.uint32) for a in (2, 1)]
+        for index, matrix in enumerate(matrices, first):
+            if not (counts := matrix[:levels, :levels]).any():
+                raise TexturistError(
+                    f"No two pixels of the image or its region are {offsets[index]} apart. "
+                    "Use shorter offsets."
+                )
+            use(index, counts)
+
+    run_each(work, range(0, len(offsets), together), large)
 
 
 @kernel
-def _count_pairs(levels: Array, down: int, right: int, tallies: Array) -> bool:
-    """Total the pairs in `tallies[0]`, and say whether any lie inside the mask."""
-    height, width = levels.shape
-    copies, side = tallies.shape[:2]
-    first, count = max(0, -right), max(0, width - abs(right))
-    cells, counters = np.empty(count, np.uint32), row(tallies, (0, 0))
-    for y in range(max(0, -down), min(height, height - down)):
-        here, there = row(levels, (y,)), row(levels, (y + down,))
-        for x in range(count):  # apart from the counting, so that this part vectorises
-            line = np.uint32((x & (copies - 1)) * side + here[first + x])
-            cells[x] = line * np.uint32(side) + there[first + right + x]
-        for x in range(count):
+def _count(image: Array, offsets: Array, outside: int, counters: Array) -> None:
+    """Count each pixel's level together with its neighbours'. Past the edge, that is `outside`."""
+    height, width = image.shape
+    side, cells = np.uint32(outside + 1), np.empty(width, np.uint32)
+    for y in range(height):
+        here = row(image, (y,))
+        for x in range(width):
+            cells[x] = here[x]
+        for k in range(len(offsets)):  # apart from the counting, so that this part vectorises
+            v, right = y + offsets[k, 0], offsets[k, 1]
+            start = min(width, max(0, -right))
+            stop = max(start, min(width, width - right)) if 0 <= v < height else start
+            there, inner = row(image, (v % height,)), cells[start:stop]
+            for x in range(start):
+                cells[x] = cells[x] * side + outside
+            for x in range(stop - start):
+                inner[x] = inner[x] * side + there[start + right + x]
+            for x in range(stop, width):
+                cells[x] = cells[x] * side + outside
+        for x in range(width):
             counters[cells[x]] += np.uint32(1)
-    found = 0
-    for i in range(side - 1):
-        for copy in range(1, copies):
-            for j in range(side - 1):
-                tallies[0, i, j] += tallies[copy, i, j]
-        for j in range(side - 1):
-            found += tallies[0, i, j]
-    return found > 0

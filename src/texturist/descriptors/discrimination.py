@@ -29,7 +29,11 @@ from texturist.images.region import Region, as_region
 DEFAULT_FEATURES = "histogram,lbp,gabor"
 
 _GRID = 3
-_BLOCK_SHARE = 0.25  # of the shorter image's side, which leaves gaps half as wide as a block
+_BLOCK_SHARE = 0.22  # of the smaller image's sides, which leaves gaps about half a block wide
+# In a regular grid, the blocks of one row or column would meet a weave at the same phase. So each
+# is shifted by its own part of this share of the image.
+_STAGGER = 0.12
+_SHIFTS = np.random.default_rng(0).random((_GRID**2, 2))
 _LARGEST_BLOCK = 512
 _LEAST_SIDE = 64
 
@@ -90,7 +94,7 @@ def same_process(
     try:
         measured = [_measure_block(block, settings) for block in blocks]
     except TexturistError as error:
-        raise TexturistError(f"The test measures blocks of a quarter of a side. {error}") from error
+        raise TexturistError(f"The test measures blocks of about a fifth of a side. {error}") from error
     if any(each.names != measured[0].names for each in measured):
         raise TexturistError("One image is grey and the other colour. Set grey to compare them.")
     table = np.array([each.values for each in measured])
@@ -104,12 +108,10 @@ def same_process(
 
 
 def _blocks(picture: Picture, shape: Shape) -> list[Picture]:
-    tops, lefts = (
-        np.linspace(0, whole - side, _GRID).astype(int)
-        for whole, side in zip(picture.shape, shape, strict=False)
-    )
-    cuts = (picture[top : top + shape[0], left : left + shape[1]] for top in tops for left in lefts)
-    return [np.ascontiguousarray(cut) for cut in cuts]
+    room = np.subtract(picture.shape[:2], shape)
+    places = np.indices((_GRID, _GRID)).reshape(2, -1).T / (_GRID - 1)
+    corners = (room * ((1 - _STAGGER) * places + _STAGGER * _SHIFTS)).astype(int)
+    return [np.ascontiguousarray(picture[y : y + shape[0], x : x + shape[1]]) for y, x in corners]
 
 
 def _measure_block(block: Picture, settings: dict[str, dict[str, Any]]) -> Measurement:

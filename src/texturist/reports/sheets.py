@@ -61,7 +61,7 @@ def _maps_sheet(maps: FeatureMaps) -> Array:
     about = f"window {maps.window}, step {maps.step}"
     cells = [(_fitted(maps.picture, side), "image", about)]
     for name, values in zip(maps.names, maps.values, strict=True):
-        low, high = np.nanpercentile(values, [1, 99])
+        low, high = np.nanpercentile(values, [1, 99]).round(9)
         colours = colormaps["viridis"]((_fitted(values, side) - low) / (high - low or 1))
         title = name.replace(".", " ").replace("_", " ")
         cells.append(
