@@ -134,7 +134,9 @@ def test_a_batch_is_solved_as_its_images_are_alone(sample, brick):
     def solve(jobs):
         solver = Solver(SolverPrimitives(), [j.target for j in jobs], np.stack([noise] * len(jobs)))
         sizes = np.stack([step_sizes(job.power, job.shape, job.settings) for job in jobs])
-        solver.run(sizes, [np.random.default_rng(1) for _ in jobs], Stage(8, 1, 4, 4), lambda: None)
+        solver.run(
+            sizes, [np.random.default_rng(1) for _ in jobs], Stage(8, 1, 0.3, 4, 4), lambda: None
+        )
         return solver.images()
 
     together = solve(jobs)

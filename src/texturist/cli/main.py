@@ -1,5 +1,6 @@
 """The `texturist` command. Only the verb that is asked for is imported, so help is instant."""
 
+import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -38,6 +39,9 @@ def build(verb: str | None) -> typer.Typer:
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
+    # The video decoder would add its own lines to our one about a bad file.
+    os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
+    os.environ.setdefault("OPENCV_LOG_LEVEL", "SILENT")
     arguments = list(sys.argv[1:] if arguments is None else arguments) or ["--help"]
     verb = next((word for word in arguments if not word.startswith("-")), None)
     try:

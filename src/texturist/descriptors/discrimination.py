@@ -94,7 +94,9 @@ def same_process(
     try:
         measured = [_measure_block(block, settings) for block in blocks]
     except TexturistError as error:
-        raise TexturistError(f"The test measures blocks of about a fifth of a side. {error}") from error
+        raise TexturistError(
+            f"The test measures blocks of about a fifth of a side. {error}"
+        ) from error
     if any(each.names != measured[0].names for each in measured):
         raise TexturistError("One image is grey and the other colour. Set grey to compare them.")
     table = np.array([each.values for each in measured])

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, SupportsFloat
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from texturist.core.arrays import Array
 from texturist.core.errors import TexturistError, suggestion
@@ -36,6 +37,9 @@ class Measurement:
 
     def __contains__(self, name: object) -> bool:
         return name in self._positions
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> Array:
+        return np.array(self.values, dtype, copy=copy)
 
     def __iter__(self) -> Iterator[str]:
         return iter(self.names)

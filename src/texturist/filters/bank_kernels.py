@@ -12,7 +12,7 @@ import numpy as np
 from texturist.core.arrays import Array
 from texturist.core.errors import TexturistError
 from texturist.core.registry import Option
-from texturist.filters.banks import FilterBank
+from texturist.filters.banks import LARGEST_RADIUS, FilterBank
 
 Scales = Annotated[int, Option("Number of scales.", 1, 8)]
 Orientations = Annotated[int, Option("Orientations at each scale.", 2, 16)]
@@ -20,7 +20,6 @@ Wavelength = Annotated[float, Option("The finest wavelength, in pixels.", 2, 64)
 Ratio = Annotated[float, Option("Each wavelength over the last.", 1.1, 4)]
 
 ROOT_TWO = math.sqrt(2)
-_LARGEST_RADIUS = 384
 _OXFORD_RADIUS = 24  # Leung-Malik and MR8 are defined on 49x49 pixels
 
 # A Gabor's sigma, in wavelengths, that gives it a bandwidth of one octave at half height.
@@ -136,10 +135,10 @@ def _angles(count: int) -> list[float]:
 
 def _axes(radius: int, degrees: float) -> tuple[Array, Array]:
     """Each pixel's place along a direction, and across it."""
-    if radius > _LARGEST_RADIUS:
+    if radius > LARGEST_RADIUS:
         raise TexturistError(
             f"The kernels would be {2 * radius + 1} pixels wide, over the limit of "
-            f"{2 * _LARGEST_RADIUS + 1}. Use fewer scales, or reduce the image."
+            f"{2 * LARGEST_RADIUS + 1}. Use fewer scales, or reduce the image."
         )
     down, right = np.ogrid[-radius : radius + 1, -radius : radius + 1]
     cosine, sine = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))

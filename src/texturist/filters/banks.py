@@ -32,6 +32,7 @@ BANKS = Registry(
     },
 )
 
+LARGEST_RADIUS = 384
 _MOST_VALUES = 2**29  # 2 GB of responses
 
 
@@ -51,6 +52,8 @@ class FilterBank:
         kernels = np.array(self.kernels, np.float32)
         if kernels.ndim != 3 or kernels.shape[1] != kernels.shape[2] or kernels.shape[1] % 2 == 0:
             raise TexturistError(f"Kernels must be (count, side, side), side odd: {kernels.shape}.")
+        if kernels.shape[1] > 2 * LARGEST_RADIUS + 1:
+            raise TexturistError(f"Kernels may be up to {2 * LARGEST_RADIUS + 1} pixels wide.")
         pools = self.pools or tuple((index,) for index in range(len(kernels)))
         known = all(pool and 0 <= min(pool) <= max(pool) < len(kernels) for pool in pools)
         if not known or len(pools) != len(self.names) or not np.isfinite(kernels).all():

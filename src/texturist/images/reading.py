@@ -16,6 +16,7 @@ from texturist.core.errors import TexturistError
 from texturist.core.files import PathLike
 from texturist.core.limits import check_pixels
 from texturist.images.containers import check_container, damaged
+from texturist.images.folders import VIDEO_SUFFIXES
 from texturist.images.pillow import from_pillow
 from texturist.images.pixels import to_picture
 
@@ -97,7 +98,10 @@ def _opened(path: PathLike) -> Iterator[Any]:
             name = f"/dev/fd/{handle.fileno()}"
         file = OpenImageIO.ImageInput.open(name, config)
         if file is None:
-            if re.search("exceed|limits:", OpenImageIO.geterror()):
+            problem = OpenImageIO.geterror()
+            if os.path.splitext(path)[1].lower() in VIDEO_SUFFIXES:
+                raise TexturistError(f"{path} is a video. Give one frame, or measure with frames.")
+            if re.search("exceed|limits:", problem):
                 raise TexturistError(f"{path} is over the size limit. Use a smaller size.")
             raise TexturistError(
                 f"{path} is not an image, or is cut short. Give a whole {_FORMAT_NAMES} file."

@@ -5,6 +5,7 @@ import io
 
 import cv2
 import numpy as np
+from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
@@ -21,6 +22,17 @@ def picture_url(picture: Array) -> str:
     """A grey or RGB picture in [0, 1] as a PNG data URL."""
     levels = np.round(np.clip(picture, 0, 1) * 255).astype(np.uint8)
     return _png_url(cv2.imencode(".png", levels[..., ::-1] if levels.ndim == 3 else levels)[1].data)
+
+
+def heat_url(values: Array) -> str:
+    """A map of values as a picture, dark to light from its 1st to its 99th percentile."""
+    return picture_url(heat(values, *np.nanpercentile(values, [1, 99])))
+
+
+def heat(values: Array, low: float, high: float) -> Array:
+    """RGB for a map of values; white where one is missing."""
+    colours = colormaps["viridis"]((values - low) / max(high - low, 1e-9))
+    return np.where(colours[..., 3:], colours[..., :3], 1)
 
 
 def figure_url(figure: Figure) -> str:

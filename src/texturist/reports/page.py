@@ -11,6 +11,7 @@ from texturist.core.progress import Progress, silent
 from texturist.core.version import VERSION
 from texturist.descriptors.ps.layout import Settings
 from texturist.images.entrance import ImageLike, as_opaque, shrink_to
+from texturist.reports.descriptors import descriptors_section
 from texturist.reports.drawing import picture_url
 from texturist.reports.statistics import statistics_section
 from texturist.reports.synthesis import synthesis_section
@@ -53,6 +54,7 @@ def report(
         url=picture_url(picture),
         synthesis=synthesis_section(picture, settings, seed, progress or silent),
         statistics=statistics_section(picture, settings),
+        descriptors=descriptors_section(picture),
     )
     with replacing(path) as temporary:
         temporary.write_text(page, "utf-8", "replace")

@@ -15,7 +15,7 @@ from texturist.core.files import PathLike
 from texturist.descriptors.dense.maps import FeatureMaps
 from texturist.filters.banks import FilterBank
 from texturist.images.writing import check_format, write
-from texturist.reports.drawing import INK, MUTED, SIGNED
+from texturist.reports.drawing import INK, MUTED, SIGNED, heat
 
 _GAP, _LINE, _POINTS = 12, 17, 8.5  # pixels between cells, pixels a line, the size of the type
 _MOST_CELLS = 300
@@ -36,7 +36,7 @@ def draw(subject: FilterBank | FeatureMaps | Array, path: PathLike) -> None:
     elif isinstance(subject, FeatureMaps):
         write(path, _maps_sheet(subject))
     elif isinstance(subject, np.ndarray) and subject.ndim == 2 and subject.dtype.kind in "iu":
-        write(path, _label_picture(subject))
+        write(path, label_picture(subject))
     else:
         raise TexturistError("draw takes a filter bank, feature maps or (H, W) integer labels.")
 
@@ -62,17 +62,14 @@ def _maps_sheet(maps: FeatureMaps) -> Array:
     cells = [(_fitted(maps.picture, side), "image", about)]
     for name, values in zip(maps.names, maps.values, strict=True):
         low, high = np.nanpercentile(values, [1, 99]).round(9)
-        colours = colormaps["viridis"]((_fitted(values, side) - low) / (high - low or 1))
         title = name.replace(".", " ").replace("_", " ")
-        cells.append(
-            (np.where(colours[..., 3:], colours[..., :3], 1), title, f"{low:.3g} to {high:.3g}")
-        )
+        cells.append((heat(_fitted(values, side), low, high), title, f"{low:.3g} to {high:.3g}"))
     if columns == 8:  # the image gets a row of its own, so that a row of maps is one scale
         cells[1:1] = [(np.ones_like(cells[0][0]), "", "")] * (columns - 1)
     return _sheet(cells, columns)
 
 
-def _label_picture(labels: Array) -> Array:
+def label_picture(labels: Array) -> Array:
     """Low labels dark and high ones light, in hues that tell neighbours apart; -1 is clear."""
     numbers = np.arange(max(1, int(labels.max(initial=0)) + 1))
     if len(numbers) > 2**16:

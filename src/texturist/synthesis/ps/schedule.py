@@ -18,9 +18,12 @@ from texturist.synthesis.ps.target import Target, target_of
 # The stages at half size, with one scale fewer, then those at full size. Shapes take many steps to
 # form and move, and a step at half size costs a quarter as much.
 SCHEDULES = {
-    "draft": ([Stage(12, 1, 45, 0)], [Stage(12, 1, 15, 20)]),
-    "standard": ([Stage(24, 1, 150, 0)], [Stage(24, 1, 45, 80)]),
-    "exact": ([Stage(24, 1, 500, 0)], [Stage(32, 1, 250, 0), Stage(48, 0.3, 0, 600)]),
+    "draft": ([Stage(12, 1, 0.3, 45, 0)], [Stage(12, 1, 0.3, 15, 20)]),
+    "standard": ([Stage(24, 1, 0.3, 140, 0)], [Stage(24, 1, 0.3, 40, 70)]),
+    "exact": (
+        [Stage(24, 1, 0.3, 600, 0)],
+        [Stage(24, 1, 0.3, 70, 130), Stage(32, 0.5, 0.3, 0, 370), Stage(24, 0.3, 0.8, 0, 120)],
+    ),
 }
 
 # A colour step costs 3.6 grey ones. With this share of them, colour takes under three times grey.

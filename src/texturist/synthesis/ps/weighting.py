@@ -15,9 +15,7 @@ from texturist.core.arrays import Array
 from texturist.descriptors.ps.layout import OPPONENTS, Layout
 
 # Spreads, skews and kurtoses are few against the correlations, and would be the last to settle.
-_MOMENT_EMPHASIS = 2
-# The residual's spread more so: it carries most of a photo's contrast.
-_RESIDUAL_EMPHASIS = 8
+_MOMENT_EMPHASIS = 1.4
 
 
 class Weighting:
@@ -32,16 +30,27 @@ class Weighting:
     damping
         Added to the blocks' correlation matrices. Less of it decorrelates further, and needs
         more probes.
+    rawness
+        From 0 to 1: how far a moment that moves easily, such as a kurtosis of 60, still counts in
+        its own units. More of it settles those closely, and slows the rest.
     """
 
     def __init__(
-        self, xp: Any, layout: Layout, responses: Array, wanted: Array, damping: float
+        self,
+        xp: Any,
+        layout: Layout,
+        responses: Array,
+        wanted: Array,
+        damping: float,
+        rawness: float,
     ) -> None:
-        members, present, emphasis = map(xp.asarray, _structure(layout))
+        members, present, is_moment = map(xp.asarray, _structure(layout))
         self._members, self._present, self._places = members, present, members.ravel()[present]
         # A statistic that nothing moves, as in an empty band, must not get an endless weight.
         spread = xp.sqrt((responses**2).mean(1)) + 1e-9
-        scales = wanted * xp.sqrt(emphasis) / spread
+        typical = xp.nanmedian(xp.where(wanted, spread, xp.nan), 1, keepdims=True)
+        emphasis = _MOMENT_EMPHASIS * xp.maximum(1, spread / typical) ** rawness
+        scales = wanted * xp.where(is_moment, emphasis, 1) / spread
         self._diagonal = scales**2
         counted = members >= 0
         within = (responses * (wanted / spread)[:, None])[:, :, members] * counted
@@ -60,7 +69,7 @@ class Weighting:
 
 @lru_cache(maxsize=8)
 def _structure(layout: Layout) -> tuple[Array, Array, Array]:
-    """Each block's statistics, padded to one length; where they are not padding; the emphasis."""
+    """Each block's statistics, padded to one length; where they are not padding; the moments."""
     blocks: dict[str, list[int]] = {}
     for position, name in enumerate(layout.names):
         if key := _block_of(name):
@@ -69,10 +78,7 @@ def _structure(layout: Layout) -> tuple[Array, Array, Array]:
     for padded, positions in zip(members, blocks.values(), strict=True):
         padded[: len(positions)] = positions
     is_moment = [bool(re.search("std|variance|skew|kurtosis", name)) for name in layout.names]
-    emphasis = np.where(is_moment, _MOMENT_EMPHASIS, 1.0)
-    residual = (layout.groups == "lowpass_std") & (layout.scales == layout.settings.scales)
-    emphasis[residual] = _RESIDUAL_EMPHASIS
-    return members, np.flatnonzero(members >= 0), emphasis
+    return members, np.flatnonzero(members >= 0), np.array(is_moment)
 
 
 def _block_of(name: str) -> str:
