@@ -35,7 +35,8 @@ def crop(picture, side, grey=True, corner=37):
 def pictures(folder, count=None):
     """Pictures from a folder by name, evenly spread over it."""
     paths = sorted(path for path in folder.iterdir() if path.suffix in (".gif", ".jpg", ".png"))
-    chosen = np.linspace(0, len(paths), count or len(paths), endpoint=False).astype(int)
+    count = count or len(paths)
+    chosen = [(2 * index + 1) * len(paths) // (2 * count) for index in range(count)]
     return {paths[i].stem.split("_")[0]: tx.read(paths[i]) for i in chosen}
 
 

@@ -70,6 +70,11 @@ def main():
         if np.ptp(np.atleast_3d(samples[1]), axis=2).any():
             grey, colour = median_seconds(*(partial(ours, each) for each in samples), repeats=3)
             row(name, grey, colour, colour / grey)
+    header("side", "seconds on all threads", "microseconds a pixel")
+    for side in (512, 2048):
+        sample, start = crop(materials["Rock020"], side), time.perf_counter()
+        tx.synthesize(sample, method="ps")
+        row(side, seconds := time.perf_counter() - start, 1e6 * seconds / side**2)
 
 
 if __name__ == "__main__":
