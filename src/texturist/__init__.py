@@ -1,4 +1,4 @@
-"""Measure textures and synthesise more of them.
+"""Measure textures, synthesise more of them, and generate new ones.
 
 Names are imported on first use, so importing the package itself costs nothing.
 """
@@ -15,7 +15,9 @@ _HOMES = {
     "FeatureMaps": "descriptors.dense.maps",
     "FilterBank": "filters.banks",
     "LaplacianPyramid": "filters.laplacian",
+    "MaterialMaps": "rendering.maps",
     "Measurement": "descriptors.measurement",
+    "Recipe": "procedural.recipe",
     "SteerablePyramid": "filters.steerable",
     "Synthesis": "synthesis.result",
     "TextonDictionary": "descriptors.textons.dictionary",
@@ -26,15 +28,24 @@ _HOMES = {
     "draw": "reports.sheets",
     "feature_maps": "descriptors.dense.maps",
     "filter_bank": "filters.banks",
+    "fold": "procedural.operators",
     "frames": "images.frames",
+    "fuse": "procedural.operators",
+    "generate": "procedural.family",
     "histogram_distance": "descriptors.distances",
     "laplacian_pyramid": "filters.laplacian",
     "learn_textons": "descriptors.textons.learning",
+    "load_recipe": "procedural.recipe",
     "load_textons": "descriptors.textons.dictionary",
+    "material_maps": "rendering.maps",
     "measure": "descriptors.family",
     "measure_files": "descriptors.files",
+    "models": "procedural.family",
     "periodic_component": "filters.periodic",
+    "place": "procedural.placement",
+    "procedural_set": "workflows.procedural_set",
     "read": "images.reading",
+    "render": "rendering.render",
     "report": "reports.page",
     "sample": "samples",
     "steerable_pyramid": "filters.steerable",
@@ -71,12 +82,23 @@ if TYPE_CHECKING:
     from texturist.images.frames import frames as frames
     from texturist.images.reading import read as read
     from texturist.images.writing import write as write
+    from texturist.procedural.family import generate as generate
+    from texturist.procedural.family import models as models
+    from texturist.procedural.operators import fold as fold
+    from texturist.procedural.operators import fuse as fuse
+    from texturist.procedural.placement import place as place
+    from texturist.procedural.recipe import Recipe as Recipe
+    from texturist.procedural.recipe import load_recipe as load_recipe
+    from texturist.rendering.maps import MaterialMaps as MaterialMaps
+    from texturist.rendering.maps import material_maps as material_maps
+    from texturist.rendering.render import render as render
     from texturist.reports.page import report as report
     from texturist.reports.sheets import draw as draw
     from texturist.samples import sample as sample
     from texturist.synthesis.family import synthesize as synthesize
     from texturist.synthesis.files import synthesize_files as synthesize_files
     from texturist.synthesis.result import Synthesis as Synthesis
+    from texturist.workflows.procedural_set import procedural_set as procedural_set
 
 
 def __getattr__(name: str) -> Any:

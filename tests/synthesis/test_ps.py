@@ -100,6 +100,12 @@ def test_textures_with_empty_bands(stripes, sample):
     assert not blue.any()
 
 
+def test_a_texture_with_nothing_but_the_finest_detail():
+    image = ps(np.indices((64, 64)).sum(0) % 2 == 0).image
+    assert image.std() == pytest.approx(0.5, abs=0.05)
+    assert np.mean(abs(np.diff(image)) > 0.5) > 0.9
+
+
 def test_progress_can_stop_the_job(sample):
     def stop_half_way(fraction):
         if fraction > 0.5:

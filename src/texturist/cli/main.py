@@ -20,6 +20,8 @@ VERBS = {
     "textons": "Learn a dictionary of textons, or map an image to one.",
     "filters": "Draw the kernels of a filter bank.",
     "synthesize": "Make more of a texture, or of each in a folder.",
+    "generate": "Make a procedural height map, material or stimulus set.",
+    "render": "Light a height map, or make its material maps.",
 }
 
 
@@ -72,4 +74,4 @@ def _options(
         bool, typer.Option("--version", callback=_show_version, help="Show the version and exit.")
     ] = False,
 ) -> None:
-    """Measure textures and synthesise more of them."""
+    """Measure textures, synthesise more of them, and generate new ones."""

@@ -11,6 +11,7 @@ import typer
 from texturist.core.arrays import Shape
 from texturist.core.errors import TexturistError
 from texturist.core.registry import Parameter, Registry
+from texturist.images.writing import SUFFIXES
 
 Verb = TypeVar("Verb", bound=Callable[..., None])
 
@@ -42,7 +43,12 @@ def parse_size(text: str | None) -> Shape | None:
     return int(sides[2] or sides[1]), int(sides[1])
 
 
-def with_options_of(family: Registry) -> Callable[[Verb], Verb]:
+def check_folder(output: Path) -> None:
+    if output.is_file() or output.suffix.lower() in SUFFIXES:
+        raise TexturistError(f"There will be several results: give -o a folder, not {output}.")
+
+
+def with_options_of(family: Registry, hidden: bool = False) -> Callable[[Verb], Verb]:
     """Give a verb a flag for each option of the family's members, collected in its `**options`."""
 
     def decorate(verb: Verb) -> Verb:
@@ -51,7 +57,7 @@ def with_options_of(family: Registry) -> Callable[[Verb], Verb]:
             for name, parameter in family.parameters(member).items():
                 owners.setdefault(name, {})[member] = parameter
         *own, _ = inspect.signature(verb).parameters.values()
-        flags = [_flag(name, parameters) for name, parameters in owners.items()]
+        flags = [_flag(name, parameters, hidden) for name, parameters in owners.items()]
         verb.__signature__ = inspect.Signature([*own, *flags])  # type: ignore[attr-defined]
         verb.__annotations__ = {each.name: each.annotation for each in (*own, *flags)}
         return verb
@@ -68,7 +74,7 @@ def given(options: Mapping[str, Any]) -> dict[str, Any]:
     }
 
 
-def _flag(name: str, parameters: Mapping[str, Parameter]) -> inspect.Parameter:
+def _flag(name: str, parameters: Mapping[str, Parameter], hidden: bool) -> inspect.Parameter:
     kind, metavar = _FLAGS[next(iter(parameters.values())).kind]
     meanings: dict[str, list[str]] = {}
     for member, parameter in parameters.items():
@@ -78,6 +84,7 @@ def _flag(name: str, parameters: Mapping[str, Parameter]) -> inspect.Parameter:
         metavar=metavar,
         help=" ".join(f"({', '.join(members)}) {text}" for text, members in meanings.items()),
         show_default=False,
+        hidden=hidden,
     )
     hint: Any = Annotated[kind | None, option]
     return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=hint)

@@ -5,11 +5,9 @@ from typing import Annotated, Any
 
 import typer
 
-from texturist.cli.options import Json, Seed, Size, given, parse_size, with_options_of
+from texturist.cli.options import Json, Seed, Size, check_folder, given, parse_size, with_options_of
 from texturist.cli.terminal import finish_batch, print_json, say, working
-from texturist.core.errors import TexturistError
 from texturist.core.version import VERSION
-from texturist.images.writing import SUFFIXES
 from texturist.synthesis.family import DEFAULT_METHOD, METHODS
 from texturist.synthesis.files import TABLE_NAME, method_columns, synthesize_file, synthesize_files
 
@@ -43,8 +41,8 @@ def run(
     """
     shape, options = parse_size(size), given(options)
     several = len(samples) > 1 or samples[0].is_dir() or count != 1
-    if several and output.suffix.lower() in SUFFIXES:
-        raise TexturistError(f"There will be several results: give -o a folder, not {output}.")
+    if several:
+        check_folder(output)
     if several or output.is_dir() or not output.suffix:
         with working("Synthesising") as progress:
             options |= {"count": count, "bits": bits, "tile": tile, "progress": progress}

@@ -4,8 +4,9 @@ import json
 import logging
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 
 import typer
 
@@ -21,6 +22,14 @@ def say(message: str) -> None:
 
 def print_json(document: object) -> None:
     print(json.dumps(document, indent=2, allow_nan=False))
+
+
+def report_written(
+    paths: Sequence[Path], json: bool, about: Mapping[str, object], remark: str
+) -> None:
+    if json:
+        print_json({"outputs": list(map(str, paths)), **about})
+    say(f"Wrote {', '.join(map(str, paths))}{remark}.")
 
 
 class _Messages(logging.Handler):

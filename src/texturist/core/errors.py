@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
-from numbers import Integral
+from numbers import Integral, Real
 
 
 class TexturistError(Exception):
@@ -33,3 +33,15 @@ def check_integer(name: str, value: object, low: int, high: int | None = None) -
             return number
     allowed = f"of {low} or more" if high is None else f"from {low} to {high}"
     raise TexturistError(f"{name} must be a whole number {allowed}, not {value!r}.")
+
+
+def check_number(name: str, value: object, low: float, high: float) -> float:
+    """Return `value` as a float if it is a number from `low` to `high`."""
+    if (
+        isinstance(value, Real)
+        and not isinstance(value, bool)
+        and not value < low
+        and value <= high
+    ):
+        return float(value)
+    raise TexturistError(f"{name} must be from {low} to {high}, not {value!r}.")

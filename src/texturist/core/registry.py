@@ -10,11 +10,10 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
-from numbers import Real
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin, get_type_hints
 
-from texturist.core.errors import TexturistError, check_choice, check_integer
+from texturist.core.errors import TexturistError, check_choice, check_integer, check_number
 from texturist.core.files import path_of
 
 _LONGEST_LIST = 1024
@@ -22,11 +21,14 @@ _LONGEST_LIST = 1024
 
 @dataclass(frozen=True)
 class Option:
-    """One line of help, and the bounds of a number."""
+    """One line of help, the bounds of a number, and the part of them that is worth drawing from."""
 
     help: str
     low: float = 0
     high: float = 2**31
+    good: tuple[float, float] | None = None
+    usual: bool = False
+    """The default is a look of its own, and gets half of the draws."""
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,11 @@ class Parameter:
             )
         return text
 
+    @property
+    def limits(self) -> str:
+        numeric = self.kind in ("int", "float", "ints", "offsets")
+        return f"{self.option.low} to {self.option.high}" if numeric else ""
+
     def check(self, value: Any) -> Any:
         """Return the value in its plain form, or refuse it by name."""
         low, high = self.option.low, self.option.high
@@ -63,9 +70,7 @@ class Parameter:
         if self.kind == "int":
             return check_integer(self.name, value, int(low), int(high))
         if self.kind == "float":
-            if not isinstance(value, Real) or not low <= float(value) <= high:
-                raise TexturistError(f"{self.name} must be from {low} to {high}, not {value!r}.")
-            return float(value)
+            return check_number(self.name, value, low, high)
         if self.kind == "bool":
             if not isinstance(value, bool) and getattr(value, "dtype", None) != "bool":
                 raise TexturistError(f"{self.name} must be True or False, not {value!r}.")

@@ -81,3 +81,9 @@ def run_each(work: Callable[[Item], object], items: Sequence[Item], parallel: bo
             wait(others)
         for other in others:
             other.result()
+
+
+def run_strips(shape: Sequence[int], work: Callable[[slice], object], pixels: int = 2**18) -> None:
+    """Call `work` on runs of rows, of about this many pixels each, spread over the threads."""
+    rows = max(1, pixels // shape[1])
+    run_each(work, [slice(top, min(top + rows, shape[0])) for top in range(0, shape[0], rows)])

@@ -18,12 +18,12 @@ from texturist.images.reading import read
 ImageLike: TypeAlias = PathLike | Image.Image | Array
 
 
-def as_picture(image: ImageLike) -> Picture:
+def as_picture(image: ImageLike, data: bool = False) -> Picture:
     """The picture as `read` would give it. It may be the caller's own array: do not write to it."""
     if isinstance(image, str | os.PathLike):
-        return read(image)
+        return read(image, data)
     if isinstance(image, Image.Image):
-        return from_pillow(image)
+        return from_pillow(image, data=data)
     if not hasattr(image, "__array__") and not isinstance(image, list):
         raise TexturistError(
             f"An image is a path, a Pillow image or an array, not {type(image).__name__}."
@@ -34,9 +34,9 @@ def as_picture(image: ImageLike) -> Picture:
         raise TexturistError("The image's rows differ in length. Give a full array.") from error
 
 
-def as_opaque(image: ImageLike) -> Picture:
+def as_opaque(image: ImageLike, data: bool = False) -> Picture:
     """The picture in grey or RGB; if part is transparent, its largest opaque rectangle."""
-    picture = as_picture(image)
+    picture = as_picture(image, data)
     return largest_part(picture, opaque_pixels(picture)) if picture.shape[2:] == (4,) else picture
 
 

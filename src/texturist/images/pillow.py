@@ -9,10 +9,12 @@ from texturist.core.limits import check_pixels
 from texturist.images.pixels import to_picture
 
 
-def from_pillow(image: Image.Image, subject: str = "The Pillow image") -> Picture:
-    """Turn the image as its tag says, and apply its colour profile."""
+def from_pillow(
+    image: Image.Image, subject: str = "The Pillow image", data: bool = False
+) -> Picture:
+    """Turn the image as its tag says, and apply its colour profile unless it is `data`."""
     check_pixels(subject, image.height, image.width)
-    profile = image.info.get("icc_profile")
+    profile = None if data else image.info.get("icc_profile")
     try:
         image = ImageOps.exif_transpose(image)
     except (OSError, SyntaxError) as error:

@@ -56,6 +56,7 @@ def write(path: PathLike, image: ImageLike, bits: int = 8) -> None:
     spec["oiio:UnassociatedAlpha"] = 1
     if compression.startswith("jpeg"):
         spec["jpeg:subsampling"] = "4:4:4"
+    spec["oiio:ColorSpace"] = "data"  # no tag: viewers assume sRGB, and engines leave maps alone
     if compression:
         spec["compression"] = compression
     with replacing(path) as temporary:

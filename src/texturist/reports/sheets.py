@@ -1,6 +1,7 @@
-"""Pictures of filter banks, feature maps and texton maps."""
+"""Pictures of filter banks, feature maps, texton maps and recipes."""
 
 import math
+from collections.abc import Sequence
 from pathlib import Path
 
 import cv2
@@ -15,14 +16,16 @@ from texturist.core.files import PathLike
 from texturist.descriptors.dense.maps import FeatureMaps
 from texturist.filters.banks import FilterBank
 from texturist.images.writing import check_format, write
+from texturist.procedural.recipe import Recipe
+from texturist.rendering.render import render
 from texturist.reports.drawing import INK, MUTED, SIGNED, heat
 
 _GAP, _LINE, _POINTS = 12, 17, 8.5  # pixels between cells, pixels a line, the size of the type
 _MOST_CELLS = 300
 
 
-def draw(subject: FilterBank | FeatureMaps | Array, path: PathLike) -> None:
-    """Write a picture of a filter bank, of feature maps, or of a map of integer labels.
+def draw(subject: FilterBank | FeatureMaps | Array | Sequence[Recipe], path: PathLike) -> None:
+    """Write a picture of a filter bank, feature maps, integer labels, or a list of recipes.
 
     Examples
     --------
@@ -37,8 +40,22 @@ def draw(subject: FilterBank | FeatureMaps | Array, path: PathLike) -> None:
         write(path, _maps_sheet(subject))
     elif isinstance(subject, np.ndarray) and subject.ndim == 2 and subject.dtype.kind in "iu":
         write(path, label_picture(subject))
+    elif isinstance(subject, list | tuple) and {type(each) for each in subject} == {Recipe}:
+        write(path, _recipe_sheet(subject))
     else:
-        raise TexturistError("draw takes a filter bank, feature maps or (H, W) integer labels.")
+        raise TexturistError("draw takes a filter bank, feature maps, integer labels or recipes.")
+
+
+def _recipe_sheet(recipes: Sequence[Recipe]) -> Array:
+    _check_count(len(recipes))
+    lit = (_fitted(render(recipe.generate(), tile=True), 256) for recipe in recipes)
+    cells = [(p, each.model, f"seed {each.seed}") for p, each in zip(lit, recipes, strict=True)]
+    return _sheet(cells, min(len(cells), 4 if len(cells) <= 12 else 6))
+
+
+def _check_count(cells: int) -> None:
+    if cells > _MOST_CELLS:
+        raise TexturistError(f"A sheet holds up to {_MOST_CELLS} pictures. Ask for fewer.")
 
 
 def _bank_sheet(bank: FilterBank) -> Array:
@@ -93,8 +110,7 @@ def _fitted(plane: Array, side: int) -> Array:
 
 def _sheet(cells: list[tuple[Array, str, str]], columns: int) -> Array:
     """Equal pictures in a grid, with two lines of text under each."""
-    if len(cells) > _MOST_CELLS:
-        raise TexturistError(f"A sheet holds up to {_MOST_CELLS} pictures. Ask for fewer.")
+    _check_count(len(cells))
     height, width = cells[0][0].shape[:2]
     pitch = height + 2 * _LINE + _GAP, max(width, min(2 * height, 200) // 2) + _GAP
     size = math.ceil(len(cells) / columns) * pitch[0] + _GAP, columns * pitch[1] + _GAP

@@ -131,4 +131,5 @@ def _unique_stems(names: Iterable[str]) -> list[str]:
     """Names without their endings, unless that would make two alike on some file system."""
     stems = {name: str(PurePosixPath(name).with_suffix("")) for name in names}
     uses = Counter(stem.casefold() for stem in stems.values())
+    uses.update(name.casefold() for name, stem in stems.items() if name != stem)
     return [stem if uses[stem.casefold()] == 1 else name for name, stem in stems.items()]

@@ -73,9 +73,11 @@ def fit(
         return np.broadcast_to(job.target.mean[:, None, None], (len(job.samples[0]), *job.shape))
     share = _COLOUR_SHARE if len(job.samples[0]) > 1 else 1
     coarse, fine = ([stage.shortened(share) for stage in each] for each in SCHEDULES[quality])
-    if start is not None or job.omit or job.settings.scales == 1:
-        # Half size would lose the start's detail, and its own statistics would stand in for the
-        # omitted ones.
+    # Half size would lose a start's detail, and its own statistics would stand in for omitted ones.
+    half = job.halved() if start is None and not job.omit and job.settings.scales > 1 else None
+    if (
+        half is None or np.trace(half.target.covariance) < job.target.floor
+    ):  # nothing is that coarse
         coarse, fine = [], coarse + fine
     total, done = sum(s.length for s in coarse) / 4 + sum(s.length for s in fine), 0.0
 
@@ -85,8 +87,7 @@ def fit(
         progress(min(1, done / total))
 
     planes = _starting_planes(job, start, generator)
-    if coarse:
-        half = job.halved()
+    if half and coarse:
         rough = _starting_planes(half, None, generator)
         rough = _run(half, rough, coarse, False, generator, lambda: advance(1 / 4))
         # The noise keeps only its finest octave.

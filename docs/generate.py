@@ -1,0 +1,76 @@
+"""Write the parts of the manual that come from the code: options.md and the pictures."""
+
+import inspect
+from pathlib import Path
+
+import numpy as np
+
+import texturist as tx
+from texturist.descriptors.dense.maps import DENSE
+from texturist.descriptors.family import DESCRIPTORS
+from texturist.filters.banks import BANKS
+from texturist.procedural.family import MODELS
+from texturist.synthesis.family import METHODS
+
+DOCS = Path(__file__).parent
+FAMILIES = {
+    "Descriptors: `tx.measure`, `texturist measure`": DESCRIPTORS,
+    "Dense maps: `tx.feature_maps`, `texturist dense`": DENSE,
+    "Filter banks: `tx.filter_bank`, `texturist filters`": BANKS,
+    "Procedural models: `tx.generate`, `texturist generate`": MODELS,
+    "Synthesis: `tx.synthesize`, `texturist synthesize`": METHODS,
+}
+
+
+def options_page():
+    lines = [
+        "# Formulas and options",
+        "",
+        "Written by `docs/generate.py` from the code. In the command, `mix_weight` is",
+        "`--mix-weight`, and a list is typed with commas: `--radii 1,2`, `--offsets 0:1,-1:1`.",
+    ]
+    for title, family in FAMILIES.items():
+        lines += ["", f"## {title}"]
+        for name in family:
+            lines += [
+                "",
+                f"### `{name}`",
+                "",
+                "```text",
+                inspect.getdoc(family.function(name)),
+                "```",
+            ]
+            if parameters := family.parameters(name).values():
+                lines += ["", "| option | meaning | range |", "|---|---|---|"]
+            lines += [f"| `{each.name}` | {each.summary} | {each.limits} |" for each in parameters]
+    return "\n".join(lines) + "\n"
+
+
+def draw_pictures():
+    for name in BANKS:
+        tx.draw(tx.filter_bank(name), DOCS / "images" / f"{name}.png")
+    gravel, brick, grass, wood = (
+        tx.read(tx.sample(n)) for n in ("gravel", "brick", "grass", "wood")
+    )
+    cells = []
+    for sample in (gravel[:256, :256], wood[:, 44:]):
+        made = tx.synthesize(sample, method="ps", shape=(256, 384), periodic=True).image
+        pair = [np.broadcast_to(np.atleast_3d(x), (*x.shape[:2], 3)) for x in (sample, made)]
+        framed = [np.pad(x, ((0, 264 - len(x)), (0, 8), (0, 0)), constant_values=1) for x in pair]
+        cells.append(np.hstack(framed))
+    tx.write(DOCS / "images" / "synthesis.jpg", np.hstack(cells)[:-8, :-8])
+    mosaic = np.hstack([gravel[:, :256], brick[:, 256:]])
+    disc = np.hypot(*(np.indices(mosaic.shape) - 256)) < 120
+    tx.draw(tx.feature_maps(np.where(disc, grass, mosaic)), DOCS / "images" / "dense.jpg")
+    tx.draw([tx.Recipe(name) for name in MODELS], DOCS / "images" / "models.jpg")
+    maps = tx.material_maps(
+        tx.generate("cellular", (256, 256), feature="cobbles", frequency=6), ramp="clay"
+    )
+    planes = maps.albedo, maps.height, maps.normal, maps.ao, maps.roughness
+    row = [np.broadcast_to(np.atleast_3d(plane), (256, 256, 3)) for plane in planes]
+    tx.write(DOCS / "images" / "maps.jpg", np.hstack(row))
+
+
+if __name__ == "__main__":
+    (DOCS / "options.md").write_text(options_page(), "utf-8")
+    draw_pictures()

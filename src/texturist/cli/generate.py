@@ -1,0 +1,160 @@
+"""`texturist generate`."""
+
+import textwrap
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from texturist.cli.lighting import Depth, Maps, Normals, Ramp, Roughness
+from texturist.cli.options import Json, Size, check_folder, given, parse_size, with_options_of
+from texturist.cli.terminal import finish_batch, print_json, report_written, working
+from texturist.core.errors import TexturistError, check_choice
+from texturist.core.files import check_output
+from texturist.images.writing import bit_depths, check_format, write
+from texturist.procedural.family import MODELS, Model
+from texturist.procedural.recipe import Recipe, load_recipe
+from texturist.rendering.maps import material_maps
+from texturist.rendering.render import render
+
+
+def _switch(name: str, text: str) -> Any:
+    return typer.Option(f"--{name}", help=text)
+
+
+@with_options_of(MODELS, hidden=True)
+def run(
+    model: Annotated[str | None, typer.Argument(metavar="MODEL", help="See --list.")] = None,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="PATH", help="An image or a folder.")
+    ] = None,
+    size: Size = None,
+    seed: Annotated[
+        int | None, typer.Option(metavar="N", help="Default: 0, or the recipe's.")
+    ] = None,
+    random: Annotated[bool, _switch("random", "Draw the parameters too from the seed.")] = False,
+    recipe: Annotated[Path | None, typer.Option(metavar="FILE", help="Make this recipe.")] = None,
+    save_recipe: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Save it as JSON.")
+    ] = None,
+    bits: Annotated[int | None, typer.Option(metavar="N", help="Default: 16 for heights.")] = None,
+    lit: Annotated[bool, _switch("render", "Write it lit; see also the verb render.")] = False,
+    depth: Depth = None,
+    maps: Maps = False,
+    ramp: Ramp = "stone",
+    roughness: Roughness = 0.7,
+    normals: Normals = "opengl",
+    show: Annotated[bool, _switch("list", "List the models, or one's parameters.")] = False,
+    sheet: Annotated[bool, _switch("sheet", "Draw every model, or 12 draws of one.")] = False,
+    stimuli: Annotated[bool, _switch("stimuli", "Render a varied set of all models.")] = False,
+    count: Annotated[int, typer.Option(metavar="N", help="With --stimuli: how many.")] = 450,
+    json: Json = False,
+    **options: Any,
+) -> None:
+    """Make a procedural height map that tiles.
+
+    Each of a model's parameters is an option, such as --frequency 8. MODEL --list shows them.
+    """
+    options, shape = given(options), parse_size(size) or (512, 512)
+    names = list(MODELS) if model is None else [check_choice("model", model, MODELS)]
+    if show + sheet + stimuli + maps + lit > 1:
+        raise TexturistError("Give only one of --list, --sheet, --stimuli, --maps and --render.")
+    if show:
+        _list(names, json)
+        return
+    if output is None:
+        raise TexturistError("Say where to write, with -o.")
+    if (sheet or stimuli) and (options or recipe or save_recipe or (stimuli and model)):
+        raise TexturistError("--sheet and --stimuli draw their own recipes. Leave yours out.")
+    if stimuli:
+        _stimuli(output, count, shape, seed or 0, json)
+        return
+    if sheet:
+        _sheet(names, output, seed or 0, json)
+        return
+    chosen = _recipe(model, recipe, random, seed, options)
+    if maps:
+        check_folder(output)
+        save_recipe = save_recipe or output / f"{chosen.model}.json"
+    else:
+        bits = (8 if lit else min(16, max(bit_depths(output)))) if bits is None else bits
+        check_format(output, bits)
+    if save_recipe and save_recipe.suffix.lower() != ".json":
+        raise TexturistError(
+            f"The recipe {save_recipe} is written as JSON. End its name with .json."
+        )
+    if save_recipe and recipe and chosen != load_recipe(recipe):
+        check_output(save_recipe, [recipe])
+    about: dict[str, Any] = {"recipe": chosen.to_dict()}
+    remark = f", with {chosen.model}, seed {chosen.seed}"
+    with working("Generating"):
+        height, paths = chosen.generate(shape), [output]
+        if maps:
+            style: dict[str, Any] = {"ramp": ramp, "roughness": roughness, "normals": normals}
+            made = material_maps(height, depth=depth, tile=True, **style)
+            paths = made.save(output, chosen.model)
+            about["depth"] = made.depth
+            remark += f", at a depth of {made.depth:.4g}"
+        else:
+            write(output, render(height, depth=depth, tile=True) if lit else height, bits or 8)
+    if save_recipe:
+        chosen.save(save_recipe)
+        paths.append(save_recipe)
+    report_written(paths, json, about, remark)
+
+
+def _recipe(
+    model: str | None, file: Path | None, random: bool, seed: int | None, options: dict[str, Any]
+) -> Recipe:
+    """A stored, random or default recipe, with the options laid over it."""
+    if file and not model and not random:
+        base = load_recipe(file)
+    elif model and not file:
+        base = Recipe.random(model, seed or 0) if random else Recipe(model)
+    else:
+        raise TexturistError("Give either a MODEL or --recipe. --list shows the models.")
+    return Recipe(base.model, base.parameters | options, base.seed if seed is None else seed)
+
+
+def _list(names: list[str], json: bool) -> None:
+    about = {
+        name: {
+            "summary": Model(name).summary,
+            "parameters": {
+                key: {"default": p.default, "range": p.choices or p.limits, "help": p.option.help}
+                for key, p in Model(name).parameters.items()
+            },
+        }
+        for name in names
+    }
+    if json:
+        print_json(about)
+        return
+    for name in names:
+        print(textwrap.fill(f"{name:24}{Model(name).summary}", 100, subsequent_indent=" " * 24))
+    if len(names) == 1:
+        for key, p in Model(names[0]).parameters.items():
+            text = f"  --{key:20}{p.summary}" + (f" From {p.limits}." if p.limits else "")
+            print(textwrap.fill(text, 100, subsequent_indent=" " * 24))
+
+
+def _sheet(names: list[str], output: Path, seed: int, json: bool) -> None:
+    from texturist.reports.sheets import draw  # Matplotlib is slow to import
+
+    draws = [Recipe.random(names[0], seed + number) for number in range(12)]
+    recipes = draws if len(names) == 1 else [Recipe(name, seed=seed) for name in names]
+    with working("Drawing"):
+        draw(recipes, output)
+    remark = ". Make one with --random and its seed" if len(names) == 1 else ""
+    report_written([output], json, {"recipes": [each.to_dict() for each in recipes]}, remark)
+
+
+def _stimuli(output: Path, count: int, shape: tuple[int, int], seed: int, json: bool) -> None:
+    from texturist.workflows.procedural_set import TABLE_NAME, procedural_set
+
+    check_folder(output)
+    with working("Generating") as progress:
+        batch = procedural_set(output, count, shape, seed, progress=progress)
+    if json:
+        print_json(batch.rows)
+    finish_batch(batch, f"rendered, and listed in {output / TABLE_NAME}")

@@ -1,0 +1,70 @@
+"""`texturist render`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from texturist.cli.lighting import Depth, Maps, Normals, Ramp, Roughness
+from texturist.cli.options import Json, check_folder
+from texturist.cli.terminal import report_written, working
+from texturist.core.files import check_output
+from texturist.images.heights import as_height
+from texturist.images.writing import check_format, write
+from texturist.rendering.maps import material_maps
+from texturist.rendering.relief import as_relief
+from texturist.rendering.render import render
+
+
+def run(
+    height: Annotated[Path, typer.Argument(metavar="HEIGHT", help="A height map.")],
+    output: Annotated[
+        Path,
+        typer.Option("--output", "-o", metavar="PATH", help="An image; with --maps, a folder."),
+    ],
+    slant: Annotated[float, typer.Option(metavar="DEGREES", help="The light from overhead.")] = 45,
+    tilt: Annotated[float, typer.Option(metavar="DEGREES", help="Anticlockwise from right.")] = 135,
+    albedo: Annotated[float, typer.Option(metavar="X", help="The share of light reflected.")] = 0.6,
+    depth: Depth = None,
+    mode: Annotated[
+        str, typer.Option(metavar="NAME", help="full, or direct: no bounces.")
+    ] = "full",
+    tile: Annotated[
+        bool | None, typer.Option("--tile/--no-tile", help="Default: if opposite edges meet.")
+    ] = None,
+    bits: Annotated[int, typer.Option(metavar="N", help="8, 16 or 32.")] = 8,
+    linear: Annotated[bool, typer.Option("--linear", help="Write light, not sRGB.")] = False,
+    maps: Maps = False,
+    ramp: Ramp = "stone",
+    roughness: Roughness = 0.7,
+    normals: Normals = "opengl",
+    json: Json = False,
+) -> None:
+    """Light a height map as a matt surface, with shadows and inter-reflections."""
+    if maps:
+        check_folder(output)
+    else:
+        check_format(output, bits)
+        check_output(output, [height])
+    with working("Rendering"):
+        heights = as_height(height)
+        depth = as_relief(heights, depth, tile).depth
+        if maps:
+            made = material_maps(
+                heights, depth=depth, ramp=ramp, roughness=roughness, normals=normals, tile=tile
+            )
+            paths = made.save(output, height.stem, [height])
+        else:
+            lit = render(
+                heights,
+                slant,
+                tilt,
+                albedo=albedo,
+                depth=depth,
+                mode=mode,
+                tile=tile,
+                linear=linear,
+            )
+            write(output, lit.clip(0, 1), bits)
+            paths = [output]
+    report_written(paths, json, {"depth": depth}, f", at a depth of {depth:.4g}")

@@ -1,0 +1,33 @@
+"""Height maps: taking one in, and bringing one to the range from 0 to 1."""
+
+import numpy as np
+
+from texturist.core.arrays import Array, Picture
+from texturist.core.threads import run_strips
+from texturist.images.entrance import ImageLike, as_opaque
+from texturist.images.pixels import to_grey
+
+
+def as_height(height: ImageLike) -> Picture:
+    """A height map from any form of image. It is data, so no colour profile is applied."""
+    return to_grey(as_opaque(height, data=True))
+
+
+def normalise(height: Array) -> Picture:
+    """Stretch float32 heights, in place, to run from exactly 0 to exactly 1; flat ones are 0."""
+    ends: list[tuple[float, float]] = []
+    run_strips(height.shape, lambda part: ends.append((height[part].min(), height[part].max())))
+    low, high = np.min(ends), np.max(ends)
+
+    def stretch(part: slice) -> None:
+        height[part] -= low
+        height[part] /= high - low or 1
+
+    run_strips(height.shape, stretch)
+    return height
+
+
+def unit_of(shape: tuple[int, ...]) -> float:
+    """The pixels in a "side", the unit of every size on a height map: its shorter side, but no
+    less than a sixteenth of the longer."""
+    return max(min(shape), max(shape) / 16)

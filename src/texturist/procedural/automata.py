@@ -1,0 +1,129 @@
+"""Cellular automata. Each runs on a grid that its parameters fix, and is then enlarged."""
+
+from typing import Annotated
+
+import cv2
+import numpy as np
+
+from texturist.core.arrays import Array
+from texturist.core.jit import kernel
+from texturist.core.registry import Option
+from texturist.filters.blur import blur
+from texturist.filters.splines import upsample
+from texturist.procedural.canvas import Canvas
+from texturist.procedural.chance import hashed
+
+Softness = Annotated[float, Option("The blur of the result, in cells.", 0.3, 6, (0.6, 1.8))]
+
+
+def forest_fire(
+    canvas: Canvas,
+    *,
+    grid: Annotated[int, Option("Cells a side.", 32, 256, (150, 256))] = 220,
+    growth: Annotated[
+        float, Option("The chance a step that a tree grows.", 0.002, 0.1, (0.005, 0.03))
+    ] = 0.012,
+    lightning: Annotated[
+        float, Option("Strikes for each tree that grows.", 0.0001, 0.2, (0.001, 0.008))
+    ] = 0.003,
+    memory: Annotated[
+        float, Option("How long burnt ground stays low, in lives of a tree.", 0.1, 4, (0.7, 2.5))
+    ] = 1.4,
+    softness: Softness = 0.9,
+) -> Array:
+    """Trees grow at random, lightning sets one alight, and fire spreads to neighbouring trees.
+
+    The height is how far each cell has recovered since it, or a neighbour, last burned.
+
+    Source: Drossel and Schwabl (1992); the heights are our reading.
+    """
+    cells = canvas.cells(grid)
+    state = (canvas.random(*cells) < 0.3).astype(np.uint8)
+    steps, key = min(600, round(4 / growth)), int(canvas.random(1)[0] * 2**53)
+    ages = _burn(state, steps, growth, growth * lightning, key)
+    recovery = (-np.exp(-ages * growth / memory)).astype(np.float32)
+    scars = cv2.medianBlur(np.pad(recovery, 2, "wrap"), 5)[2:-2, 2:-2]  # without single survivors
+    return upsample(blur(scars, softness), canvas.shape)
+
+
+@kernel
+def _burn(state: Array, steps: int, growth: float, strike: float, key: int) -> Array:
+    """States are 0 for bare ground, 1 for a tree and 2 for fire. Returns the steps since fire."""
+    height, width = state.shape
+    ages, fire = np.full(state.shape, steps), np.empty((height + 2, width + 2), np.bool_)
+    for step in range(steps):
+        for y in range(height + 2):
+            line = state[(y - 1) % height]
+            for x in range(width):
+                fire[y, x + 1] = line[x] == 2
+            fire[y, 0], fire[y, width + 1] = fire[y, width], fire[y, 1]
+        for y in range(height):
+            for x in range(width):
+                chance, here = hashed(key, (step * height + y) * width + x), state[y, x]
+                near = fire[y, x + 1] | fire[y + 2, x + 1] | fire[y + 1, x] | fire[y + 1, x + 2]
+                catches = (here == 1) & (near | (chance < strike))
+                state[y, x] = (here == 1) + catches + ((here == 0) & (chance < growth))
+                ages[y, x] = 0 if near | catches else ages[y, x] + 1
+    return ages
+
+
+def surface_tension(
+    canvas: Canvas,
+    *,
+    grid: Annotated[int, Option("Cells a side.", 32, 256, (110, 256))] = 192,
+    steps: Annotated[int, Option("Steps; the drops grow with them.", 1, 200, (5, 40))] = 16,
+    cover: Annotated[
+        float, Option("The share of the surface that is wet.", 0.1, 0.9, (0.25, 0.72))
+    ] = 0.45,
+    softness: Softness = 1.2,
+) -> Array:
+    """Each cell joins the majority round it, so edges straighten and drops merge.
+
+    The majority needed is set each step so that the wet share stays the same.
+
+    Source: the voting rules of Vichniac (1984); keeping the share is our reading.
+    """
+    wet = canvas.random(*canvas.cells(grid)) < cover
+    for _ in range(steps):
+        votes = _neighbours(wet, _disc(2)) + canvas.random(*wet.shape, high=3)
+        wet = votes > np.quantile(votes, 1 - cover)
+    return upsample(blur(wet, softness) + blur(wet, 3 * softness) / 2, canvas.shape)
+
+
+def excitable_media(
+    canvas: Canvas,
+    *,
+    grid: Annotated[int, Option("Cells a side.", 64, 256, (170, 256))] = 240,
+    states: Annotated[
+        int, Option("Steps from one excitement to the next; sets the wavelength.", 5, 24, (5, 12))
+    ] = 8,
+    threshold: Annotated[int, Option("Excited neighbours that excite a cell.", 1, 4, (2, 4))] = 3,
+    sources: Annotated[int, Option("Roughly the spirals along a side.", 2, 16, (2, 8))] = 4,
+    softness: Softness = 1.2,
+) -> Array:
+    """A resting cell is excited by its neighbours, and must then recover: waves curl into spirals.
+
+    Source: Greenberg and Hastings (1978).
+    """
+    cells, seeds = canvas.cells(grid), canvas.cells(sources + 1, multiple=2)
+    # The angle of a smooth random vector winds round its zeros, and each becomes a spiral.
+    parts = [upsample(canvas.random(*seeds, low=-1), cells) for _ in range(2)]
+    y, x = (part - np.median(part) for part in parts)
+    state = (np.floor(np.arctan2(y, x) / (2 * np.pi) * states) % states).astype(np.uint8)
+    # Thresholds vary from cell to cell, or the waves would take the grid's own shape.
+    needed = threshold + canvas.random(*cells, low=-0.9, high=1.6)
+    for _ in range(150):
+        excited = _neighbours(state == 1, _disc(3)) >= needed
+        state = np.where(state > 0, (state + 1) % states, excited).astype(np.uint8)
+    return upsample(blur(np.exp(-2.5 * ((state - 1.0) % states) / states), softness), canvas.shape)
+
+
+def _disc(radius: int) -> Array:
+    y, x = np.ogrid[-radius : radius + 1, -radius : radius + 1]
+    return np.asarray(y * y + x * x <= radius * (radius + 0.6), np.float32)
+
+
+def _neighbours(cells: Array, disc: Array) -> Array:
+    """The count of true cells in a neighbourhood that wraps around."""
+    r = len(disc) // 2
+    return cv2.filter2D(np.pad(cells.view(np.uint8), r, "wrap"), -1, disc)[r:-r, r:-r]

@@ -1,0 +1,87 @@
+"""Folding and fusing, for any height maps. The paper names both without defining them."""
+
+import numpy as np
+
+from texturist.core.arrays import Picture
+from texturist.core.errors import TexturistError, check_number
+from texturist.filters.blur import Blurs
+from texturist.images.entrance import ImageLike
+from texturist.images.heights import as_height, normalise, unit_of
+
+_BANDS = 3
+
+
+def fold(height: ImageLike, folds: float = 1, rounding: float = 0) -> Picture:
+    """Reflect heights about evenly spaced levels, as one pleats paper. This is our reading.
+
+    Parameters
+    ----------
+    folds
+        How many levels lie between 0 and 1. One turns everything above 0.5 back down, which
+        makes a ridge there.
+    rounding
+        From sharp creases at 0 to a smooth wave at 1.
+
+    Examples
+    --------
+    >>> import texturist as tx
+    >>> tx.fold(np.array([[0, 0.25, 0.5, 0.75, 1]])).tolist()
+    [[0.0, 0.5, 1.0, 0.5, 0.0]]
+    """
+    folds, rounding = check_number("folds", folds, 0, 64), check_number("rounding", rounding, 0, 1)
+    folded: Picture = 1 - abs(1 - as_height(height) * (folds + 1) % 2)
+    if rounding:
+        folded += rounding * (folded * folded * (3 - 2 * folded) - folded)
+    return folded.clip(0, 1, out=folded)
+
+
+def fuse(
+    first: ImageLike,
+    second: ImageLike,
+    share: float = 0.5,
+    patch: float = 0.1,
+    overlap: float = 0.25,
+) -> Picture:
+    """Blend two height maps, scale by scale. Each prevails in the patches where it is the higher.
+
+    Fine detail changes over quickly and coarse relief slowly, so that no join shows. The maps are
+    taken to wrap around, and the result spans 0 to 1. This is our reading.
+
+    Parameters
+    ----------
+    share
+        The part of the surface where the second prevails.
+    patch
+        The patches' size, as a share of the shorter side.
+    overlap
+        How much of each is kept where the other prevails; at 1 the result is their mean.
+
+    Source: the multiresolution spline of Burt and Adelson (1983).
+
+    Examples
+    --------
+    >>> import texturist as tx
+    >>> tx.fuse(tx.sample("brick"), tx.sample("gravel")).shape
+    (512, 512)
+    """
+    share, overlap = check_number("share", share, 0, 1), check_number("overlap", overlap, 0, 1)
+    a, b = as_height(first), as_height(second)
+    if a.shape != b.shape:
+        raise TexturistError(f"The maps have shapes {a.shape} and {b.shape}. Make them equal.")
+    sigma = check_number("patch", patch, 0.005, 1) * unit_of(a.shape) / 3
+    rest = b - a
+    differences = Blurs(rest)
+    lead = differences.at(sigma)
+    step = 1 + max(a.shape) // 512
+    level = np.quantile(lead[::step, ::step], 1 - share) if 0 < share < 1 else 2 - 4 * share
+    # The edge is soft over about a pixel, so that it does not depend on the resolution.
+    lead -= np.float32(level)
+    lead *= sigma / (lead.std() + 1e-12)
+    masks = Blurs(overlap / 2 + (1 - overlap) * (lead + 0.5).clip(0, 1))
+    fused = a.copy()
+    for band in range(_BANDS, 0, -1):
+        coarser = differences.at(sigma / 2**band)
+        fused += masks.at(sigma / 2**band) * (rest - coarser)
+        rest = coarser
+    fused += masks.at(sigma) * rest
+    return normalise(fused)

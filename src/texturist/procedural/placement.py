@@ -1,0 +1,122 @@
+"""Stamping one height map many times on a surface that wraps around."""
+
+import math
+
+import cv2
+import numpy as np
+from numpy.typing import ArrayLike
+
+from texturist.core.arrays import Array, Picture, Shape
+from texturist.core.errors import TexturistError, check_choice
+from texturist.core.jit import kernel
+from texturist.core.limits import check_shape
+from texturist.core.threads import run_strips
+from texturist.images.entrance import ImageLike
+from texturist.images.heights import as_height, unit_of
+
+_MOST_LAYERS = 2000  # of stamps over one another, on average
+
+
+def place(
+    stamp: ImageLike,
+    positions: ArrayLike,
+    shape: Shape = (512, 512),
+    sizes: ArrayLike = 0.1,
+    angles: ArrayLike = 0,
+    heights: ArrayLike = 1,
+    blend: str = "max",
+    stretch: float = 1,
+) -> Picture:
+    """Copies of a stamp on a flat surface. Those that cross an edge come back at the other.
+
+    Parameters
+    ----------
+    stamp
+        Any height map; 0 is the ground.
+    positions
+        (copies, 2): each centre's (row, column), from 0 to 1.
+    sizes, angles, heights
+        One for all, or one each: the stamp's width as a share of the shorter side, its turn in
+        degrees anticlockwise, and a factor on its heights.
+    blend
+        "max" lays copies among each other, and "add" sums them, which may leave [0, 1].
+    stretch
+        Makes each copy this many times thinner.
+
+    Examples
+    --------
+    >>> import texturist as tx
+    >>> tx.place(np.ones((8, 8)), [(0, 0.5)], (4, 4), sizes=0.5).round().tolist()
+    [[0.0, 1.0, 1.0, 0.0], [0.0, 0.0, 0.0, 0.0], [0.0, 0.0, 0.0, 0.0], [0.0, 1.0, 1.0, 0.0]]
+    """
+    out, source = np.zeros(check_shape(shape), np.float32), as_height(stamp)
+    adding = check_choice("blend", blend, ("max", "add")) == "add"
+    try:
+        y, x = np.asarray(positions, float).reshape(-1, 2).T
+        columns = y % 1 * shape[0], x % 1 * shape[1], sizes, np.radians(angles), heights
+        copies = np.column_stack(np.broadcast_arrays(*columns)).astype(float)
+    except (TypeError, ValueError) as error:
+        raise TexturistError(
+            "Give (row, column) positions, and one value for all or each."
+        ) from error
+    if not np.isfinite(copies).all() or (copies[:, 2] <= 0).any() or not 0 < stretch < math.inf:
+        raise TexturistError("Positions must be finite, and sizes and stretch above zero.")
+    if not len(copies):
+        return out
+    copies[:, 2] *= unit_of(shape)
+    aspect = source.shape[0] / source.shape[1] / stretch
+    if (copies[:, 2] ** 2).sum() * (1 + aspect**2) > _MOST_LAYERS * out.size:
+        raise TexturistError(
+            "The copies would cover the surface too many times. Use fewer or smaller."
+        )
+    # A stamp much finer than the pixels would alias. A border of ground softens its edge.
+    width = float(np.median(copies[:, 2]))
+    size = [
+        min(side, math.ceil(2 * each))
+        for side, each in zip(source.shape, (width * aspect, width), strict=True)
+    ]
+    source = np.pad(cv2.resize(source, size[::-1], interpolation=cv2.INTER_AREA), 1)
+    run_strips(
+        shape,
+        lambda part: _stamp(source, copies, aspect, adding, part.start, shape[0], out[part]),
+        2**16,
+    )
+    return out
+
+
+@kernel
+def _stamp(
+    stamp: Array, copies: Array, aspect: float, adding: bool, top: int, height: int, out: Array
+) -> None:
+    """Draw onto `out`, which is the rows of the surface from `top` on."""
+    rows, columns, width = stamp.shape[0] - 2, stamp.shape[1] - 2, out.shape[1]
+    for k in range(len(copies)):
+        cy, cx, size, angle, gain = (
+            copies[k, 0],
+            copies[k, 1],
+            copies[k, 2],
+            copies[k, 3],
+            copies[k, 4],
+        )
+        cosine, sine = math.cos(angle), math.sin(angle)
+        reach_y = size * (abs(sine) + aspect * abs(cosine)) / 2 + 1
+        reach_x = size * (abs(cosine) + aspect * abs(sine)) / 2 + 1
+        along, down = columns / size, rows / (size * aspect)
+        for y in range(math.floor(cy - reach_y), math.ceil(cy + reach_y)):
+            if 0 <= y % height - top < len(out):
+                target, dy = out[y % height - top], y + 0.5 - cy
+                first = math.floor(cx - reach_x)
+                place = first % width
+                for x in range(first, math.ceil(cx + reach_x)):
+                    dx = x + 0.5 - cx
+                    u = (dx * cosine - dy * sine) * along + (columns + 1) / 2
+                    v = (dx * sine + dy * cosine) * down + (rows + 1) / 2
+                    if 0 <= u < columns + 1 and 0 <= v < rows + 1:
+                        i, j = int(v), int(u)
+                        upper = stamp[i, j] + (u - j) * (stamp[i, j + 1] - stamp[i, j])
+                        lower = stamp[i + 1, j] + (u - j) * (stamp[i + 1, j + 1] - stamp[i + 1, j])
+                        value = gain * (upper + (v - i) * (lower - upper))
+                        target[place] = (
+                            target[place] + value if adding else max(target[place], value)
+                        )
+                    place = place + 1 if place + 1 < width else 0

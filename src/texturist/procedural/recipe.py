@@ -1,0 +1,72 @@
+"""A model, its parameters and a seed: all that is needed to make a picture again."""
+
+import json
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+from texturist.core.arrays import Picture, Shape
+from texturist.core.errors import TexturistError, check_choice, check_integer
+from texturist.core.files import PathLike, replacing
+from texturist.procedural.family import MODELS, Model, generate
+
+FORMAT = 1
+_MOST_BYTES = 2**16
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """Parameters that are left out are filled in, so a later change of a default changes nothing.
+
+    Examples
+    --------
+    >>> import texturist as tx
+    >>> recipe = tx.Recipe("cellular", {"feature": "cobbles"}, seed=3)
+    >>> recipe.save("cobbles.json")
+    >>> tx.load_recipe("cobbles.json").generate(shape=(64, 64)).shape
+    (64, 64)
+    """
+
+    model: str
+    parameters: dict[str, Any] = field(default_factory=dict)
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "parameters", MODELS.settings(self.model, self.parameters))
+        object.__setattr__(self, "seed", check_integer("seed", self.seed, 0))
+
+    @classmethod
+    def random(cls, model: str, seed: int = 0) -> "Recipe":
+        """A model with its parameters sampled from this seed."""
+        return cls(model, Model(check_choice("model", model, MODELS)).sample(seed), seed)
+
+    def generate(self, shape: Shape = (512, 512)) -> Picture:
+        return generate(self.model, shape, self.seed, **self.parameters)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"format": FORMAT, **asdict(self)}
+
+    def save(self, path: PathLike) -> None:
+        with replacing(path) as temporary:
+            temporary.write_text(json.dumps(self.to_dict(), indent=2) + "\n")
+
+
+def load_recipe(path: PathLike) -> Recipe:
+    """Read a recipe that `Recipe.save` wrote."""
+    if not Path(path).is_file():
+        raise TexturistError(f"There is no file {path}. Check its name and folder.")
+    if Path(path).stat().st_size > _MOST_BYTES:
+        raise TexturistError(f"{path} is over 64 KB, far too large for a recipe.")
+    try:
+        stored = json.loads(Path(path).read_bytes())
+        if stored["format"] > FORMAT:
+            raise TexturistError("It is from a newer texturist. Upgrade to read it.")
+        for key in stored:
+            check_choice("entry", key, ("format", "model", "parameters", "seed"))
+        return Recipe(stored["model"], dict(stored["parameters"]), stored["seed"])
+    except TexturistError as error:
+        raise TexturistError(f"{path}: {error}") from error
+    except (OSError, ValueError, KeyError, TypeError, RecursionError) as error:
+        raise TexturistError(
+            f"{path} is not a recipe: JSON with format, model, parameters and seed ({error})."
+        ) from error

@@ -1,0 +1,67 @@
+"""A lit picture of a height map."""
+
+import numpy as np
+
+from texturist.core.arrays import Picture
+from texturist.core.errors import check_choice, check_number
+from texturist.core.threads import shared_pool
+from texturist.images.colour import from_linear
+from texturist.images.entrance import ImageLike
+from texturist.rendering.direct import direct_light
+from texturist.rendering.horizon import Horizons
+from texturist.rendering.relief import as_relief
+
+MODES = ("full", "direct")
+_DIRECTIONS, _GROWTH, _BOUNCES = 12, 1.3, 3
+
+
+def render(
+    height: ImageLike,
+    slant: float = 45,
+    tilt: float = 135,
+    *,
+    albedo: float = 0.6,
+    depth: float | None = None,
+    mode: str = "full",
+    tile: bool | None = None,
+    linear: bool = False,
+) -> Picture:
+    """A matt (Lambertian) surface of one albedo under a distant light, seen from straight above.
+
+    Parameters
+    ----------
+    slant
+        The light's angle from overhead, in degrees, up to 89.
+    tilt
+        Its direction in the picture, anticlockwise from the right; 135 is the top left.
+    albedo
+        The share of light that the surface reflects.
+    depth
+        From a height of 0 to one of 1, as a share of the shorter side. By default, the depth that
+        gives a root mean square slope of 0.75, whatever the pattern's scale.
+    mode
+        "full" has cast shadows and the light that the surface reflects onto itself. "direct" has
+        only the shadows, and is quicker.
+    tile
+        Whether the map wraps around. By default, if its opposite edges meet.
+    linear
+        Return light rather than sRGB values: albedo * cos(slant) where flat, and not clipped.
+
+    Source: the stimuli of Liu et al. (2015), which had the default light.
+
+    Examples
+    --------
+    >>> import texturist as tx
+    >>> flat = tx.render(np.zeros((8, 8)), slant=60, albedo=0.8, linear=True)
+    >>> round(float(flat[0, 0]), 4)
+    0.4
+    """
+    slant, tilt = check_number("slant", slant, 0, 89), check_number("tilt", tilt, -360, 360)
+    albedo, mode = check_number("albedo", albedo, 0, 1), check_choice("mode", mode, MODES)
+    with shared_pool():
+        relief = as_relief(height, depth, tile)
+        light = direct_light(relief, slant, tilt)
+        if mode == "full":
+            light += Horizons(relief, _DIRECTIONS, _GROWTH).reflected(light, albedo, _BOUNCES)
+    light *= np.float32(albedo)
+    return light if linear else from_linear(light)

@@ -1,0 +1,1 @@
+"""Whole jobs, made only of the layers above."""
