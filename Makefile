@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 
-.PHONY: demo test lint peers
+.PHONY: demo test lint peers benchmarks
 
 demo: $(VENV)/.installed
 	$(BIN)/texturist report src/texturist/samples/gravel.png -o build/report.html
@@ -16,14 +16,17 @@ lint: $(VENV)/.lint
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# For the benchmarks and the reference tests, which skip without them.
+# For the reference tests, which skip without them.
 peers: $(VENV)/.peers
+
+# Installs what the scripts in benchmarks/ need.
+benchmarks: peers $(VENV)/.benchmarks
 
 $(VENV)/.installed: pyproject.toml
 	$(PYTHON) -m venv $(VENV)
 	$(BIN)/python -m pip install --quiet --editable ".[test]"
 	touch $@
 
-$(VENV)/.lint $(VENV)/.peers: $(VENV)/.%: $(VENV)/.installed
+$(VENV)/.lint $(VENV)/.peers $(VENV)/.benchmarks: $(VENV)/.%: $(VENV)/.installed
 	$(BIN)/python -m pip install --quiet --editable ".[$*]"
 	touch $@

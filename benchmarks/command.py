@@ -38,6 +38,13 @@ def main():
         time_line("synthesize colour1024.png --method ps -o out.png", 1)
         time_line("measure grey512.png")
         time_line("measure photo48mp.jpg")
+        time_line("compare grey512.png grey256.png")
+        time_line("dense colour1024.png -o out.png")
+        time_line("generate perlin -o out.png")
+        time_line("render grey512.png -o out.png")
+        time_line("generate cellular --size 4096x4096 --render -o out.png", 1)
+        time_line("generate cellular --size 4096x4096 --maps -o maps.d", 1)
+        time_line("generate --stimuli -o set.d", 1)
         time_line("report grey512.png -o out.html")
         time_line("report photo48mp.jpg -o out.html")
 

@@ -40,7 +40,13 @@ def scene_of(heights):
     slant, tilt = np.radians([SLANT, TILT])
     towards = np.array([np.sin(slant) * np.cos(tilt), np.sin(slant) * np.sin(tilt), np.cos(slant)])
     view = mi.ScalarTransform4f().look_at([0, 0, SIDE], [0, 0, 0], [0, 1, 0])
-    film = {"type": "hdrfilm", "pixel_format": "luminance", "width": SIDE, "height": SIDE, "rfilter": {"type": "box"}}
+    film = {
+        "type": "hdrfilm",
+        "pixel_format": "luminance",
+        "width": SIDE,
+        "height": SIDE,
+        "rfilter": {"type": "box"},
+    }
     return mi.load_dict(
         {
             "type": "scene",

@@ -96,6 +96,11 @@ def test_a_stored_recipe_still_gives_its_picture(name):
     np.testing.assert_allclose(found.ravel(), stored["heights"], atol=0.01)
 
 
+def test_a_surface_that_comes_out_flat_is_refused():
+    with pytest.raises(tx.TexturistError, match="is flat"):
+        tx.generate("texton-regular", texton="cross", frequency=64, fill=3, stretch=4)
+
+
 def test_an_oblong_image_holds_more_of_the_pattern_not_a_stretched_one():
     height = tx.generate("perlin", (400, 1200), frequency=16)
     assert np.diff(height, axis=0).std() == pytest.approx(np.diff(height, axis=1).std(), rel=0.1)

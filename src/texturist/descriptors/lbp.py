@@ -10,7 +10,7 @@ from texturist.core.arrays import Array, Picture
 from texturist.core.errors import TexturistError
 from texturist.core.jit import inlined, kernel, row
 from texturist.core.registry import Option
-from texturist.core.threads import run_each
+from texturist.core.threads import run_strips
 from texturist.descriptors.levels import shares
 from texturist.descriptors.measurement import Measurement, named
 from texturist.images.region import Region, eroded
@@ -20,7 +20,6 @@ Radii = Annotated[Sequence[int], Option("Radii of the circles of neighbours.", 1
 # A neighbour this little darker than the centre counts as equal to it. It is above rounding and
 # below a 16-bit level, so that a flat area has one code whatever its type.
 _TIE = np.float32(1e-6)
-_STRIP_PIXELS = 2**17
 
 
 def lbp(region: Region, *, radii: Radii = (1, 2, 3)) -> Measurement:
@@ -53,14 +52,11 @@ def code_names(radius: int) -> list[str]:
 def lbp_codes(grey: Picture, radius: int) -> Array:
     """The code of each pixel that is at least `radius` from every edge."""
     codes = np.empty((grey.shape[0] - 2 * radius, grey.shape[1] - 2 * radius), np.uint16)
-    rows = max(1, _STRIP_PIXELS // grey.shape[1])
 
-    def work(top: int) -> None:
-        _codes(
-            grey[top : top + rows + 2 * radius], radius, *_circle(radius), codes[top : top + rows]
-        )
+    def work(part: slice) -> None:
+        _codes(grey[part.start :], radius, *_circle(radius), codes[part])
 
-    run_each(work, range(0, len(codes), rows))
+    run_strips(codes.shape, work, 2**17)
     return codes
 
 

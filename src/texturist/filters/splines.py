@@ -15,12 +15,12 @@ def _cubic(d: Array) -> Array:
     return np.asarray(np.where(d < 1, 2 / 3 - d * d + d**3 / 2, (2 - d) ** 3 / 6))
 
 
-def _catmull_rom(d: Array) -> Array:
-    return np.asarray(np.where(d < 1, 1 - 2.5 * d * d + 1.5 * d**3, (1 - d) * (2 - d) ** 2 / 2))
+def _linear(d: Array) -> Array:
+    return np.maximum(1 - d, 0)
 
 
-# By distance, up to 2. The B-splines smooth a little; Catmull-Rom passes through the values.
-_WEIGHTS = {"quadratic": _quadratic, "cubic": _cubic, "catmull-rom": _catmull_rom}
+# B-splines by distance, up to 2. None overshoots, and all but the linear one smooth a little.
+_WEIGHTS = {"linear": _linear, "quadratic": _quadratic, "cubic": _cubic}
 
 
 def upsample(grid: Array, shape: Shape, spline: str = "cubic") -> Array:

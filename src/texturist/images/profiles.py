@@ -7,7 +7,7 @@ import numpy as np
 
 from texturist.core.arrays import Array
 from texturist.core.errors import TexturistError
-from texturist.core.threads import run_each
+from texturist.core.threads import run_strips
 
 _CHANNELS = {"gray": 1, "rgb": 3, "cmyk": 4}
 _STRIP_PIXELS = 2**21
@@ -51,15 +51,14 @@ def _is_srgb(profile: bytes, space: str) -> bool:
 
 def _convert(colours: Array, profile: bytes, space: str) -> Array:
     out = np.empty((*colours.shape[:2], 3), colours.dtype)
-    rows = max(1, _STRIP_PIXELS // colours.shape[1])
     # Little CMS's shortcut for 16 bits is a coarse table, off by several 8-bit levels.
     flags: int = imagecodecs.CMS.FLAGS.BLACKPOINTCOMPENSATION
     if colours.dtype != np.uint8 or space == "gray":
         flags |= imagecodecs.CMS.FLAGS.NOOPTIMIZE
 
-    def work(top: int) -> None:
-        strip = np.ascontiguousarray(colours[top : top + rows])
-        out[top : top + rows] = imagecodecs.cms_transform(
+    def work(part: slice) -> None:
+        strip = np.ascontiguousarray(colours[part])
+        out[part] = imagecodecs.cms_transform(
             strip[..., 0] if space == "gray" else strip,
             profile,
             imagecodecs.cms_profile("srgb"),
@@ -68,5 +67,5 @@ def _convert(colours: Array, profile: bytes, space: str) -> Array:
             flags=flags,
         )
 
-    run_each(work, range(0, len(colours), rows))
+    run_strips(colours.shape, work, _STRIP_PIXELS)
     return out.clip(0, 1) if out.dtype.kind == "f" else out

@@ -24,6 +24,7 @@ _FORMATS = {
     ".ppm": ((8, 16), (3,), ""),
 }
 SUFFIXES = tuple(_FORMATS)
+_PNG_FILTER_UP = 32
 _TYPES = {8: "uint8", 16: "uint16", 32: "float"}
 
 
@@ -57,6 +58,8 @@ def write(path: PathLike, image: ImageLike, bits: int = 8) -> None:
     if compression.startswith("jpeg"):
         spec["jpeg:subsampling"] = "4:4:4"
     spec["oiio:ColorSpace"] = "data"  # no tag: viewers assume sRGB, and engines leave maps alone
+    # Four times as quick as the default, for a file that is a little larger.
+    spec["png:compressionLevel"], spec["png:filter"] = 1, _PNG_FILTER_UP
     if compression:
         spec["compression"] = compression
     with replacing(path) as temporary:

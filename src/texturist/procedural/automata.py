@@ -19,52 +19,54 @@ Softness = Annotated[float, Option("The blur of the result, in cells.", 0.3, 6, 
 def forest_fire(
     canvas: Canvas,
     *,
-    grid: Annotated[int, Option("Cells a side.", 32, 256, (150, 256))] = 220,
-    growth: Annotated[
-        float, Option("The chance a step that a tree grows.", 0.002, 0.1, (0.005, 0.03))
-    ] = 0.012,
+    grid: Annotated[int, Option("Cells a side.", 32, 512, (200, 400))] = 320,
     lightning: Annotated[
-        float, Option("Strikes for each tree that grows.", 0.0001, 0.2, (0.001, 0.008))
-    ] = 0.003,
+        float, Option("Strikes for each tree that grows.", 0.0005, 0.2, (0.0015, 0.02))
+    ] = 0.004,
     memory: Annotated[
-        float, Option("How long burnt ground stays low, in lives of a tree.", 0.1, 4, (0.7, 2.5))
-    ] = 1.4,
-    softness: Softness = 0.9,
+        float, Option("How long burnt ground stays low, in lives of a tree.", 0.1, 8, (0.5, 4))
+    ] = 2.0,
+    canopy: Annotated[float, Option("The height of single trees.", 0, 1, (0, 0.3))] = 0.08,
+    softness: Annotated[
+        float, Option("The blur of the result, in cells.", 0.3, 6, (0.6, 1.2))
+    ] = 0.8,
 ) -> Array:
-    """Trees grow at random, lightning sets one alight, and fire spreads to neighbouring trees.
+    """Trees grow at random, and lightning burns down every tree connected to the one it strikes.
 
-    The height is how far each cell has recovered since it, or a neighbour, last burned.
+    The height is how far the ground has recovered since it burned: a patchwork of ragged scars.
 
     Source: Drossel and Schwabl (1992); the heights are our reading.
     """
-    cells = canvas.cells(grid)
-    state = (canvas.random(*cells) < 0.3).astype(np.uint8)
-    steps, key = min(600, round(4 / growth)), int(canvas.random(1)[0] * 2**53)
-    ages = _burn(state, steps, growth, growth * lightning, key)
-    recovery = (-np.exp(-ages * growth / memory)).astype(np.float32)
+    trees = canvas.random(*canvas.cells(grid)) < 0.3
+    ages = _burn(trees, lightning, int(canvas.random(1)[0] * 2**53))
+    recovery = (-np.exp(-ages / memory)).astype(np.float32)
     scars = cv2.medianBlur(np.pad(recovery, 2, "wrap"), 5)[2:-2, 2:-2]  # without single survivors
-    return upsample(blur(scars, softness), canvas.shape)
+    return upsample(blur(scars + canopy * trees, softness), canvas.shape)
 
 
 @kernel
-def _burn(state: Array, steps: int, growth: float, strike: float, key: int) -> Array:
-    """States are 0 for bare ground, 1 for a tree and 2 for fire. Returns the steps since fire."""
-    height, width = state.shape
-    ages, fire = np.full(state.shape, steps), np.empty((height + 2, width + 2), np.bool_)
-    for step in range(steps):
-        for y in range(height + 2):
-            line = state[(y - 1) % height]
-            for x in range(width):
-                fire[y, x + 1] = line[x] == 2
-            fire[y, 0], fire[y, width + 1] = fire[y, width], fire[y, 1]
-        for y in range(height):
-            for x in range(width):
-                chance, here = hashed(key, (step * height + y) * width + x), state[y, x]
-                near = fire[y, x + 1] | fire[y + 2, x + 1] | fire[y + 1, x] | fire[y + 1, x + 2]
-                catches = (here == 1) & (near | (chance < strike))
-                state[y, x] = (here == 1) + catches + ((here == 0) & (chance < growth))
-                ages[y, x] = 0 if near | catches else ages[y, x] + 1
-    return ages
+def _burn(trees: Array, lightning: float, key: int) -> Array:
+    """Visit cells at random, each 12 times on average. Returns the visits since a fire reached
+    each cell or its neighbour."""
+    height, width = trees.shape
+    visits = 12 * trees.size
+    burnt, burning = np.zeros(trees.shape), np.empty(trees.size, np.int64)
+    for visit in range(visits):
+        y, x = divmod(int(hashed(key, 2 * visit) * trees.size), width)
+        if not trees[y, x]:
+            trees[y, x] = True
+        elif hashed(key, 2 * visit + 1) < lightning:
+            trees[y, x], burning[0], count = False, y * width + x, 1
+            while count:
+                count -= 1
+                y, x = divmod(burning[count], width)
+                for dy, dx in ((0, 0), (0, 1), (1, 0), (0, -1), (-1, 0)):
+                    v, u = (y + dy) % height, (x + dx) % width
+                    burnt[v, u] = visit
+                    if trees[v, u]:
+                        trees[v, u], burning[count] = False, v * width + u
+                        count += 1
+    return np.asarray((visits - burnt) / trees.size)
 
 
 def surface_tension(

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 import numpy as np
 
 from texturist.core.arrays import Array
-from texturist.core.jit import inlined, kernel, row
+from texturist.core.jit import inlined, kernel
 from texturist.core.registry import Option
 from texturist.core.threads import run_strips
 from texturist.procedural.canvas import Canvas
@@ -77,11 +77,15 @@ def _add_octave(
                 _blend_along(gradients[rows[y]], columns, alongs, upper)
             loaded = rows[y]
             _blend_along(gradients[(loaded + 1) % len(gradients)], columns, alongs, lower)
-        t, one = downs[y], np.float32(1)
-        fade, target = _fade(t), row(out, (y,))
-        for x in range(width):
-            above, below = upper[0, x] + t * upper[1, x], lower[0, x] + (t - one) * lower[1, x]
-            target[x] += above + fade * (below - above)
+        _add_row(upper, lower, downs[y], out[y])
+
+
+@kernel
+def _add_row(upper: Array, lower: Array, t: np.float32, out: Array) -> None:
+    fade, one = _fade(t), np.float32(1)
+    a, b, c, d = one - fade, (one - fade) * t, fade, fade * (t - one)
+    for x in range(len(out)):
+        out[x] += a * upper[0, x] + b * upper[1, x] + c * lower[0, x] + d * lower[1, x]
 
 
 @kernel

@@ -178,7 +178,7 @@ def _stamp(texton: str, side: int) -> Array:
         "dome": lambda: rounded(radius),
         "cone": lambda: 1 - radius,
         "ring": lambda: rounded((radius - 0.68) / 0.32),
-        "block": lambda: bevelled((0.9 - box) / 0.35),
+        "block": lambda: bevelled((0.9 - box) / 0.35) * (1 - 0.15 * radius**2),
         "pyramid": lambda: 1 - box / 0.9,
         "cross": lambda: bevelled(np.minimum(1 - box, 0.45 - np.minimum(abs(x), abs(y))) / 0.35),
         "star": lambda: 1 - radius * (1 + 1.1 * abs(np.sin(2.5 * np.arctan2(x, y)))),

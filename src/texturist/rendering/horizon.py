@@ -21,18 +21,19 @@ from texturist.rendering.relief import Relief
 from texturist.rendering.steps import bilinear_taps, sample_row, steps_out
 
 _MOST_PIXELS = 1024**2  # this light changes slowly, so a larger surface is worked on reduced
-_REACH = 4  # times the relief's height: the ground beyond it fills almost none of the view
-_BLURRED_FROM = 6  # pixels away
+_GROWTH = 1.15
+_REACH = 6  # times the relief's height: the ground beyond it fills almost none of the view
+_BLURRED_FROM = 4  # pixels away
 
 
 class Horizons:
-    """A surface prepared for walks in this many directions, with steps that grow by a factor."""
+    """A surface prepared for walks in this many directions."""
 
-    def __init__(self, relief: Relief, directions: int, growth: float) -> None:
+    def __init__(self, relief: Relief, directions: int) -> None:
         self._whole = relief
         self._relief = small = relief.scaled(min(1, math.sqrt(_MOST_PIXELS / relief.heights.size)))
         reach = min(_REACH * float(np.ptp(small.heights)), unit_of(small.heights.shape) / 2)
-        distances = steps_out(max(reach, 2), growth)
+        distances = steps_out(max(reach, 2), _GROWTH)
         angles = 2 * np.pi * (np.arange(directions) + 0.5) / directions
         self._ways = np.stack([np.sin(angles), np.cos(angles)], 1).astype(np.float32)
         self._taps = bilinear_taps(self._ways[:, None] * distances[:, None])

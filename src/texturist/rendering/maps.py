@@ -31,7 +31,7 @@ RAMPS = {
 }
 NORMALS = ("opengl", "directx")
 
-_DIRECTIONS, _GROWTH = 32, 1.15
+_DIRECTIONS = 32
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,7 +97,7 @@ def material_maps(
     heights = as_height(height)
     with shared_pool():
         relief = as_relief(heights, depth, tile)
-        ao = 1 - Horizons(relief, _DIRECTIONS, _GROWTH).occlusion()
+        ao = 1 - Horizons(relief, _DIRECTIONS).occlusion()
     down, right = relief.slopes()
     half = 0.5 / np.sqrt(1 + down * down + right * right)
     normal = np.stack([-right * half, green * down * half, half], -1)

@@ -51,7 +51,7 @@ class Relief:
         if shape[0] * shape[1] < plane.size:
             return cv2.resize(plane, shape[::-1], interpolation=cv2.INTER_AREA)
         if self.tiles:
-            return upsample(plane, shape, "catmull-rom")
+            return upsample(plane, shape, "linear")
         return cv2.resize(plane, shape[::-1], interpolation=cv2.INTER_LINEAR)
 
 

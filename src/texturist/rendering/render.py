@@ -12,7 +12,7 @@ from texturist.rendering.horizon import Horizons
 from texturist.rendering.relief import as_relief
 
 MODES = ("full", "direct")
-_DIRECTIONS, _GROWTH, _BOUNCES = 12, 1.3, 3
+_DIRECTIONS, _BOUNCES = 16, 3
 
 
 def render(
@@ -62,6 +62,6 @@ def render(
         relief = as_relief(height, depth, tile)
         light = direct_light(relief, slant, tilt)
         if mode == "full":
-            light += Horizons(relief, _DIRECTIONS, _GROWTH).reflected(light, albedo, _BOUNCES)
+            light += Horizons(relief, _DIRECTIONS).reflected(light, albedo, _BOUNCES)
     light *= np.float32(albedo)
     return light if linear else from_linear(light)
