@@ -70,7 +70,7 @@ def main():
     header("surface", "ours, s", "Mitsuba, s", "times faster", "our error, %", "direct light's, %")
     pictures = []
     for model, options in SURFACES:
-        height = tx.generate(model, (SIDE, SIDE), seed=11, **options)
+        height = tx.generate(model, (SIDE, SIDE), seed=12, **options)
         scene, theirs, times = scene_of(as_relief(height, None, True).heights), [], []
         for seed in range(passes):
             start = time.perf_counter()

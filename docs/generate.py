@@ -49,11 +49,9 @@ def options_page():
 def draw_pictures():
     for name in BANKS:
         tx.draw(tx.filter_bank(name), DOCS / "images" / f"{name}.png")
-    gravel, brick, grass, wood = (
-        tx.read(tx.sample(n)) for n in ("gravel", "brick", "grass", "wood")
-    )
+    gravel, brick, grass = (tx.read(tx.sample(n)) for n in ("gravel", "brick", "grass"))
     cells = []
-    for sample in (gravel[:256, :256], wood[:, 44:]):
+    for sample in (grass[:256, :256], brick[128:384, 128:384]):
         made = tx.synthesize(sample, method="ps", shape=(256, 384), periodic=True).image
         pair = [np.broadcast_to(np.atleast_3d(x), (*x.shape[:2], 3)) for x in (sample, made)]
         framed = [np.pad(x, ((0, 264 - len(x)), (0, 8), (0, 0)), constant_values=1) for x in pair]

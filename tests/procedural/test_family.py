@@ -98,7 +98,7 @@ def test_a_stored_recipe_still_gives_its_picture(name):
 
 def test_a_surface_that_comes_out_flat_is_refused():
     with pytest.raises(tx.TexturistError, match="is flat"):
-        tx.generate("texton-regular", texton="cross", frequency=64, fill=3, stretch=4)
+        tx.generate("texton-regular", (16, 16), frequency=16, lattice="square")
 
 
 def test_an_oblong_image_holds_more_of_the_pattern_not_a_stretched_one():

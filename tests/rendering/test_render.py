@@ -30,7 +30,7 @@ def test_a_block_casts_its_shadow_away_from_the_light():
     block = np.zeros((100, 100))
     block[30:50, 30:50] = 1
     lit = tx.render(block, 60, 90, depth=0.1, mode="direct", linear=True)[:, 40]
-    assert (lit[51:] < 0.15).sum() == pytest.approx(10 * np.tan(np.pi / 3), abs=2)
+    assert np.flatnonzero(lit < 0.15)[-1] == pytest.approx(49 + 10 * np.tan(np.pi / 3), abs=1.5)
     assert lit[:27] == pytest.approx(0.3)
 
 

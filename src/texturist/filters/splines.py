@@ -16,7 +16,7 @@ def _cubic(d: Array) -> Array:
 
 
 def _linear(d: Array) -> Array:
-    return np.maximum(1 - d, 0)
+    return np.asarray(np.maximum(1 - d, 0))
 
 
 # B-splines by distance, up to 2. None overshoots, and all but the linear one smooth a little.

@@ -19,9 +19,12 @@ def normalise(height: Array) -> Picture:
     run_strips(height.shape, lambda part: ends.append((height[part].min(), height[part].max())))
     low, high = np.min(ends), np.max(ends)
 
+    span = high - low if high - low > 1e-5 * abs(high) else np.inf  # else it is only rounding
+
     def stretch(part: slice) -> None:
-        height[part] -= low
-        height[part] /= high - low or 1
+        strip = height[part]
+        strip -= low
+        strip /= span  # not times its inverse, which could miss 1 by rounding
 
     run_strips(height.shape, stretch)
     return height

@@ -103,10 +103,10 @@ def generate(model: str, shape: Shape = (512, 512), seed: int = 0, **parameters:
     generator = np.random.default_rng(check_integer("seed", seed, 0))
     with shared_pool():
         canvas = Canvas((rows * factor, columns * factor), generator)
-        height: Picture = MODELS.function(model)(canvas, **settings)
+        drawn = MODELS.function(model)(canvas, **settings)
         if factor > 1:
-            height = cv2.resize(height, (columns, rows), interpolation=cv2.INTER_AREA)
-        height = normalise(height)
+            drawn = cv2.resize(drawn, (columns, rows), interpolation=cv2.INTER_AREA)
+        height = normalise(drawn)
     if not height[::16].any() and not height.any():
         raise TexturistError(f"{model} is flat with these parameters at this size. Change either.")
     return height

@@ -38,7 +38,8 @@ def perlin(
                 own.random(2),
                 own.random(rows << octave, columns << octave, high=2 * np.pi),
             )
-            gradients = gain * np.stack([np.cos(angles), np.sin(angles)], -1).astype(np.float32)
+            turns = angles.astype(np.float32)  # several times quicker than float64
+            gradients = np.stack([gain * np.cos(turns), gain * np.sin(turns)], -1)
             # Each octave is shifted, or all would be zero at the first one's corners.
             down, along = (
                 _places(*each) for each in zip(angles.shape, canvas.shape, shift, strict=True)
@@ -56,8 +57,9 @@ def perlin(
 
 def _places(cells: int, pixels: int, shift: float) -> tuple[Array, Array]:
     """Each pixel's cell, and how far through it the pixel lies."""
-    cell, fraction = np.divmod((np.arange(pixels) + 0.5) * cells / pixels + shift, 1)
-    return cell.astype(np.int64) % cells, fraction.astype(np.float32)
+    places = (np.arange(pixels) + 0.5) * cells / pixels + shift
+    cell = places.astype(np.int64)
+    return cell % cells, (places - cell).astype(np.float32)
 
 
 @kernel
