@@ -23,7 +23,7 @@ def test_a_plane_follows_lamberts_law(tilt, slope):
     ramp = np.tile(np.arange(64) / 64, (64, 1))
     lit = tx.render(ramp, 30, tilt, albedo=0.5, depth=0.5, linear=True)
     expected = 0.5 * (np.cos(np.pi / 6) + slope * np.sin(np.pi / 6)) / np.hypot(1, 0.5)
-    np.testing.assert_allclose(lit[8:-8, 16:-16], expected, rtol=0.01)
+    np.testing.assert_allclose(lit, expected, rtol=0.01)
 
 
 def test_a_block_casts_its_shadow_away_from_the_light():

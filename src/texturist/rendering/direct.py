@@ -28,7 +28,7 @@ def direct_light(relief: Relief, slant: float, tilt: float) -> Array:
     distances = steps_out(reach, 1.02)
     if len(distances):
         margin = math.ceil(distances[-1]) + 2
-        heights = fine.padded(fine.heights, margin)
+        heights = fine.padded_heights(margin)
         corners, weights = bilinear_taps(np.multiply.outer(distances, towards))
         rises = (distances * cosine / sine).astype(np.float32)
 

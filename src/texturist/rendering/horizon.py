@@ -39,7 +39,7 @@ class Horizons:
         self._taps = bilinear_taps(self._ways[:, None] * distances[:, None])
         self._inverses = (1 / distances).astype(np.float32)
         self._margin = math.ceil(distances[-1]) + 2
-        self._heights = small.padded(small.heights, self._margin)
+        self._heights = small.padded_heights(self._margin)
         self._slopes = small.slopes()
 
     def occlusion(self) -> Array:

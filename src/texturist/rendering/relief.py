@@ -23,27 +23,34 @@ class Relief:
 
     heights: Array
     tiles: bool
-    """Whether it wraps around; if not, its edges are carried on outwards."""
+    """Whether it wraps around; if not, it goes on past each edge as its own half turn about it."""
     depth: float
     """From a height of 0 to one of 1, in sides."""
 
     def padded(self, plane: Array, margin: int) -> Array:
-        """A plane of this surface, with what lies round it."""
-        return np.pad(plane, margin, "wrap" if self.tiles else "edge")
+        """Something known at each pixel, such as light, with what lies round the surface."""
+        return np.pad(plane, margin, "wrap" if self.tiles else "reflect")
+
+    def padded_heights(self, margin: int) -> Array:
+        if self.tiles:
+            return self.padded(self.heights, margin)
+        return np.pad(self.heights, margin, "reflect", reflect_type="odd")
 
     def slopes(self) -> tuple[Array, Array]:
         """The rise for a pixel down, and for a pixel to the right."""
-        if self.tiles:
-            z = self.padded(self.heights, 1)
-        else:
-            z = np.pad(self.heights, 1, "reflect", reflect_type="odd")
+        z = self.padded_heights(1)
         return (z[2:, 1:-1] - z[:-2, 1:-1]) / 2, (z[1:-1, 2:] - z[1:-1, :-2]) / 2
 
     def scaled(self, factor: float) -> "Relief":
         """The same surface with this many times the pixels a side."""
         rows, columns = (max(2, round(side * factor)) for side in self.heights.shape)
-        heights = self.resampled(self.heights, (rows, columns)) * np.float32(factor)
-        return Relief(heights, self.tiles, self.depth)
+        if factor == 2:  # by way of a margin, so that slopes run on to the very edge
+            heights = upsample(self.padded_heights(1), (rows + 4, columns + 4), "linear")[
+                2:-2, 2:-2
+            ]
+        else:
+            heights = self.resampled(self.heights, (rows, columns))
+        return Relief(heights * np.float32(factor), self.tiles, self.depth)
 
     def resampled(self, plane: Array, shape: Shape) -> Array:
         if shape == plane.shape:
