@@ -62,8 +62,9 @@ def test_bad_placements_are_refused(bad):
 def test_a_recipe_comes_back_whole_however_it_was_saved_since():
     recipe = tx.Recipe("islamic", {"frequency": np.int64(3)}, seed=2**70)
     recipe.save("a.json")
+    edited = Path("a.json").read_text().replace('"islamic"', '" Islamic"').replace(": 3,", ": 3.0,")
     for encoding in ("utf-8-sig", "utf-16"):
-        Path("b.json").write_text(Path("a.json").read_text(), encoding, newline="\r\n")
+        Path("b.json").write_text(edited, encoding, newline="\r\n")
         assert tx.load_recipe("b.json") == recipe
     assert set(json.loads(Path("a.json").read_text())["parameters"]) == set(
         tx.models()["islamic"].parameters

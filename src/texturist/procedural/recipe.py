@@ -58,15 +58,29 @@ def load_recipe(path: PathLike) -> Recipe:
     if Path(path).stat().st_size > _MOST_BYTES:
         raise TexturistError(f"{path} is over 64 KB, far too large for a recipe.")
     try:
-        stored = json.loads(Path(path).read_bytes())
-        if stored["format"] > FORMAT:
+        stored = json.loads(Path(path).read_bytes(), object_pairs_hook=_as_typed)
+        if check_integer("format", stored["format"], 1) > FORMAT:
             raise TexturistError("It is from a newer texturist. Upgrade to read it.")
         for key in stored:
             check_choice("entry", key, ("format", "model", "parameters", "seed"))
         return Recipe(stored["model"], dict(stored["parameters"]), stored["seed"])
     except TexturistError as error:
         raise TexturistError(f"{path}: {error}") from error
-    except (OSError, ValueError, KeyError, TypeError, RecursionError) as error:
+    except KeyError as error:
+        raise TexturistError(f"{path} is not a recipe: it has no {error} entry.") from error
+    except (OSError, ValueError, TypeError, RecursionError) as error:
         raise TexturistError(
             f"{path} is not a recipe: JSON with format, model, parameters and seed ({error})."
         ) from error
+
+
+def _as_typed(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """An edited recipe may have capitals, stray spaces, or 4.0 for 4."""
+
+    def plain(value: Any) -> Any:
+        if isinstance(value, str):
+            return value.strip().lower()
+        is_whole = isinstance(value, float) and value.is_integer() and abs(value) < 2**53
+        return int(value) if is_whole else value
+
+    return {plain(key): plain(value) for key, value in pairs}
