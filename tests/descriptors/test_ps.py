@@ -5,7 +5,8 @@ import texturist as tx
 from texturist.descriptors.ps.layout import Settings
 from texturist.descriptors.ps.model import VARIANCE_FLOOR, Model
 from texturist.descriptors.ps.primitives import Primitives
-from texturist.descriptors.ps.statistics import as_planes, model_of
+from texturist.descriptors.ps.statistics import model_of
+from texturist.images.pixels import as_planes
 
 
 @pytest.mark.parametrize(

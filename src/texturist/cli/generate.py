@@ -141,11 +141,13 @@ def _list(names: list[str], json: bool) -> None:
 def _sheet(names: list[str], output: Path, seed: int, json: bool) -> None:
     from texturist.reports.sheets import draw  # Matplotlib is slow to import
 
-    draws = [Recipe.random(names[0], seed + number) for number in range(12)]
-    recipes = draws if len(names) == 1 else [Recipe(name, seed=seed) for name in names]
+    if len(names) == 1:
+        recipes = [Recipe.random(names[0], seed + number) for number in range(12)]
+        remark = ". Make one with --random and its seed"
+    else:
+        recipes, remark = [Recipe(name, seed=seed) for name in names], ""
     with working("Drawing"):
         draw(recipes, output)
-    remark = ". Make one with --random and its seed" if len(names) == 1 else ""
     report_written([output], json, {"recipes": [each.to_dict() for each in recipes]}, remark)
 
 

@@ -19,6 +19,12 @@ def path_of(name: str, value: object) -> str:
     return os.fspath(value)
 
 
+def check_input(path: PathLike) -> None:
+    """Refuse a path that names no ordinary file."""
+    if not os.path.isfile(path):
+        raise TexturistError(f"There is no file {path}. Check its name and folder.")
+
+
 @contextmanager
 def replacing(path: PathLike) -> Iterator[Path]:
     """Give a temporary name to write to, which becomes `path` only if the block finishes."""

@@ -3,6 +3,7 @@
 from texturist.core.errors import TexturistError, check_integer
 
 MAX_PIXELS = 2**28  # 268 megapixels, or 16384 squared; the largest phone photos have 200
+MAX_VALUES = 2**29  # in a stack of maps or filter responses: 2 GB of float32
 
 
 def check_pixels(subject: str, height: int, width: int, limit: int = MAX_PIXELS) -> None:

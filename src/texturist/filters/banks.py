@@ -11,6 +11,7 @@ import numpy as np
 
 from texturist.core.arrays import Array
 from texturist.core.errors import TexturistError
+from texturist.core.limits import MAX_VALUES
 from texturist.core.registry import Registry
 from texturist.filters.convolution import Convolver, Tile, pool_responses
 from texturist.images.entrance import ImageLike, as_opaque
@@ -33,7 +34,6 @@ BANKS = Registry(
 )
 
 LARGEST_RADIUS = 384
-_MOST_VALUES = 2**29  # 2 GB of responses
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,7 +76,7 @@ class FilterBank:
     def apply(self, image: ImageLike) -> Array:
         """(responses, H, W): the image's luma convolved with the bank, mirrored at its edges."""
         grey = to_grey(as_opaque(image))
-        if grey.size * len(self.names) > _MOST_VALUES:
+        if grey.size * len(self.names) > MAX_VALUES:
             raise TexturistError(
                 f"{len(self.names)} responses of this image would pass 2 GB. Reduce or crop it."
             )

@@ -5,6 +5,7 @@ import numpy as np
 from texturist.core import fft
 from texturist.core.arrays import Picture
 from texturist.images.entrance import ImageLike, as_opaque
+from texturist.images.pixels import as_planes
 
 
 def periodic_component(image: ImageLike) -> Picture:
@@ -23,7 +24,7 @@ def periodic_component(image: ImageLike) -> Picture:
     True
     """
     picture = as_opaque(image)
-    planes = np.moveaxis(np.atleast_3d(picture), 2, 0)
+    planes = as_planes(picture)
     _, height, width = planes.shape
     # The jumps lie along the border, so their spectrum comes from two 1-D transforms.
     down = np.exp(2j * np.pi * np.fft.fftfreq(height))[:, None]

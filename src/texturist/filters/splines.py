@@ -37,8 +37,13 @@ def add_upsampled(grid: Array, out: Array, spline: str) -> None:
     run_strips(out.shape, lambda part: _add_down(wide, rows[0][part], rows[1][part], out[part]))
 
 
+def pixel_centres(cells: int, pixels: int) -> Array:
+    """The middle of each pixel along an axis, measured in the cells of a lattice that spans it."""
+    return (np.arange(pixels) + 0.5) * cells / pixels
+
+
 def _taps(cells: int, pixels: int, spline: str) -> tuple[Array, Array]:
-    places = (np.arange(pixels) + 0.5) * cells / pixels - 0.5
+    places = pixel_centres(cells, pixels) - 0.5
     taps = np.floor(places).astype(np.int64)[:, None] + np.arange(-1, 3)
     return taps % cells, _WEIGHTS[spline](abs(taps - places[:, None])).astype(np.float32)
 

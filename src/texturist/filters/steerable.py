@@ -11,6 +11,7 @@ from texturist.core.threads import run_each, shared_pool
 from texturist.filters import spectral
 from texturist.filters.masks import band_angles, level_shape, steerable_masks
 from texturist.images.entrance import ImageLike, as_opaque
+from texturist.images.pixels import as_planes
 
 _THREADED_PIXELS = 2**17  # below this, handing a band to a thread costs more than it saves
 
@@ -94,7 +95,7 @@ def steerable_pyramid(
     >>> bool(abs(pyramid.reconstruct() - image).max() < 1e-5)
     True
     """
-    planes = np.moveaxis(np.atleast_3d(as_opaque(image)), 2, 0)
+    planes = as_planes(as_opaque(image))
     shape = planes.shape[1], planes.shape[2]
     scales = check_scales(shape, scales)
     orientations = check_integer("orientations", orientations, 2 if complex else 1, 16)

@@ -42,6 +42,11 @@ def to_grey(picture: Picture) -> Picture:
     return grey.clip(0, 1, out=grey)
 
 
+def as_planes(picture: Picture) -> Array:
+    """A view of a picture as (channels, rows, columns)."""
+    return np.moveaxis(np.atleast_3d(picture), 2, 0)
+
+
 def _checked_shape(pixels: Array, subject: str) -> Array:
     if pixels.size == 0:
         raise TexturistError(

@@ -13,7 +13,7 @@ from PIL import Image, ImageSequence
 
 from texturist.core.arrays import Array, Picture
 from texturist.core.errors import TexturistError
-from texturist.core.files import PathLike
+from texturist.core.files import PathLike, check_input
 from texturist.core.limits import check_pixels
 from texturist.images.containers import check_container, damaged
 from texturist.images.folders import VIDEO_SUFFIXES
@@ -82,8 +82,7 @@ def _opened(path: PathLike) -> Iterator[Any]:
         raise TexturistError(f"Give the path of an image file, not {type(path).__name__}.")
     if os.path.isdir(path):
         raise TexturistError(f"{path} is a folder. Give an image file inside it.")
-    if not os.path.isfile(path):
-        raise TexturistError(f"There is no file {path}. Check its name and folder.")
+    check_input(path)
     try:
         handle = open(path, "rb")  # noqa: SIM115
     except OSError as error:

@@ -38,7 +38,7 @@ def forest_fire(
     Source: Drossel and Schwabl (1992); the heights are our reading.
     """
     trees = canvas.random(*canvas.cells(grid)) < 0.3
-    ages = _burn(trees, lightning, int(canvas.random(1)[0] * 2**53))
+    ages = _burn(trees, lightning, canvas.key())
     recovery = (-np.exp(-ages / memory)).astype(np.float32)
     scars = cv2.medianBlur(np.pad(recovery, 2, "wrap"), 5)[2:-2, 2:-2]  # without single survivors
     return upsample(blur(scars + canopy * trees, softness), canvas.shape)
@@ -86,8 +86,9 @@ def surface_tension(
     Source: the voting rules of Vichniac (1984); keeping the share is our reading.
     """
     wet = canvas.random(*canvas.cells(grid)) < cover
+    disc = _disc(2)
     for _ in range(steps):
-        votes = _neighbours(wet, _disc(2)) + canvas.random(*wet.shape, high=3)
+        votes = _neighbours(wet, disc) + canvas.random(*wet.shape, high=3)
         wet = votes > np.quantile(votes, 1 - cover)
     return upsample(blur(wet, softness) + blur(wet, 3 * softness) / 2, canvas.shape)
 
@@ -114,8 +115,9 @@ def excitable_media(
     state = (np.floor(np.arctan2(y, x) / (2 * np.pi) * states) % states).astype(np.uint8)
     # Thresholds vary from cell to cell, or the waves would take the grid's own shape.
     needed = threshold + canvas.random(*cells, low=-0.9, high=1.6)
+    disc = _disc(3)
     for _ in range(150):
-        excited = _neighbours(state == 1, _disc(3)) >= needed
+        excited = _neighbours(state == 1, disc) >= needed
         state = np.where(state > 0, (state + 1) % states, excited).astype(np.uint8)
     return upsample(blur(np.exp(-2.5 * ((state - 1.0) % states) / states), softness), canvas.shape)
 

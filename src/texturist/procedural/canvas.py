@@ -40,9 +40,13 @@ class Canvas:
         and stored recipes must go on giving their pictures."""
         return low + (high - low) * self.generator.random(shape)
 
+    def key(self) -> int:
+        """A whole number with which to start another stream of chance."""
+        return int(self.random(1)[0] * 2**53)
+
     def fork(self) -> "Canvas":
         """The same surface with its own stream, so that one part cannot disturb another's."""
-        return Canvas(self.shape, np.random.default_rng(int(self.random(1)[0] * 2**53)))
+        return Canvas(self.shape, np.random.default_rng(self.key()))
 
     def sharpness(self, cycles: float) -> float:
         """How much to keep of detail of this many cycles a side: none at two pixels a cycle."""

@@ -9,6 +9,7 @@ from texturist.core.arrays import Array
 from texturist.core.jit import kernel
 from texturist.core.registry import Option
 from texturist.core.threads import run_strips
+from texturist.filters.splines import pixel_centres
 from texturist.procedural.canvas import Canvas
 
 Feature = Literal["pits", "domes", "facets", "cobbles", "creases"]
@@ -36,7 +37,7 @@ def cellular(
     rows, columns = canvas.cells(frequency, stretch)
     points = (0.5 + jitter * canvas.random(rows, columns, 2, low=-0.5, high=0.5)).astype(np.float32)
     y, x = (
-        ((np.arange(pixels) + 0.5) * cells / pixels).astype(np.float32)
+        pixel_centres(cells, pixels).astype(np.float32)
         for cells, pixels in zip((rows, columns), canvas.shape, strict=True)
     )
     kind, measure = get_args(Feature).index(feature), get_args(Metric).index(metric)

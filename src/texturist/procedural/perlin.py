@@ -8,6 +8,7 @@ from texturist.core.arrays import Array
 from texturist.core.jit import inlined, kernel
 from texturist.core.registry import Option
 from texturist.core.threads import run_strips
+from texturist.filters.splines import pixel_centres
 from texturist.procedural.canvas import Canvas
 
 Stretch = Annotated[
@@ -57,7 +58,7 @@ def perlin(
 
 def _places(cells: int, pixels: int, shift: float) -> tuple[Array, Array]:
     """Each pixel's cell, and how far through it the pixel lies."""
-    places = (np.arange(pixels) + 0.5) * cells / pixels + shift
+    places = pixel_centres(cells, pixels) + shift
     cell = places.astype(np.int64)
     return cell % cells, (places - cell).astype(np.float32)
 

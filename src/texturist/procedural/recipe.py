@@ -7,7 +7,7 @@ from typing import Any
 
 from texturist.core.arrays import Picture, Shape
 from texturist.core.errors import TexturistError, check_choice, check_integer
-from texturist.core.files import PathLike, replacing
+from texturist.core.files import PathLike, check_input, replacing
 from texturist.procedural.family import MODELS, Model, generate
 
 FORMAT = 1
@@ -53,8 +53,7 @@ class Recipe:
 
 def load_recipe(path: PathLike) -> Recipe:
     """Read a recipe that `Recipe.save` wrote."""
-    if not Path(path).is_file():
-        raise TexturistError(f"There is no file {path}. Check its name and folder.")
+    check_input(path)
     if Path(path).stat().st_size > _MOST_BYTES:
         raise TexturistError(f"{path} is over 64 KB, far too large for a recipe.")
     try:

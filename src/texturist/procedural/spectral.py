@@ -84,7 +84,7 @@ def one_over_f(
     """
     spectrum = fft.half_spectra((1, *canvas.shape))
     units = canvas.side / canvas.shape[0], canvas.side / canvas.shape[1]
-    key = int(canvas.random(1)[0] * 2**53)
+    key = canvas.key()
     _power_law(spectrum[0], units, exponent, frequency, stretch, math.radians(angle), key)
     return _surface(canvas, spectrum)
 

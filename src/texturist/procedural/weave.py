@@ -6,6 +6,7 @@ import numpy as np
 
 from texturist.core.arrays import Array
 from texturist.core.registry import Option
+from texturist.filters.splines import pixel_centres
 from texturist.procedural.canvas import Canvas
 
 Weave = Literal["plain", "basket", "twill", "satin", "herringbone", "diamond", "fancy"]
@@ -35,7 +36,7 @@ def matrix_transform(
     draft = tie_up[np.ix_(np.resize(treadling, rows), np.resize(threading, columns))]
     shift = canvas.random(2) * (rows, columns)
     y, x = (
-        (np.arange(pixels) + 0.5) * count / pixels + offset
+        pixel_centres(count, pixels) + offset
         for count, pixels, offset in zip(draft.shape, canvas.shape, shift, strict=True)
     )
     twist = 0.12 * fibres * canvas.sharpness(2 * frequency)

@@ -10,6 +10,7 @@ import numpy as np
 from texturist.core.arrays import Array, Picture
 from texturist.core.errors import TexturistError, check_choice, check_integer
 from texturist.core.files import PathLike, replacing
+from texturist.core.limits import MAX_VALUES
 from texturist.core.registry import Registry
 from texturist.core.threads import shared_pool
 from texturist.images.entrance import ImageLike
@@ -27,7 +28,6 @@ DENSE = Registry(
 
 FORMAT = 1
 _DEFAULT_WINDOWS = 1536**2
-_MOST_VALUES = 2**29  # 2 GB
 
 
 class Plan(NamedTuple):
@@ -104,7 +104,7 @@ def feature_maps(
     }
     names = tuple(f"{name}.{each}" for name, plan in plans.items() for each in plan.names)
     shape = len(names), *region.grey[::step, ::step].shape
-    if math.prod(shape) > _MOST_VALUES:
+    if math.prod(shape) > MAX_VALUES:
         raise TexturistError(f"{len(names)} maps of this size would pass 2 GB. Raise step.")
     values, start = np.empty(shape, np.float32), 0
     with shared_pool():

@@ -15,7 +15,7 @@ from texturist.descriptors.ps.layout import COVARIANCE, Layout, Settings
 from texturist.descriptors.ps.model import Model
 from texturist.descriptors.ps.primitives import Primitives
 from texturist.images.entrance import resized
-from texturist.images.pixels import to_grey
+from texturist.images.pixels import as_planes, to_grey
 from texturist.images.region import Region
 
 Scales = Annotated[int, Option("Number of scales.", 1, 8)]
@@ -97,8 +97,3 @@ def covariance_of(moments: Array) -> Array:
     lower = moments[:, COVARIANCE:]
     whole: Array = lower + np.tril(lower, -1).T
     return whole
-
-
-def as_planes(picture: Picture) -> Array:
-    """A view of a picture as (channels, rows, columns)."""
-    return np.moveaxis(np.atleast_3d(picture), 2, 0)

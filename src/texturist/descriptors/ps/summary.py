@@ -6,7 +6,8 @@ from texturist.core.arrays import Array
 from texturist.descriptors.measurement import Measurement, named
 from texturist.descriptors.ps.layout import Settings
 from texturist.descriptors.ps.model import VARIANCE_FLOOR
-from texturist.descriptors.ps.statistics import WorkingSize, as_planes, model_of, prepare
+from texturist.descriptors.ps.statistics import WorkingSize, model_of, prepare
+from texturist.images.pixels import as_planes
 from texturist.images.region import Region
 
 

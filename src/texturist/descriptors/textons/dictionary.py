@@ -12,7 +12,7 @@ import numpy as np
 
 from texturist.core.arrays import Array
 from texturist.core.errors import TexturistError
-from texturist.core.files import PathLike, replacing
+from texturist.core.files import PathLike, check_input, replacing
 from texturist.core.registry import Option
 from texturist.descriptors.levels import shares
 from texturist.descriptors.measurement import Measurement, named
@@ -93,8 +93,7 @@ def load_textons(path: PathLike | None = None) -> TextonDictionary:
     ((512, 512), (256,))
     """
     file = Path(path or _DEFAULT)
-    if not file.is_file():
-        raise TexturistError(f"There is no file {file}. Check its name and folder.")
+    check_input(file)
     return _load(file.resolve(), file.stat().st_mtime_ns, file.stat().st_size)
 
 

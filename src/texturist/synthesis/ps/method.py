@@ -12,9 +12,10 @@ from texturist.core.progress import Progress
 from texturist.core.registry import Option
 from texturist.descriptors.ps import statistics
 from texturist.descriptors.ps.layout import Settings
-from texturist.descriptors.ps.statistics import as_planes, check_size, prepare
+from texturist.descriptors.ps.statistics import check_size, prepare
 from texturist.filters.periodic import periodic_component
 from texturist.images.entrance import ImageLike, as_opaque
+from texturist.images.pixels import as_planes
 from texturist.synthesis.ps.schedule import Job, fit
 from texturist.synthesis.ps.target import with_channels
 from texturist.synthesis.result import Synthesis

@@ -75,9 +75,8 @@ def fit(
     coarse, fine = ([stage.shortened(share) for stage in each] for each in SCHEDULES[quality])
     # Half size would lose a start's detail, and its own statistics would stand in for omitted ones.
     half = job.halved() if start is None and not job.omit and job.settings.scales > 1 else None
-    if (
-        half is None or np.trace(half.target.covariance) < job.target.floor
-    ):  # nothing is that coarse
+    # Below the floor, the sample has nothing coarse enough to match at half size.
+    if half is None or np.trace(half.target.covariance) < job.target.floor:
         coarse, fine = [], coarse + fine
     total, done = sum(s.length for s in coarse) / 4 + sum(s.length for s in fine), 0.0
 
