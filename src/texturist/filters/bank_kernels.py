@@ -1,6 +1,7 @@
 """The kernels of the published filter banks.
 
-Unless a bank says otherwise, each kernel sums to zero and its magnitudes sum to one.
+Unless a bank says otherwise, each kernel sums to zero and its magnitudes sum to one. A turned
+kernel shares its divisor with its other angles, so its magnitudes sum to about one.
 """
 
 import math

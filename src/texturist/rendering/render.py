@@ -38,7 +38,7 @@ def render(
         The share of light that the surface reflects.
     depth
         From a height of 0 to one of 1, as a share of the shorter side. By default, the depth that
-        gives a root mean square slope of 0.75, whatever the pattern's scale.
+        gives a root mean square slope of 0.75, whatever the pattern's scale, but at most 0.25.
     mode
         "full" has cast shadows and the light that the surface reflects onto itself. "direct" has
         only the shadows, and is quicker.
