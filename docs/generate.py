@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 
 import texturist as tx
+from texturist.descriptors.appearance.glossary import MEANINGS
 from texturist.descriptors.dense.maps import DENSE
 from texturist.descriptors.family import DESCRIPTORS
 from texturist.filters.banks import BANKS
@@ -43,6 +44,8 @@ def options_page():
             if parameters := family.parameters(name).values():
                 lines += ["", "| option | meaning | range |", "|---|---|---|"]
             lines += [f"| `{each.name}` | {each.summary} | {each.limits} |" for each in parameters]
+    lines += ["", "## The measures of `appearance`", "", "| name begins | meaning |", "|---|---|"]
+    lines += [f"| `{start}` | {meaning} |" for start, meaning in MEANINGS.items()]
     return "\n".join(lines) + "\n"
 
 

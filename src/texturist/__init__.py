@@ -11,21 +11,28 @@ from texturist.core.version import VERSION
 __version__ = VERSION
 
 _HOMES = {
-    "Comparison": "descriptors.discrimination",
+    "Comparison": "perception.comparison",
+    "Description": "perception.description",
     "FeatureMaps": "descriptors.dense.maps",
     "FilterBank": "filters.banks",
     "LaplacianPyramid": "filters.laplacian",
     "MaterialMaps": "rendering.maps",
+    "MaterialRatings": "perception.material",
     "Measurement": "descriptors.measurement",
+    "Patch": "perception.patches",
     "Recipe": "procedural.recipe",
     "SteerablePyramid": "filters.steerable",
     "Synthesis": "synthesis.result",
     "TextonDictionary": "descriptors.textons.dictionary",
     "TextureFeatures": "descriptors.transformer",
     "TexturistError": "core.errors",
-    "compare": "descriptors.discrimination",
+    "best_patch": "perception.patches",
+    "compare": "perception.comparison",
     "cooccurrence_matrices": "descriptors.cooccurrence",
+    "describe": "perception.description",
+    "describe_files": "perception.files",
     "draw": "reports.sheets",
+    "embed": "perception.embedding",
     "feature_maps": "descriptors.dense.maps",
     "filter_bank": "filters.banks",
     "fold": "procedural.operators",
@@ -44,13 +51,18 @@ _HOMES = {
     "periodic_component": "filters.periodic",
     "place": "procedural.placement",
     "procedural_set": "workflows.procedural_set",
+    "rate_material": "perception.material",
+    "rate_scales": "perception.scales",
     "read": "images.reading",
     "render": "rendering.render",
     "report": "reports.page",
+    "resemblance": "workflows.resemblance",
     "sample": "samples",
     "steerable_pyramid": "filters.steerable",
     "synthesize": "synthesis.family",
     "synthesize_files": "synthesis.files",
+    "texturality": "perception.texturality",
+    "texturality_map": "perception.patches",
     "threads": "core.threads",
     "write": "images.writing",
 }
@@ -62,8 +74,6 @@ if TYPE_CHECKING:
     from texturist.descriptors.cooccurrence import cooccurrence_matrices as cooccurrence_matrices
     from texturist.descriptors.dense.maps import FeatureMaps as FeatureMaps
     from texturist.descriptors.dense.maps import feature_maps as feature_maps
-    from texturist.descriptors.discrimination import Comparison as Comparison
-    from texturist.descriptors.discrimination import compare as compare
     from texturist.descriptors.distances import histogram_distance as histogram_distance
     from texturist.descriptors.family import measure as measure
     from texturist.descriptors.files import measure_files as measure_files
@@ -82,6 +92,19 @@ if TYPE_CHECKING:
     from texturist.images.frames import frames as frames
     from texturist.images.reading import read as read
     from texturist.images.writing import write as write
+    from texturist.perception.comparison import Comparison as Comparison
+    from texturist.perception.comparison import compare as compare
+    from texturist.perception.description import Description as Description
+    from texturist.perception.description import describe as describe
+    from texturist.perception.embedding import embed as embed
+    from texturist.perception.files import describe_files as describe_files
+    from texturist.perception.material import MaterialRatings as MaterialRatings
+    from texturist.perception.material import rate_material as rate_material
+    from texturist.perception.patches import Patch as Patch
+    from texturist.perception.patches import best_patch as best_patch
+    from texturist.perception.patches import texturality_map as texturality_map
+    from texturist.perception.scales import rate_scales as rate_scales
+    from texturist.perception.texturality import texturality as texturality
     from texturist.procedural.family import generate as generate
     from texturist.procedural.family import models as models
     from texturist.procedural.operators import fold as fold
@@ -99,6 +122,7 @@ if TYPE_CHECKING:
     from texturist.synthesis.files import synthesize_files as synthesize_files
     from texturist.synthesis.result import Synthesis as Synthesis
     from texturist.workflows.procedural_set import procedural_set as procedural_set
+    from texturist.workflows.resemblance import resemblance as resemblance
 
 
 def __getattr__(name: str) -> Any:

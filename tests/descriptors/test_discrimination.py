@@ -71,6 +71,6 @@ def test_an_image_does_not_differ_from_itself(gravel):
 
 def test_small_images_are_refused(gravel):
     with pytest.raises(tx.TexturistError, match="64 a side"):
-        tx.compare(gravel, gravel[:50])
+        _ = tx.compare(gravel, gravel[:50]).p_value
     with pytest.raises(tx.TexturistError, match="blocks of about a fifth"):
-        tx.compare(gravel, gravel[:100], "ps")
+        _ = tx.compare(gravel, gravel[:100], "ps").p_value

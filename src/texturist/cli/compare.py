@@ -1,6 +1,5 @@
 """`texturist compare`."""
 
-from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -8,34 +7,64 @@ import typer
 
 from texturist.cli.options import Json, given, with_options_of
 from texturist.cli.terminal import print_json, working
-from texturist.descriptors.discrimination import DEFAULT_FEATURES, compare
+from texturist.descriptors.discrimination import DEFAULT_FEATURES
 from texturist.descriptors.family import DESCRIPTORS
+from texturist.perception.comparison import Comparison, compare
 
 _LEVEL = 0.05
+_SHOWN = 6  # differences
 
 
-@with_options_of(DESCRIPTORS)
+@with_options_of(DESCRIPTORS, hidden=True)
 def run(
     first: Annotated[Path, typer.Argument(metavar="A", help="An image.")],
-    second: Annotated[Path, typer.Argument(metavar="B", help="Another, at the same scale.")],
+    second: Annotated[Path, typer.Argument(metavar="B", help="Another.")],
+    attributes: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME,...", help="Judge by these attributes or scales alone."),
+    ] = None,
+    ignore: Annotated[
+        list[str] | None, typer.Option(metavar="NAME,...", help="colour, direction or both.")
+    ] = None,
+    test: Annotated[
+        bool, typer.Option(help="Also test whether they are samples of one texture.")
+    ] = True,
     features: Annotated[
-        str, typer.Option(metavar="NAME,...", help="What the test measures; see measure.")
+        str,
+        typer.Option(metavar="NAME,...", help="What the test measures, with measure's options."),
     ] = DEFAULT_FEATURES,
     json: Json = False,
     **options: Any,
 ) -> None:
-    """Test whether two images are samples of one texture, and compare their histograms."""
+    """Say how alike two images look and what differs, and test whether they are one texture."""
+    options = given(options | {"attributes": attributes, "ignore": ignore})
     with working("Comparing"):
-        result = compare(first, second, features, **given(options))
-    name, in_first, in_second = result.clearest
+        result = compare(first, second, features, **options)
+        tested = _test_of(result) if test else {}
     if json:
-        print_json(asdict(result) | {"clearest": {"name": name, "a": in_first, "b": in_second}})
+        differences = {name: {"a": a, "b": b} for name, (a, b) in result.differences.items()}
+        look = {"distance": result.distance, "sentence": result.sentence}
+        print_json(look | {"differences": differences} | tested)
         return
+    print(f"Distance {result.distance:.2f}. {result.sentence}\n\n{'':20}{'A':>13}{'B':>13}")
+    for name, (a, b) in list(result.differences.items())[: None if attributes else _SHOWN]:
+        print(f"{name:20}{a:13.2f}{b:13.2f}")
+    if test:
+        _print_test(result)
+
+
+def _test_of(result: Comparison) -> dict[str, Any]:
+    clearest = dict(zip(("name", "a", "b"), result.clearest, strict=True))
+    return {"p_value": result.p_value, "clearest": clearest, "histograms": result.histograms}
+
+
+def _print_test(result: Comparison) -> None:
+    name, in_first, in_second = result.clearest
     if result.p_value <= _LEVEL:
-        print(f"The textures differ at the {_LEVEL:.0%} level (p = {result.p_value:.2g}).")
+        print(f"\nThe textures differ at the {_LEVEL:.0%} level (p = {result.p_value:.2g}).")
         print(f"Clearest in {name}: {in_first:.3g} against {in_second:.3g}.")
     else:
-        print(f"No difference at the {_LEVEL:.0%} level (p = {result.p_value:.2g}).")
+        print(f"\nNo difference at the {_LEVEL:.0%} level (p = {result.p_value:.2g}).")
     print(f"\n{'histogram distance':20}{'grey levels':>13}{'lbp':>13}{'textons':>13}")
     for metric in result.histograms["histogram"]:
         found = [each[metric] for each in result.histograms.values() if metric in each]

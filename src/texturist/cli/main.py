@@ -13,9 +13,10 @@ from texturist.core.version import VERSION
 
 # Each verb is the function `run` in the module of that name.
 VERBS = {
-    "report": "Write one HTML page with an image's statistics and synthesis.",
+    "report": "Write one HTML page about an image.",
     "measure": "Describe images by named numbers.",
-    "compare": "Test whether two images are samples of one texture.",
+    "describe": "Predict how images look to people.",
+    "compare": "Say how alike two images look, and what differs.",
     "dense": "Map descriptors over an image in a sliding window.",
     "textons": "Learn a dictionary of textons, or map an image to one.",
     "filters": "Draw the kernels of a filter bank.",

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from texturist.cli.options import Json, Mask, given, with_options_of
+from texturist.cli.options import Json, Mask, Table, given, with_options_of
 from texturist.cli.terminal import finish_batch, print_json, working
 from texturist.core.tables import print_table
 from texturist.descriptors.family import DESCRIPTORS, measure
@@ -18,10 +18,7 @@ def run(
     features: Annotated[
         str, typer.Option(metavar="NAME,...", help=f"From: {', '.join(DESCRIPTORS)}.")
     ] = "ps",
-    output: Annotated[
-        Path | None,
-        typer.Option("--output", "-o", metavar="TABLE.csv", help="Write one row a file."),
-    ] = None,
+    output: Table = None,
     mask: Mask = None,
     frames: Annotated[
         bool | None,

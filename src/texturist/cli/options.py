@@ -20,6 +20,9 @@ Size = Annotated[
     str | None, typer.Option(metavar="WIDTHxHEIGHT", help="The output's size in pixels.")
 ]
 Mask = Annotated[Path | None, typer.Option(metavar="IMAGE", help="White where to measure.")]
+Table = Annotated[
+    Path | None, typer.Option("--output", "-o", metavar="TABLE.csv", help="Write one row a file.")
+]
 Json = Annotated[bool, typer.Option("--json", help="Print the result as one JSON document.")]
 
 _FLAGS: dict[str, tuple[Any, str | None]] = {

@@ -18,7 +18,7 @@ def run(
     seed: Seed = 0,
     json: Json = False,
 ) -> None:
-    """Write one self-contained HTML page with an image's statistics and synthesis."""
+    """Write one self-contained HTML page with an image's synthesis, look and statistics."""
     with working("Reporting") as progress:
         report(image, output, seed, progress=progress)
     if json:

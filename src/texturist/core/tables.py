@@ -3,9 +3,17 @@
 import csv
 import sys
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import TextIO
 
+from texturist.core.errors import TexturistError
 from texturist.core.files import PathLike, replacing
+
+
+def check_table(path: PathLike | None) -> Path | None:
+    if path is not None and Path(path).suffix.lower() != ".csv":
+        raise TexturistError(f"The table {path} is written as CSV. End its name with .csv.")
+    return None if path is None else Path(path)
 
 
 def write_table(path: PathLike, rows: Sequence[Mapping[str, object]]) -> None:

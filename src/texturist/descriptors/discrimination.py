@@ -10,7 +10,6 @@ Source: the permutation test on the largest statistic, Westfall and Young (1993)
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cache
 from itertools import combinations
 from typing import Any
@@ -19,12 +18,10 @@ import numpy as np
 
 from texturist.core.arrays import Array, Picture, Shape
 from texturist.core.errors import TexturistError
-from texturist.core.threads import shared_pool
 from texturist.descriptors.distances import METRICS, ORDERED, histogram_distance
 from texturist.descriptors.family import DESCRIPTORS, measure_region
 from texturist.descriptors.measurement import Measurement
-from texturist.images.entrance import ImageLike
-from texturist.images.region import Region, as_region
+from texturist.images.region import Region
 
 DEFAULT_FEATURES = "histogram,lbp,gabor"
 
@@ -38,54 +35,12 @@ _LARGEST_BLOCK = 512
 _LEAST_SIDE = 64
 
 
-@dataclass(frozen=True)
-class Comparison:
-    """How two images differ."""
-
-    p_value: float
-    """The chance that two samples of one texture would differ this much. At least 0.00004."""
-    clearest: tuple[str, float, float]
-    """The measurement that separates them best, and its mean over each image's blocks."""
-    histograms: dict[str, dict[str, float]]
-    """For grey levels, local binary patterns and textons, each distance between histograms."""
-
-
-def compare(
-    first: ImageLike,
-    second: ImageLike,
-    features: str | Sequence[str] = DEFAULT_FEATURES,
-    **options: Any,
-) -> Comparison:
-    """Test whether two images come from one process, and give their histograms' distances.
-
-    A small p-value says that they differ, not by how much: a slight change of lighting is enough.
-    A large one does not prove them the same. The images need not be of one size, but must be at
-    one scale, and 64 pixels a side or more.
-
-    Parameters
-    ----------
-    features, **options
-        What the test measures in each block, as for `measure`. It also takes the mean colour.
-
-    Examples
-    --------
-    >>> import texturist as tx
-    >>> tx.compare(tx.sample("gravel"), tx.sample("grass")).p_value < 0.001
-    True
-    """
-    settings = DESCRIPTORS.settings_of_each(features, options)
-    regions = [as_region(image).trimmed() for image in (first, second)]
-    with shared_pool():
-        p_value, clearest = same_process([region.rectangle() for region in regions], settings)
-        return Comparison(p_value, clearest, _histogram_distances(regions))
-
-
 def same_process(
     pictures: Sequence[Picture], settings: dict[str, dict[str, Any]]
 ) -> tuple[float, tuple[str, float, float]]:
     """The test's p-value, and the measurement that separates the two pictures best."""
     for picture in pictures:
-        Region(picture).check_size(_LEAST_SIDE, "a comparison")
+        Region(picture).check_size(_LEAST_SIDE, "the same-texture test")
     rows, columns = (
         min(_LARGEST_BLOCK, int(_BLOCK_SHARE * min(picture.shape[axis] for picture in pictures)))
         for axis in (0, 1)
@@ -133,7 +88,8 @@ def _splits() -> Array:
     return splits
 
 
-def _histogram_distances(regions: Sequence[Region]) -> dict[str, dict[str, float]]:
+def histogram_distances(regions: Sequence[Region]) -> dict[str, dict[str, float]]:
+    """For grey levels, local binary patterns and textons, each distance between two regions."""
     distances = {}
     for name in ("histogram", "lbp", "textons"):
         a, b = (measure_region(r, DESCRIPTORS.settings_of_each(name, {})) for r in regions)

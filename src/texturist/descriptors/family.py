@@ -30,6 +30,7 @@ DESCRIPTORS = Registry(
         "gabor": "texturist.descriptors.gabor:gabor",
         "textons": "texturist.descriptors.textons.dictionary:textons",
         "material": "texturist.descriptors.material:material",
+        "appearance": "texturist.descriptors.appearance.descriptor:appearance",
     },
 )
 
@@ -49,8 +50,8 @@ def measure(
     features
         One descriptor's name, or several: as a list, or with commas between them.
     mask
-        True or white where to measure. Transparent pixels never count. "ps", "ps-summary" and
-        "material" use the largest rectangle inside it.
+        True or white where to measure. Transparent pixels never count. "ps", "ps-summary",
+        "material" and "appearance" use the largest rectangle inside it.
     frames
         Average over the frames of a folder, a multi-page file or a video. This is the default
         when "material" is among the features.

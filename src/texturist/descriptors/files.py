@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from texturist.core.batch import Batch, Job, Row, run_batch
-from texturist.core.errors import TexturistError
 from texturist.core.files import PathLike, path_of
 from texturist.core.progress import Progress, silent
+from texturist.core.tables import check_table
 from texturist.descriptors.family import DESCRIPTORS, averages_frames, measure
 from texturist.images.folders import find_images
 
@@ -38,8 +38,7 @@ def measure_files(
     [('brick.png', 0.44), ('grass.png', 0.46)]
     """
     chosen = DESCRIPTORS.settings_of_each(features, options)
-    if table is not None and Path(table).suffix.lower() != ".csv":
-        raise TexturistError(f"The table {table} is written as CSV. End its name with .csv.")
+    table = check_table(table)
     named = {key: path for name in chosen for key, path in DESCRIPTORS.files(name, options).items()}
     if mask is not None:
         named["mask"] = path_of("mask", mask)
@@ -59,4 +58,4 @@ def measure_files(
 
     jobs = [Job({"file": name}, partial(work, path), inputs(path)) for name, path in found.items()]
     settings = {"features": list(chosen), "options": repr(chosen), "frames": frames, **named}
-    return run_batch(jobs, None if table is None else Path(table), settings, progress or silent)
+    return run_batch(jobs, table, settings, progress or silent)

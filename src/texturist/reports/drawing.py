@@ -24,6 +24,13 @@ def picture_url(picture: Array) -> str:
     return _png_url(cv2.imencode(".png", levels[..., ::-1] if levels.ndim == 3 else levels)[1].data)
 
 
+def as_rgb(picture: Array) -> Array:
+    """A new RGB picture; what is transparent is laid over white."""
+    planes = np.atleast_3d(picture)
+    rgb = np.broadcast_to(planes[..., :3], (*planes.shape[:2], 3)).copy()
+    return rgb if planes.shape[2] < 4 else 1 + (rgb - 1) * planes[..., 3:]
+
+
 def heat_url(values: Array) -> str:
     """A map of values as a picture, dark to light from its 1st to its 99th percentile."""
     return picture_url(heat(values, *np.nanpercentile(values, [1, 99])))

@@ -13,6 +13,7 @@ from texturist.descriptors.ps.layout import Settings
 from texturist.images.entrance import ImageLike, as_opaque, shrink_to
 from texturist.reports.descriptors import descriptors_section
 from texturist.reports.drawing import picture_url
+from texturist.reports.perception import perception_section
 from texturist.reports.statistics import statistics_section
 from texturist.reports.synthesis import synthesis_section
 
@@ -23,7 +24,7 @@ _GREY_PIXELS, _COLOUR_PIXELS = 512**2, 320**2
 def report(
     image: ImageLike, path: PathLike, seed: int = 0, *, progress: Progress | None = None
 ) -> None:
-    """Write an HTML page with the image, plots of its statistics, and its synthesis.
+    """Write an HTML page with the image, its synthesis, how it looks, and its statistics.
 
     A large image is first reduced, to as many pixels as 512x512 in grey or 320x320 in colour.
 
@@ -52,6 +53,7 @@ def report(
         size=whole.shape,
         shown=picture.shape,
         url=picture_url(picture),
+        perception=perception_section(whole),
         synthesis=synthesis_section(picture, settings, seed, progress or silent),
         statistics=statistics_section(picture, settings),
         descriptors=descriptors_section(picture),

@@ -50,7 +50,7 @@ def _recipe_sheet(recipes: Sequence[Recipe]) -> Array:
     _check_count(len(recipes))
     lit = (_fitted(render(recipe.generate(), tile=True), 256) for recipe in recipes)
     cells = [(p, each.model, f"seed {each.seed}") for p, each in zip(lit, recipes, strict=True)]
-    return _sheet(cells, min(len(cells), 4 if len(cells) <= 12 else 6))
+    return labelled_sheet(cells, min(len(cells), 4 if len(cells) <= 12 else 6))
 
 
 def _check_count(cells: int) -> None:
@@ -67,7 +67,7 @@ def _bank_sheet(bank: FilterBank) -> Array:
         first, _, rest = names.get(index, "").partition(".")
         cells.append((_fitted(colours, 98), first, rest.replace(".", " ")))
     count = len(cells)
-    return _sheet(cells, 16 if count > 48 else 12 if count > 24 else min(count, 8))
+    return labelled_sheet(cells, 16 if count > 48 else 12 if count > 24 else min(count, 8))
 
 
 def _maps_sheet(maps: FeatureMaps) -> Array:
@@ -83,7 +83,7 @@ def _maps_sheet(maps: FeatureMaps) -> Array:
         cells.append((heat(_fitted(values, side), low, high), title, f"{low:.3g} to {high:.3g}"))
     if columns == 8:  # the image gets a row of its own, so that a row of maps is one scale
         cells[1:1] = [(np.ones_like(cells[0][0]), "", "")] * (columns - 1)
-    return _sheet(cells, columns)
+    return labelled_sheet(cells, columns)
 
 
 def label_picture(labels: Array) -> Array:
@@ -108,7 +108,7 @@ def _fitted(plane: Array, side: int) -> Array:
     return cv2.resize(plane.astype(np.float32), (width, height), interpolation=method)
 
 
-def _sheet(cells: list[tuple[Array, str, str]], columns: int) -> Array:
+def labelled_sheet(cells: list[tuple[Array, str, str]], columns: int) -> Array:
     """Equal pictures in a grid, with two lines of text under each."""
     _check_count(len(cells))
     height, width = cells[0][0].shape[:2]

@@ -90,6 +90,11 @@ class Model:
         self._table(moments, ("pixels", 0))[..., COVARIANCE:] *= self._unbiased
         return moments
 
+    @property
+    def bands(self) -> list[Array]:
+        """After a kept `forward`, each scale's complex bands: (batch, bands, rows, columns)."""
+        return [stage.bands for stage in self._stages if isinstance(stage, BandMoments)]
+
     def backward(self, weights: Array) -> Array:
         """The gradient of `sum(weights * moments)` by the images, times their pixel count."""
         ops, tables, gradient = self.ops, self._tables, self._gradient

@@ -147,6 +147,7 @@ class BandMoments:
         batch, channels, *grid = shape
         self._own = own = channels * len(filters[0][0])
         self._bands = ops.planes((batch, own * len(filters), *grid), np.complex64)
+        self.bands = self._bands[:, :own]
         self._filters = [
             (masks, gain, self._bands[:, i * own : (i + 1) * own])
             for i, (masks, gain) in enumerate(filters)
@@ -158,7 +159,7 @@ class BandMoments:
         ops, own, scale = self._ops, self._own, self._scale
         for masks, gain, bands in self._filters:
             ops.complex_bands(image, masks, gain, bands)
-        ops.magnitudes(self._bands[:, :own], self._magnitudes)
+        ops.magnitudes(self.bands, self._magnitudes)
         ops.forward_real(self._magnitudes, self._spectra)
         # The zero frequency is the mean: read it off, then clear it to centre the magnitudes.
         self._means[:, :own] = self._spectra[..., 0, 0].real

@@ -5,7 +5,7 @@ import numpy as np
 from texturist.core.arrays import Array
 from texturist.descriptors.measurement import Measurement, named
 from texturist.descriptors.ps.layout import Settings
-from texturist.descriptors.ps.model import VARIANCE_FLOOR
+from texturist.descriptors.ps.model import VARIANCE_FLOOR, Model
 from texturist.descriptors.ps.statistics import WorkingSize, model_of, prepare
 from texturist.images.pixels import as_planes
 from texturist.images.region import Region
@@ -26,10 +26,14 @@ def ps_summary(region: Region, *, working_size: WorkingSize = 2048) -> Measureme
     Source: Kurosawa, Orima, Okada and Motoyoshi (2021). They give the classes and the count; this
     split, and the kinds of mean, are our reading.
     """
-    settings = Settings()
-    picture = prepare(region.rectangle(), settings, True, working_size)
-    model = model_of(as_planes(picture), settings)
-    moments, layout = model.forward(keep=False), model.layout
+    picture = prepare(region.rectangle(), Settings(), True, working_size)
+    model = model_of(as_planes(picture), Settings())
+    return named("ps_summary", summarise(model, model.forward(keep=False)))
+
+
+def summarise(model: Model, moments: Array) -> dict[str, float]:
+    """The summaries of one grey image's raw moments."""
+    layout, settings = model.layout, model.layout.settings
     statistics, own = model.statistics(moments)[0], settings.orientations
     values: dict[str, float] = {}
     for s in range(settings.scales):
@@ -53,4 +57,4 @@ def ps_summary(region: Region, *, working_size: WorkingSize = 2048) -> Measureme
             "scale.energy": group("cross_scale_magnitude"),
         }
         values |= {f"{name}.scale{s}": each.mean() for name, each in found.items() if each.size}
-    return named("ps_summary", dict(sorted(values.items())))
+    return dict(sorted(values.items()))

@@ -1,0 +1,107 @@
+"""`texturist describe`."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from texturist.cli.options import Json, Table
+from texturist.cli.terminal import finish_batch, print_json, say, working
+from texturist.core.errors import TexturistError, check_choice
+from texturist.core.files import check_output
+from texturist.core.registry import split_names
+from texturist.core.tables import print_table
+from texturist.perception.description import Description, describe
+from texturist.perception.files import describe_files, nested
+from texturist.perception.material import ATTRIBUTES
+
+_BAR = 24  # characters
+
+
+def run(
+    images: Annotated[list[Path], typer.Argument(metavar="IMAGE", help="Files or folders.")],
+    output: Table = None,
+    specular: Annotated[
+        Path | None,
+        typer.Option(metavar="PATH", help="A specular view; or a folder of them, named alike."),
+    ] = None,
+    why: Annotated[
+        list[str] | None,
+        typer.Option(metavar="ATTRIBUTE,...", help="Show the statistics that drove a rating."),
+    ] = None,
+    map_: Annotated[
+        Path | None,
+        typer.Option(
+            "--map", metavar="IMAGE", help="Draw where there is texture, and the best patch."
+        ),
+    ] = None,
+    csv: Annotated[bool, typer.Option("--csv", help="Print one row a file, as CSV.")] = False,
+    json: Json = False,
+) -> None:
+    """Predict how images look to people: texturality, twelve scales and sixteen attributes.
+
+    One image gets a table, and several a sentence each. With -o, a second run describes only the
+    files that are new or changed.
+    """
+    asked = [check_choice("attribute", n, ATTRIBUTES) for n in split_names(",".join(why or []))]
+    if len(images) == 1 and not images[0].is_dir() and output is None and not csv:
+        if specular and specular.is_dir():
+            specular /= images[0].name
+        _describe_one(images[0], specular, asked, map_, json)
+        return
+    if asked or map_:
+        raise TexturistError("--why and --map are for one image, without -o or --csv.")
+    with working("Describing") as progress:
+        batch = describe_files(images, output, specular=specular, progress=progress)
+    if json:
+        print_json([nested(row) for row in batch.rows])
+    elif csv:
+        print_table(batch.rows)
+    elif output is None:
+        for row in batch.rows:
+            if not row["problem"]:
+                print(f"{row['file']}: {row['sentence']}")
+    finish_batch(batch, f"described into {output}" if output else "described")
+
+
+def _describe_one(
+    image: Path, specular: Path | None, asked: list[str], map_: Path | None, json: bool
+) -> None:
+    extras: dict[str, Any] = {}
+    with working("Describing"):
+        found = describe(image, specular)
+        if map_:
+            from texturist.reports.texturality import draw_texturality
+
+            check_output(map_, [image, specular])
+            down, across = draw_texturality(image, map_).box
+            box = across.start, down.start, across.stop - across.start, down.stop - down.start
+            extras["best_patch"] = dict(zip(("x", "y", "width", "height"), box, strict=True))
+            say(f"Wrote {map_}. The best patch is {box[2]}x{box[3]}, at x {box[0]} and y {box[1]}.")
+    if asked:
+        extras["drivers"] = {name: found.material.drivers(name) for name in asked}
+    if json:
+        print_json({"file": str(image), **found.to_dict(), **extras})
+        return
+    _print_description(found)
+    for name, drivers in extras.get("drivers", {}).items():
+        print(f"\nwhat drove {name}")
+        print("\n".join(f"  {share:+.2f}  {meaning}" for meaning, share in drivers.items()))
+
+
+def _print_description(found: Description) -> None:
+    print(f"{found.sentence}\n\n{'texturality':22}{found.texturality:5.2f}")
+    print(f"\n{'scales':36}{'1':{_BAR - 1}}9")
+    for name, value in found.scales.items():
+        print(f"  {name:20}{value:5.1f}{'':9}{_bar(0, (value - 1) / 8)}")
+    print(f"\n{'material':36}{'-2':{_BAR // 2}}{'0':{_BAR // 2 - 2}}+2")
+    for name, value in found.material.items():
+        error = found.material.errors[name]
+        print(f"  {name:20}{value:+5.2f} ± {error:.2f}  {_bar(0.5, 0.5 + value / 4)}")
+    if found.material.unfamiliar:
+        print("\nThis image is unlike the materials that people rated: do not rely on that table.")
+
+
+def _bar(start: float, stop: float) -> str:
+    low, high = sorted(round(_BAR * min(1, max(0, place))) for place in (start, stop))
+    return "." * low + "#" * (high - low) + "." * (_BAR - high)

@@ -1,0 +1,23 @@
+"""Fitted models as files of plain arrays, beside the code that uses them."""
+
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from texturist.core.arrays import Array
+
+
+def save_fitted(path: Path, arrays: Mapping[str, object]) -> None:
+    """Store named arrays, with floats as float32."""
+    plain = {name: np.asarray(values) for name, values in arrays.items()}
+    small = {name: a.astype(np.float32) if a.dtype.kind == "f" else a for name, a in plain.items()}
+    np.savez_compressed(path, allow_pickle=False, **small)
+
+
+@cache
+def load_fitted(path: Path) -> dict[str, Array]:
+    """The arrays in a file. They are shared: do not write to them."""
+    with np.load(path) as file:
+        return dict(file)

@@ -1,0 +1,1 @@
+"""The measures that the perceptual models stand on, all at one working size."""

@@ -1,0 +1,54 @@
+"""Every measure of appearance, from one pyramid and one spectrum."""
+
+from texturist.core.arrays import Picture
+from texturist.descriptors.appearance.bands import band_measures
+from texturist.descriptors.appearance.detail import CLOSE_SIDE, detail, patterns
+from texturist.descriptors.appearance.layout import layout
+from texturist.descriptors.appearance.repetition import periodicity, recurrence
+from texturist.descriptors.appearance.spectrum import power_spectrum, spectrum_measures, unshaded
+from texturist.descriptors.appearance.tone import colour, tone
+from texturist.descriptors.appearance.view import log_amplitude, view_of
+from texturist.descriptors.measurement import Measurement, named
+from texturist.descriptors.ps.layout import Settings
+from texturist.descriptors.ps.statistics import model_of
+from texturist.descriptors.ps.summary import summarise
+from texturist.filters.periodic import periodic_component
+from texturist.images.pixels import to_grey
+from texturist.images.region import Region
+
+
+def appearance(region: Region) -> Measurement:
+    """What the perceptual models see, with the shorter side brought to 256 pixels.
+
+    Sizes are therefore shares of the image, not pixels. Only the `direction` measures depend on
+    how it is turned or mirrored. Of a strip over three times as long as wide, the middle is used.
+
+    Source: ours, around the 34 summaries of `ps-summary`.
+    """
+    return named("appearance", appearance_of(region.rectangle()))
+
+
+def appearance_of(picture: Picture) -> dict[str, float]:
+    """The measures of a grey or RGB picture, by name."""
+    close = view_of(picture, CLOSE_SIDE)
+    # A large picture is gone through once; a small one would be blurred by a second resampling.
+    view = view_of(close if min(picture.shape[:2]) > 4 * CLOSE_SIDE else picture)
+    grey = to_grey(view)
+    model = model_of(periodic_component(grey)[None], Settings())
+    summary = summarise(model, model.forward())
+    pyramid = [bands[0] for bands in model.bands]
+    plane = unshaded(grey)
+    power = power_spectrum(plane)
+    values = spectrum_measures(power) | periodicity(power, grey.shape) | band_measures(pyramid)
+    values["recurrence"] = recurrence(plane, 2 ** values["wavelength.mean"])
+    groups = {
+        "tone": tone(grey) | {"shading": log_amplitude((grey - plane).var())},
+        "colour": colour(view),
+        "layout": layout(view, grey, pyramid),
+        "detail": detail(close),
+        "pattern": patterns(close, grey),
+        "ps": summary,
+    }
+    for group, measures in groups.items():
+        values |= {f"{group}.{name}": value for name, value in measures.items()}
+    return {name: float(values[name]) for name in sorted(values)}

@@ -1,0 +1,1 @@
+"""From numbers to the terms that people use, and back."""

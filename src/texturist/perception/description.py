@@ -1,0 +1,83 @@
+"""Everything that is predicted of how an image looks, from one pass over it."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from texturist.core.arrays import Array
+from texturist.images.entrance import ImageLike
+from texturist.perception.embedding import Aspects
+from texturist.perception.looking import is_blank, look_at
+from texturist.perception.material import MaterialRatings
+from texturist.perception.scales import scales_of
+from texturist.perception.texturality import texturality_of
+from texturist.perception.words import WORDS, adjectives, listed
+
+_TELLING = {"contrast": 0.6, "density": 0.7, "random": 0.6, "rough": 0.8, "directional": 1.3}
+"""How much a scale tells, where that is not 1: most textures are fairly random, for one."""
+_LOOKS = ("colour", "lightness", "gloss", "touch", "origin", "checks")  # what scales do not say
+
+
+@dataclass(frozen=True, eq=False)
+class Description:
+    """What `texturality`, `rate_scales`, `rate_material` and `embed` give, and a sentence."""
+
+    sentence: str
+    texturality: float
+    scales: dict[str, float]
+    material: MaterialRatings
+    embedding: Array = field(repr=False)
+
+    def to_dict(self) -> dict[str, Any]:
+        """All but the embedding, as plain values."""
+        return {
+            "sentence": self.sentence,
+            "texturality": self.texturality,
+            "scales": dict(self.scales),
+            "material": dict(self.material),
+            "material_errors": dict(self.material.errors),
+            "material_unfamiliar": self.material.unfamiliar,
+        }
+
+
+def describe(image: ImageLike, specular: ImageLike | None = None) -> Description:
+    """Predict how an image looks to people. It costs as much as any one of its parts.
+
+    Parameters
+    ----------
+    specular
+        A second view for the material attributes; see `rate_material`.
+
+    Examples
+    --------
+    >>> import texturist as tx
+    >>> found = tx.describe(tx.sample("gravel"))
+    >>> found.texturality > 0.9, "texture" in found.sentence
+    (True, True)
+    """
+    measures = look_at(image)
+    material = alone = MaterialRatings(measures)
+    if specular is not None:
+        material = MaterialRatings(measures, look_at(specular))
+    chance = texturality_of(measures)
+    scales = {name: float(value) for name, value in scales_of(measures).items()}
+    sentence = "A blank image, with no texture to see."
+    if not is_blank(measures):
+        sentence = _sentence(chance, scales, material)
+    return Description(sentence, chance, scales, material, Aspects().vector(measures, alone))
+
+
+def _sentence(chance: float, scales: dict[str, float], material: MaterialRatings) -> str:
+    departures = {name: (value - 5) * _TELLING.get(name, 1) for name, value in scales.items()}
+    words = adjectives(departures, 1.2, 3)
+    if chance < 0.5:
+        pattern = f"; as a pattern it is {listed(words)}" if words else ""
+        return f"Probably a scene or an object rather than a texture{pattern}."
+    subject = f"{', '.join(words) or 'middling'} texture"
+    article = "An" if subject[0] in "aeiou" and not subject.startswith("uni") else "A"
+    clear = {
+        name: rating
+        for name, rating in material.items()
+        if WORDS[name].topic in _LOOKS and abs(rating) > material.errors[name]
+    }
+    looks = [] if material.unfamiliar else adjectives(clear, 0.5, 3)
+    return f"{article} {subject}" + (f" that looks {listed(looks)}." if looks else ".")

@@ -1,0 +1,41 @@
+"""The one way in for every perceptual model: an image becomes its measures of appearance."""
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from texturist.core.arrays import Array
+from texturist.core.fitted import load_fitted
+from texturist.descriptors.appearance.descriptor import appearance_of
+from texturist.descriptors.appearance.view import FAINT
+from texturist.images.entrance import ImageLike, as_opaque
+
+Measures: TypeAlias = Mapping[str, Any]
+"""Each measure's value for one image, or its values for many."""
+
+
+def look_at(image: ImageLike) -> dict[str, float]:
+    return appearance_of(as_opaque(image))
+
+
+def stacked(measures: Measures, names: Iterable[str]) -> Array:
+    """The named measures along the last axis."""
+    return np.array([measures[name] for name in names]).T
+
+
+def detail_of(measures: Measures) -> Any:
+    """log10 of the amplitude of luma from 16 to 64 cycles."""
+    return sum(measures[f"amplitude.cycles{cycles}"] for cycles in (16, 32, 64)) / 3
+
+
+def is_blank(measures: Measures) -> Any:
+    """Whether there is no more pattern than rounding leaves on a smooth ramp."""
+    amplitudes = stacked(measures, (f"amplitude.cycles{c}" for c in (8, 16, 32, 64, 128)))
+    return amplitudes.max(-1) < np.log10(1.02 * FAINT)
+
+
+def fitted(name: str) -> dict[str, Array]:
+    """The arrays of one of this package's models."""
+    return load_fitted(Path(__file__).with_name(f"{name}.npz"))

@@ -1,0 +1,148 @@
+"""Where in a photo there is texture."""
+
+from dataclasses import dataclass, field
+from itertools import product
+
+import cv2
+import numpy as np
+
+from texturist.core.arrays import Array, Picture, Shape
+from texturist.core.errors import check_number
+from texturist.core.threads import run_each
+from texturist.descriptors.appearance.descriptor import appearance_of
+from texturist.descriptors.appearance.view import LEAST_SIDE, SIDE
+from texturist.images.entrance import ImageLike, as_picture, opaque_pixels, resized
+from texturist.images.pixels import to_grey
+from texturist.images.region import Region
+from texturist.perception.looking import detail_of
+from texturist.perception.scales import scales_of
+from texturist.perception.texturality import texturality_of
+
+_MOST_ALONG = 24  # windows along a side
+_PATCH_SHARES = (1, 0.7, 0.5, 0.35, 0.25)  # of the shorter side
+_LEAST_PATCH = 64
+
+
+@dataclass(frozen=True, eq=False)
+class Patch:
+    """A rectangle of a photo: `photo[patch.box]`."""
+
+    image: Picture = field(repr=False)
+    box: tuple[slice, slice]
+    texturality: float
+
+
+def texturality_map(image: ImageLike, window: float = 0.3) -> Picture:
+    """For each pixel, the texturality of the squares around it; 0 where it is plain or clear.
+
+    `window` is their side, as a share of the image's shorter side; at least 32 pixels are taken.
+
+    Examples
+    --------
+    >>> import texturist as tx
+    >>> photo = tx.read(tx.sample("grass"))[:200, :400]
+    >>> photo[:, 200:] = 0.5
+    >>> chances = tx.texturality_map(photo, window=0.5)
+    >>> chances.shape, bool(chances[100, 50] > 0.5 > chances[100, 350])
+    ((200, 400), True)
+    """
+    window = check_number("window", window, 0.1, 1)
+    photo = _Photo(image, window)
+    side = max(LEAST_SIDE, round(window * min(photo.grey.shape)))
+    boxes = photo.squares(side, overlap=2)
+    total, weight = np.zeros((2, *photo.grey.shape), np.float32)
+    bell = np.outer(*[np.hanning(side + 2)[1:-1]] * 2)
+    for box, measures in zip(boxes, photo.measure(boxes), strict=True):
+        total[box] += bell * texturality_of(measures) * _visibility(measures)
+        weight[box] += bell
+    chances: Picture = cv2.resize(total / np.maximum(weight, 1e-30), photo.picture.shape[1::-1])
+    if photo.picture.shape[2:] == (4,):
+        chances *= opaque_pixels(photo.picture)
+    return chances.clip(0, 1, out=chances)
+
+
+def best_patch(image: ImageLike) -> Patch:
+    """The part of a photo that makes the best sample: a texture, in plain view, even and large.
+
+    If the whole photo is such a texture, it is the whole photo. If none of it is, it is the best
+    there is: check its `texturality`.
+
+    Examples
+    --------
+    >>> import texturist as tx
+    >>> photo = tx.read(tx.sample("grass"))[:200, :400]
+    >>> photo[:, 200:] = 0.5
+    >>> tx.best_patch(photo).box
+    (slice(0, 200, None), slice(0, 200, None))
+    """
+    photo = _Photo(image, min(_PATCH_SHARES))
+    rows, columns = photo.grey.shape
+    least = min(rows, columns, _LEAST_PATCH)
+    sides = {max(least, round(share * min(rows, columns))) for share in _PATCH_SHARES}
+    boxes = [box for side in sorted(sides, reverse=True) for box in photo.squares(side, overlap=2)]
+    boxes.insert(0, photo.largest)
+    found = photo.measure(boxes)
+    merits = [
+        _merit(measures, photo.grey[box].shape) for box, measures in zip(boxes, found, strict=True)
+    ]
+    best = int(np.argmax(merits))
+    down, across = (
+        slice(round(part.start * whole / small), round(part.stop * whole / small))
+        for part, whole, small in zip(
+            boxes[best], photo.picture.shape, (rows, columns), strict=False
+        )
+    )
+    patch = as_picture(np.atleast_3d(photo.picture)[down, across, :3].copy())
+    return Patch(patch, (down, across), texturality_of(found[best]))
+
+
+def _visibility(measures: dict[str, float]) -> float:
+    """From 0 for a clear sky, even with one thing in it, to 1 for two 8-bit levels all over."""
+    typical = detail_of(measures) - measures["sparseness.overall"] / np.log(100)
+    return float(np.interp(typical, (-2.55, -2.2), (0, 1)))
+
+
+def _merit(measures: dict[str, float], shape: Shape) -> float:
+    chance = texturality_of(measures) * _visibility(measures)
+    evenness = float(scales_of(measures)["uniform"])
+    return float(6 * np.log(chance + 0.01) + 0.3 * evenness + np.log(np.prod(shape)) * 0.6)
+
+
+class _Photo:
+    """A photo in grey, reduced until its smallest window is at the working size."""
+
+    def __init__(self, image: ImageLike, share: float) -> None:
+        self.picture = as_picture(image)
+        Region(self.picture).check_size(LEAST_SIDE, "judging its appearance")
+        factor = SIDE / (share * min(self.picture.shape[:2]))
+        small = resized(self.picture, factor) if factor < 1 else self.picture
+        self.grey = to_grey(small[..., :3] if small.ndim == 3 else small)
+        self._opaque: Array | None = None
+        self.largest = slice(0, small.shape[0]), slice(0, small.shape[1])
+        if small.shape[2:] == (4,):
+            from texturist.images.opaque import largest_rectangle
+
+            self._opaque = small[..., 3] > 0.9999
+            top, bottom, left, right = largest_rectangle(self._opaque)
+            self.largest = slice(top, bottom), slice(left, right)
+
+    def squares(self, side: int, overlap: int) -> list[tuple[slice, slice]]:
+        """Opaque squares from edge to edge, so that about `overlap` of them cover each place."""
+        starts = [
+            np.linspace(0, room, min(_MOST_ALONG, 1 + -(-overlap * room // side))).round()
+            for room in np.subtract(self.grey.shape, side)
+        ]
+        boxes = [
+            (slice(int(y), int(y) + side), slice(int(x), int(x) + side))
+            for y, x in product(*starts)
+        ]
+        return [box for box in boxes if self._opaque is None or self._opaque[box].all()]
+
+    def measure(self, boxes: list[tuple[slice, slice]]) -> list[dict[str, float]]:
+        found: dict[int, dict[str, float]] = {}
+
+        def work(index: int) -> None:
+            found[index] = appearance_of(self.grey[boxes[index]])
+
+        run_each(work, range(len(boxes)))
+        return [found[index] for index in range(len(boxes))]

@@ -1,0 +1,38 @@
+"""The twelve scales, from 1 to 9."""
+
+from typing import Any
+
+from texturist.core.arrays import Array
+from texturist.images.entrance import ImageLike
+from texturist.perception.looking import Measures, fitted, look_at
+from texturist.perception.scale_measures import FORMULAS
+
+SCALES = tuple(FORMULAS)
+
+
+def rate_scales(image: ImageLike) -> dict[str, float]:
+    """Twelve scales from 1 to 9, on each of which more means more of the named quality.
+
+    They are computed measures, spread over a broad mix of textures, and not people's ratings.
+    Sizes are judged against the image's shorter side.
+
+    Examples
+    --------
+    >>> import texturist as tx
+    >>> brick, gravel = (tx.rate_scales(tx.sample(name)) for name in ("brick", "gravel"))
+    >>> brick["directional"] > 5 > gravel["directional"]
+    True
+    """
+    return {name: float(value) for name, value in scales_of(look_at(image)).items()}
+
+
+def scales_of(measures: Measures) -> dict[str, Any]:
+    ends = fitted("scales")
+    return {name: _on_scale(formula(measures), ends[name]) for name, formula in FORMULAS.items()}
+
+
+def _on_scale(value: Any, ends: Array) -> Any:
+    """Linear between the ends of the usual range. Beyond them it flattens, but keeps the order."""
+    low, high = ends.tolist()
+    place = 2 * (value - low) / (high - low) - 1
+    return 5 + 4 * place / (1 + place**8) ** (1 / 8)

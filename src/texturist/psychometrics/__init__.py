@@ -1,0 +1,1 @@
+"""From tables of judgments to models and structure."""

@@ -1,0 +1,33 @@
+"""Linear and ridge regression from named statistics to ratings."""
+
+from dataclasses import astuple, dataclass
+
+import numpy as np
+from sklearn.linear_model import LinearRegression, RidgeCV
+
+from texturist.core.arrays import Array
+from texturist.psychometrics.kernel import Scaling
+
+
+@dataclass(frozen=True, eq=False)
+class LinearModel:
+    """Ratings as weighted sums of z-scored features."""
+
+    mean: Array
+    spread: Array
+    coefficients: Array
+    """(features, ratings), for a standard deviation of each feature."""
+    intercept: Array
+
+    def __call__(self, features: Array) -> Array:
+        ratings: Array = (features - self.mean) / self.spread @ self.coefficients + self.intercept
+        return ratings
+
+
+def fit_linear(features: Array, ratings: Array, ridge: bool = False) -> LinearModel:
+    """Least squares with an intercept. With `ridge`, each rating gets the penalty that does best
+    when one row at a time is left out."""
+    mean, spread = astuple(Scaling.of(features))
+    method = RidgeCV(np.logspace(-3, 4, 29), alpha_per_target=True) if ridge else LinearRegression()
+    method.fit((features - mean) / spread, ratings)
+    return LinearModel(mean, spread, method.coef_.T, method.intercept_)

@@ -1,0 +1,37 @@
+"""The report's section on how the image looks to people."""
+
+from typing import Any
+
+from texturist.core.arrays import Picture
+from texturist.descriptors.appearance.view import LEAST_SIDE
+from texturist.perception.description import describe
+from texturist.perception.patches import best_patch
+from texturist.reports.drawing import picture_url
+from texturist.reports.texturality import texturality_pictures
+
+_SURE = 0.9  # above this texturality, a map would show nothing
+_REACH = 2.5  # the attributes' tracks run this far either way
+
+
+def perception_section(picture: Picture) -> dict[str, Any] | None:
+    if min(picture.shape[:2]) < LEAST_SIDE:
+        return None
+    found = describe(picture)
+    maps = None
+    if 0 < found.texturality < _SURE:
+        patch = best_patch(picture)
+        framed, tinted = map(picture_url, texturality_pictures(picture, patch))
+        maps = {"framed": framed, "tinted": tinted, "texturality": patch.texturality}
+    material = [
+        {"name": name.replace("_", " "), "value": value, "error": error}
+        | {"low": _place(value - error), "middle": _place(value), "high": _place(value + error)}
+        for (name, value), error in zip(
+            found.material.items(), found.material.errors.values(), strict=True
+        )
+    ]
+    return {"found": found, "material": material, "maps": maps}
+
+
+def _place(rating: float) -> float:
+    """As a percentage of the track."""
+    return round(min(100, max(0, 50 + 50 * rating / _REACH)), 1)

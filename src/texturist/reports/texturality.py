@@ -1,0 +1,43 @@
+"""A picture of where a photo has texture."""
+
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from texturist.core.arrays import Array, Picture
+from texturist.core.files import PathLike
+from texturist.images.entrance import ImageLike, as_picture, shrink_to
+from texturist.images.writing import check_format, write
+from texturist.perception.patches import Patch, best_patch, texturality_map
+from texturist.reports.drawing import as_rgb, heat
+from texturist.reports.sheets import labelled_sheet
+
+_SHOWN = 640**2
+
+
+def draw_texturality(image: ImageLike, path: PathLike) -> Patch:
+    """Write the photo with its best patch framed, beside its texturality map."""
+    check_format(Path(path), 8)
+    picture = as_picture(image)
+    patch = best_patch(picture)
+    framed, tinted = texturality_pictures(picture, patch)
+    cells = [
+        (framed, "the best patch", f"texturality {patch.texturality:.2f}"),
+        (tinted, "texturality", "purple 0, yellow 1"),
+    ]
+    write(path, labelled_sheet(cells, 2))
+    return patch
+
+
+def texturality_pictures(picture: Picture, patch: Patch) -> tuple[Array, Array]:
+    """The photo with the patch framed, and the photo tinted by its map."""
+    shown = as_rgb(shrink_to(picture, _SHOWN))
+    chances = cv2.resize(texturality_map(picture), shown.shape[1::-1], interpolation=cv2.INTER_AREA)
+    tinted = heat(chances, 0, 1) * (0.55 + 0.6 * shown.mean(2, keepdims=True))
+    factor = np.divide(shown.shape[1::-1], picture.shape[1::-1])
+    first = np.round(factor * [part.start for part in patch.box[::-1]]).astype(int) + 2
+    last = np.round(factor * [part.stop for part in patch.box[::-1]]).astype(int) - 3
+    for colour, width in (((0, 0, 0), 4), ((1, 0.85, 0.1), 2)):
+        cv2.rectangle(shown, first.tolist(), last.tolist(), colour, width)
+    return shown, tinted.clip(0, 1)
