@@ -11,6 +11,9 @@ from texturist.descriptors.dense.maps import DENSE
 from texturist.descriptors.family import DESCRIPTORS
 from texturist.filters.banks import BANKS
 from texturist.procedural.family import MODELS
+from texturist.reports.boundaries import overlay
+from texturist.reports.drawing import as_rgb
+from texturist.segmentation.detectors import DETECTORS
 from texturist.synthesis.family import METHODS
 
 DOCS = Path(__file__).parent
@@ -20,6 +23,7 @@ FAMILIES = {
     "Filter banks: `tx.filter_bank`, `texturist filters`": BANKS,
     "Procedural models: `tx.generate`, `texturist generate`": MODELS,
     "Synthesis: `tx.synthesize`, `texturist synthesize`": METHODS,
+    "Boundaries: `tx.find_boundaries`, `texturist boundaries`": DETECTORS,
 }
 
 
@@ -55,14 +59,18 @@ def draw_pictures():
     gravel, brick, grass = (tx.read(tx.sample(n)) for n in ("gravel", "brick", "grass"))
     cells = []
     for sample in (grass[:256, :256], brick[128:384, 128:384]):
-        made = tx.synthesize(sample, method="ps", shape=(256, 384), periodic=True).image
+        made = tx.synthesize(sample, shape=(256, 384)).image
         pair = [np.broadcast_to(np.atleast_3d(x), (*x.shape[:2], 3)) for x in (sample, made)]
         framed = [np.pad(x, ((0, 264 - len(x)), (0, 8), (0, 0)), constant_values=1) for x in pair]
         cells.append(np.hstack(framed))
     tx.write(DOCS / "images" / "synthesis.jpg", np.hstack(cells)[:-8, :-8])
+    tx.draw_methods(gravel[:200, :200], DOCS / "images" / "methods.jpg", (280, 280))
     mosaic = np.hstack([gravel[:, :256], brick[:, 256:]])
     disc = np.hypot(*(np.indices(mosaic.shape) - 256)) < 120
     tx.draw(tx.feature_maps(np.where(disc, grass, mosaic)), DOCS / "images" / "dense.jpg")
+    lines, parted = tx.find_boundaries(scene := np.where(disc, grass, mosaic)), tx.segment(scene)
+    row = [as_rgb(scene), as_rgb(1 - lines), overlay(scene, parted) / 255]
+    tx.write(DOCS / "images" / "regions.jpg", np.hstack(row))
     tx.draw([tx.Recipe(name) for name in MODELS], DOCS / "images" / "models.jpg")
     maps = tx.material_maps(
         tx.generate("cellular", (256, 256), feature="cobbles", frequency=6), ramp="clay"

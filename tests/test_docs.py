@@ -23,6 +23,9 @@ def test_the_examples_run_and_the_links_hold(page, gravel, brick):
     for name, image in {"bark": gravel, "cloth": brick, "mask": gravel >= 0}.items():
         tx.write(f"photos/{name}.png", image[:96, :96])
         tx.write(f"{name}.png", image[:96, :96])
+    tx.write("hole.png", np.hypot(*(np.indices((96, 96)) - 48)) < 12)
+    for name in ("normal", "rough", "truth/bark", "truth/cloth", "truth/mask"):
+        tx.write(f"{name}.png", np.eye(96))
     names = {}
     for code in blocks(page, "python"):
         exec(code, names)

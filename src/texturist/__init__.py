@@ -11,6 +11,7 @@ from texturist.core.version import VERSION
 __version__ = VERSION
 
 _HOMES = {
+    "BoundaryScore": "segmentation.scoring",
     "Comparison": "perception.comparison",
     "Description": "perception.description",
     "FeatureMaps": "descriptors.dense.maps",
@@ -21,6 +22,8 @@ _HOMES = {
     "Measurement": "descriptors.measurement",
     "Patch": "perception.patches",
     "Recipe": "procedural.recipe",
+    "Rectification": "segmentation.rectification",
+    "RegionTree": "segmentation.regions",
     "SteerablePyramid": "filters.steerable",
     "Synthesis": "synthesis.result",
     "TextonDictionary": "descriptors.textons.dictionary",
@@ -32,18 +35,24 @@ _HOMES = {
     "describe": "perception.description",
     "describe_files": "perception.files",
     "draw": "reports.sheets",
+    "draw_methods": "reports.methods",
     "embed": "perception.embedding",
+    "even_lighting": "filters.lighting",
     "feature_maps": "descriptors.dense.maps",
     "filter_bank": "filters.banks",
+    "find_boundaries": "segmentation.detectors",
     "fold": "procedural.operators",
     "frames": "images.frames",
     "fuse": "procedural.operators",
     "generate": "procedural.family",
     "histogram_distance": "descriptors.distances",
+    "inpaint": "synthesis.inpainting",
     "laplacian_pyramid": "filters.laplacian",
     "learn_textons": "descriptors.textons.learning",
     "load_recipe": "procedural.recipe",
     "load_textons": "descriptors.textons.dictionary",
+    "make_tileable": "synthesis.tiling",
+    "markov_chain": "synthesis.copying.markov",
     "material_maps": "rendering.maps",
     "measure": "descriptors.family",
     "measure_files": "descriptors.files",
@@ -54,10 +63,14 @@ _HOMES = {
     "rate_material": "perception.material",
     "rate_scales": "perception.scales",
     "read": "images.reading",
+    "rectify": "segmentation.rectification",
+    "region_tree": "segmentation.regions",
     "render": "rendering.render",
     "report": "reports.page",
     "resemblance": "workflows.resemblance",
     "sample": "samples",
+    "score_boundaries": "segmentation.scoring",
+    "segment": "segmentation.regions",
     "steerable_pyramid": "filters.steerable",
     "synthesize": "synthesis.family",
     "synthesize_files": "synthesis.files",
@@ -86,6 +99,7 @@ if TYPE_CHECKING:
     from texturist.filters.banks import filter_bank as filter_bank
     from texturist.filters.laplacian import LaplacianPyramid as LaplacianPyramid
     from texturist.filters.laplacian import laplacian_pyramid as laplacian_pyramid
+    from texturist.filters.lighting import even_lighting as even_lighting
     from texturist.filters.periodic import periodic_component as periodic_component
     from texturist.filters.steerable import SteerablePyramid as SteerablePyramid
     from texturist.filters.steerable import steerable_pyramid as steerable_pyramid
@@ -115,12 +129,24 @@ if TYPE_CHECKING:
     from texturist.rendering.maps import MaterialMaps as MaterialMaps
     from texturist.rendering.maps import material_maps as material_maps
     from texturist.rendering.render import render as render
+    from texturist.reports.methods import draw_methods as draw_methods
     from texturist.reports.page import report as report
     from texturist.reports.sheets import draw as draw
     from texturist.samples import sample as sample
+    from texturist.segmentation.detectors import find_boundaries as find_boundaries
+    from texturist.segmentation.rectification import Rectification as Rectification
+    from texturist.segmentation.rectification import rectify as rectify
+    from texturist.segmentation.regions import RegionTree as RegionTree
+    from texturist.segmentation.regions import region_tree as region_tree
+    from texturist.segmentation.regions import segment as segment
+    from texturist.segmentation.scoring import BoundaryScore as BoundaryScore
+    from texturist.segmentation.scoring import score_boundaries as score_boundaries
+    from texturist.synthesis.copying.markov import markov_chain as markov_chain
     from texturist.synthesis.family import synthesize as synthesize
     from texturist.synthesis.files import synthesize_files as synthesize_files
+    from texturist.synthesis.inpainting import inpaint as inpaint
     from texturist.synthesis.result import Synthesis as Synthesis
+    from texturist.synthesis.tiling import make_tileable as make_tileable
     from texturist.workflows.procedural_set import procedural_set as procedural_set
     from texturist.workflows.resemblance import resemblance as resemblance
 

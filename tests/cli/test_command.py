@@ -70,7 +70,10 @@ def test_synthesize_writes_the_librarys_picture_and_reports_on_the_file(run):
 
 def test_the_output_has_the_samples_depth_where_it_can(run):
     for name in ("a.png", "a.jpg"):
-        assert "remaining error" in run(f"synthesize photos/wood.png --quality draft -o {name}").out
+        assert (
+            "remaining error"
+            in run(f"synthesize photos/wood.png --method ps --quality draft -o {name}").out
+        )
     assert (bit_depth("a.png"), bit_depth("a.jpg")) == (16, 8)
 
 
@@ -86,8 +89,10 @@ def test_a_folder_with_several_seeds_resumes_and_can_be_repeated_file_by_file(ru
     assert len({row["seed"] for row in rows.values()}) == 8
     row = rows["gravel.png_2.png"]
     assert (row["method"], row["quality"], row["version"]) == ("ps", "draft", tx.__version__)
-    alone = f"synthesize photos/gravel.png --quality draft --size 64 --seed {row['seed']} -o a.png"
-    assert json.loads(run(f"{alone} --json").out)["error"] == float(row["error"])
+    alone = "synthesize photos/gravel.png --method ps --quality draft --size 64 -o a.png"
+    assert json.loads(run(f"{alone} --seed {row['seed']} --json").out)["error"] == float(
+        row["error"]
+    )
     np.testing.assert_array_equal(tx.read("a.png"), tx.read("photos/made/gravel.png_2.png"))
     Path("photos/made/wood_1.png").unlink()
     assert "6 of 8 made with ps" in (again := run(line).err)
@@ -111,7 +116,7 @@ def test_report(run):
         ("report photos", "is a folder"),
         ("synthesize photos/gravel.png", "--output"),
         ("synthesize photos/gravel.png -o photos/gravel.png", "is an input"),
-        ("synthesize photos/gravel.png --start photos/wood.png -o photos/wood.png", "is an input"),
+        ("synthesize photos/gravel.png --guide photos/wood.png -o photos/wood.png", "is an input"),
         ("synthesize photos/gravel.png -o a.png --size big", "WIDTHxHEIGHT"),
         ("synthesize photos/gravel.png -o a.png --size 99999x99999", "over the limit"),
         ("synthesize photos/gravel.png -o a.png --method pss", "Did you mean 'ps'"),

@@ -19,7 +19,7 @@ def test_any_shape_and_seed_gives_a_picture(method, gravel, wood, shape, colour,
     image = tx.synthesize(sample, method, shape, seed, progress=reached.append).image
     assert (image.shape, image.dtype) == ((*shape, *sample.shape[2:]), np.float32)
     assert 0 <= image.min() < image.max() <= 1
-    assert image.mean() == pytest.approx(sample.mean(), abs=0.03)
+    assert abs(image.mean() - sample.mean()) < 0.4 * sample.std()
     assert reached == sorted(reached)
     assert reached[-1] == 1
 

@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from itertools import pairwise
 from typing import Annotated
 
 import typer
@@ -21,6 +22,11 @@ VERBS = {
     "textons": "Learn a dictionary of textons, or map an image to one.",
     "filters": "Draw the kernels of a filter bank.",
     "synthesize": "Make more of a texture, or of each in a folder.",
+    "tile": "Make a photo tile at its own size.",
+    "inpaint": "Fill a masked hole with texture from around it.",
+    "boundaries": "Find the boundaries between textures, or score them.",
+    "segment": "Divide an image into regions.",
+    "rectify": "Estimate a textured plane's slant, and undo it.",
     "generate": "Make a procedural height map, material or stimulus set.",
     "render": "Light a height map, or make its material maps.",
 }
@@ -48,7 +54,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     arguments = list(sys.argv[1:] if arguments is None else arguments) or ["--help"]
     verb = next((word for word in arguments if not word.startswith("-")), None)
     try:
-        status = build(verb)(arguments, prog_name="texturist", standalone_mode=False)
+        status = build(verb)(_spread(arguments), prog_name="texturist", standalone_mode=False)
     except TexturistError as error:
         status = _refuse(str(error), 1)
     except MemoryError:
@@ -57,6 +63,15 @@ def main(arguments: Sequence[str] | None = None) -> None:
         command = f"texturist {verb}" if verb in VERBS else "texturist"
         status = _refuse(f"{error.format_message()} See '{command} --help'.", 2)
     sys.exit(status or 0)
+
+
+def _spread(arguments: list[str]) -> list[str]:
+    """`--also a b` as `--also a --also b`, since the parser gives an option one value."""
+    spread, listing = [], False
+    for before, word in pairwise(["", *arguments]):
+        listing = before == "--also" or (listing and not word.startswith("-"))
+        spread += ["--also", word] if listing and before != "--also" else [word]
+    return spread
 
 
 def _refuse(message: str, status: int) -> int:

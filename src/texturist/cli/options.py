@@ -23,6 +23,15 @@ Mask = Annotated[Path | None, typer.Option(metavar="IMAGE", help="White where to
 Table = Annotated[
     Path | None, typer.Option("--output", "-o", metavar="TABLE.csv", help="Write one row a file.")
 ]
+ImageOutput = Annotated[
+    Path, typer.Option("--output", "-o", metavar="IMAGE", help="Where to write.")
+]
+Bits = Annotated[int | None, typer.Option(metavar="N", help="8, 16 or 32. Default: as the input.")]
+Also = Annotated[
+    list[Path] | None,
+    typer.Option(metavar="MAP...", help="The material's other maps, to be copied in the same way."),
+]
+EvenLight = Annotated[bool, typer.Option("--even-light", help="First even out uneven lighting.")]
 Json = Annotated[bool, typer.Option("--json", help="Print the result as one JSON document.")]
 
 _FLAGS: dict[str, tuple[Any, str | None]] = {

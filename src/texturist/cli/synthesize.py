@@ -5,9 +5,22 @@ from typing import Annotated, Any
 
 import typer
 
-from texturist.cli.options import Json, Seed, Size, check_folder, given, parse_size, with_options_of
-from texturist.cli.terminal import finish_batch, print_json, say, working
+from texturist.cli.options import (
+    Also,
+    Bits,
+    EvenLight,
+    Json,
+    Seed,
+    Size,
+    check_folder,
+    given,
+    parse_size,
+    with_options_of,
+)
+from texturist.cli.terminal import finish_batch, print_json, report_written, say, working
+from texturist.core.errors import TexturistError, check_choice
 from texturist.core.version import VERSION
+from texturist.images.writing import SUFFIXES
 from texturist.synthesis.family import DEFAULT_METHOD, METHODS
 from texturist.synthesis.files import TABLE_NAME, method_columns, synthesize_file, synthesize_files
 
@@ -20,45 +33,77 @@ def run(
         typer.Option("--output", "-o", metavar="PATH", help="An image; for several, a folder."),
     ],
     method: Annotated[
-        str, typer.Option(metavar="NAME", help=f"One of: {', '.join(METHODS)}.")
+        str,
+        typer.Option(metavar="NAME", help=f"One of: {', '.join(METHODS)}; or all, for one sheet."),
     ] = DEFAULT_METHOD,
     size: Size = None,
     seed: Seed = 0,
     count: Annotated[
         int, typer.Option("--count", "--seeds", metavar="N", help="Syntheses of each sample.")
     ] = 1,
-    bits: Annotated[
-        int | None, typer.Option(metavar="N", help="8, 16 or 32. Default: as the sample.")
+    bits: Bits = None,
+    tile: Annotated[
+        bool,
+        typer.Option("--tile", help="Wrap around. To keep the photo itself, see the verb tile."),
+    ] = False,
+    also: Also = None,
+    mask: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="IMAGE", help="White where the sample may be used; one for each."),
     ] = None,
-    tile: Annotated[bool, typer.Option("--tile", help="Wrap around; ps always does.")] = False,
+    best_patch: Annotated[
+        bool, typer.Option("--best-patch", help="Use only the sample's best patch of texture.")
+    ] = False,
+    even_light: EvenLight = False,
     json: Json = False,
     **options: Any,
 ) -> None:
     """Make more of a texture.
 
-    Several results go into a folder, each with its own seed, beside a table of their settings and
-    remaining errors. Run the same command again to go on where it stopped.
+    Several samples with an image for -o make one texture together. With a folder for -o, each gets
+    its own results and seeds, beside a table of their settings; run the same command again to go on
+    where it stopped.
     """
     shape, options = parse_size(size), given(options)
-    several = len(samples) > 1 or samples[0].is_dir() or count != 1
-    if several:
-        check_folder(output)
-    if several or output.is_dir() or not output.suffix:
+    check_choice("method", method, [*METHODS, "all"])
+    common: dict[str, Any] = {"tile": tile, "best_patch": best_patch, "even_light": even_light}
+    to_image = output.suffix.lower() in SUFFIXES and not output.is_dir()
+    several = count != 1 or any(map(Path.is_dir, samples)) or (len(samples) > 1 and not to_image)
+    if method == "all":
+        from texturist.reports.methods import draw_methods
+
+        if several or len(samples) > 1 or also or options or bits or len(mask or []) > 1:
+            raise TexturistError("--method all takes one sample, and no method's own options.")
         with working("Synthesising") as progress:
-            options |= {"count": count, "bits": bits, "tile": tile, "progress": progress}
-            batch = synthesize_files(samples, output, method, shape, seed, **options)
+            common |= {"mask": mask[0] if mask else None, "progress": progress}
+            draw_methods(samples[0], output, shape, seed, **common)
+        report_written([output], json, {"method": method, "seed": seed}, " with every method")
+    elif several or output.is_dir() or not output.suffix:
+        check_folder(output)
+        if also or len(mask or []) > 1:
+            raise TexturistError("--also and a mask for each sample need an image for -o.")
+        with working("Synthesising") as progress:
+            options |= {"count": count, "bits": bits, "mask": mask[0] if mask else None}
+            batch = synthesize_files(
+                samples, output, method, shape, seed, progress=progress, **common, **options
+            )
         if json:
             print_json(batch.rows)
         finish_batch(batch, f"made with {method}, and listed in {output / TABLE_NAME}")
-        return
-    with working("Synthesising") as progress:
-        keywords = {"tile": tile, **options}
-        made = synthesize_file(samples[0], output, method, shape, seed, bits, keywords, progress)
-    if json:
-        about = {"output": str(output), "sample": str(samples[0]), "seed": seed, "method": method}
-        print_json({**about, **method_columns(method, options), "version": VERSION, **made})
-        return
-    say(f"Wrote {output} ({made['size']}, {made['bits']} bits) with {method}, seed {seed}.")
-    print(f"{'remaining error':28}{made['error']:.4f}")
-    for group, error in made["errors"].items():
-        print(f"  {group:26}{error:.4f}")
+    else:
+        with working("Synthesising") as progress:
+            keywords = {"mask": mask or None, **common, **options}
+            made = synthesize_file(
+                samples, output, method, shape, seed, bits, keywords, also or [], progress
+            )
+        about = {"output": str(output), "sample": ", ".join(map(str, samples)), "seed": seed}
+        if json:
+            print_json(
+                about
+                | {"method": method, **method_columns(method, options), "version": VERSION, **made}
+            )
+        names = ", ".join([str(output), *made.get("maps", [])])
+        say(f"Wrote {names} ({made['size']}, {made['bits']} bits) with {method}, seed {seed}.")
+        if "errors" in made and not json:
+            print(f"{'remaining error':28}{made['error']:.4f}")
+            print("\n".join(f"  {group:26}{error:.4f}" for group, error in made["errors"].items()))

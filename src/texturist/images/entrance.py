@@ -2,6 +2,7 @@
 
 import math
 import os
+from collections.abc import Sequence
 from typing import TypeAlias
 
 import cv2
@@ -16,6 +17,16 @@ from texturist.images.pixels import to_picture
 from texturist.images.reading import read
 
 ImageLike: TypeAlias = PathLike | Image.Image | Array
+Images: TypeAlias = ImageLike | Sequence[ImageLike]
+
+
+def listed(images: Images) -> list[ImageLike]:
+    """The images in a list, or the one image; a list of rows of numbers is one image."""
+    if isinstance(images, list | tuple) and images:
+        first = images[0]
+        if not isinstance(first, list | tuple | int | float) and getattr(first, "ndim", 2) >= 2:
+            return list(images)
+    return [images]  # type: ignore[list-item]
 
 
 def as_picture(image: ImageLike, data: bool = False) -> Picture:

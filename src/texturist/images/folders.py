@@ -2,8 +2,9 @@
 
 import logging
 import os
+from collections import Counter
 from collections.abc import Iterable
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from texturist.core.errors import TexturistError
 from texturist.core.files import PathLike
@@ -42,6 +43,24 @@ def find_images(
         common = os.path.commonpath([os.path.abspath(path.parent) for path in names])
         names = {path: Path(os.path.relpath(path, common)).as_posix() for path in names}
     return {name: path for path, name in names.items()}
+
+
+def images_for(sources: PathLike | Iterable[PathLike], folder: Path) -> dict[str, Path]:
+    """The same, for results that are to go into `folder`, which must hold none of them."""
+    images = find_images(sources, skip=folder)
+    if folder.is_file() or any(
+        path.parent.resolve() == folder.resolve() for path in images.values()
+    ):
+        raise TexturistError(f"{folder} is a file or holds inputs. Give the results a new folder.")
+    return images
+
+
+def unique_stems(names: Iterable[str]) -> list[str]:
+    """Names without their endings, unless that would make two alike on some file system."""
+    stems = {name: str(PurePosixPath(name).with_suffix("")) for name in names}
+    uses = Counter(stem.casefold() for stem in stems.values())
+    uses.update(name.casefold() for name, stem in stems.items() if name != stem)
+    return [stem if uses[stem.casefold()] == 1 else name for name, stem in stems.items()]
 
 
 def _below(folder: Path, skip: Path | None, videos: bool) -> list[Path]:

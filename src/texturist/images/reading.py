@@ -1,5 +1,6 @@
 """Reading an image file as a viewer shows it, with OpenImageIO."""
 
+import math
 import os
 import re
 from collections.abc import Iterator
@@ -22,6 +23,7 @@ from texturist.images.pixels import to_picture
 
 # The decoder knows others, such as OpenEXR, but their values are not sRGB.
 _FORMATS = {"png", "jpeg", "tiff", "bmp", "gif", "webp", "targa", "pnm", "jpeg2000"}
+_FILM_DIAGONAL = 43.27  # mm
 _FORMAT_NAMES = "PNG, JPEG, TIFF, BMP, GIF, WebP, TGA or PGM"
 
 # The JPEG decoder fills in what is missing and only warns. Its other warnings are harmless.
@@ -70,9 +72,19 @@ def read_pages(path: PathLike) -> Iterator[Picture]:
 
 
 def bit_depth(path: PathLike) -> int:
-    """8 for a file of up to eight bits a value, else 16."""
+    """8 for a file of up to eight bits a value, 32 for floats or wider numbers, else 16."""
     with _opened(path) as file:
-        return 8 if file.spec().format.size() == 1 else 16
+        stored = file.spec().format
+        return 8 if stored.size() == 1 else 16 if stored == "uint16" else 32
+
+
+def field_of_view_of(path: PathLike) -> float | None:
+    """Degrees across a photo's longer side, if its Exif gives the focal length for 35 mm film."""
+    with _opened(path) as file:
+        spec = file.spec()
+        focal = spec.get_int_attribute("Exif:FocalLengthIn35mmFilm")
+        across = _FILM_DIAGONAL * max(spec.width, spec.height) / math.hypot(spec.width, spec.height)
+        return math.degrees(2 * math.atan(across / 2 / focal)) if focal > 0 else None
 
 
 @contextmanager

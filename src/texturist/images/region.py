@@ -40,13 +40,17 @@ class Region:
         """The largest rectangle inside the mask, for a method that cannot mask."""
         return self.picture if self.mask is None else largest_part(self.picture, self.mask)
 
+    @cached_property
+    def box(self) -> tuple[slice, slice]:
+        """The rows and columns that the mask reaches."""
+        if self.mask is None:
+            return slice(0, len(self.picture)), slice(0, self.picture.shape[1])
+        left, top, width, height = cv2.boundingRect(self.mask.view(np.uint8))
+        return slice(top, top + height), slice(left, left + width)
+
     def trimmed(self) -> "Region":
         """The same without the rows and columns around the mask."""
-        if self.mask is None:
-            return self
-        left, top, width, height = cv2.boundingRect(self.mask.view(np.uint8))
-        box = slice(top, top + height), slice(left, left + width)
-        return _region(self.picture[box], self.mask[box])
+        return self if self.mask is None else _region(self.picture[self.box], self.mask[self.box])
 
     def check_size(self, side: int, purpose: str) -> None:
         height, width = self.picture.shape[:2]
@@ -63,16 +67,21 @@ def as_region(image: ImageLike, mask: ImageLike | None = None) -> Region:
     if picture.shape[2:] == (4,):
         chosen = opaque_pixels(picture)
     if mask is not None:
-        given = as_mask(mask)
-        if given.shape != picture.shape[:2]:
-            raise TexturistError(
-                f"The mask is {given.shape[1]}x{given.shape[0]} pixels and the image "
-                f"{picture.shape[1]}x{picture.shape[0]}. Make them equal."
-            )
+        given = mask_for(picture, mask)
         chosen = given if chosen is None else chosen & given
         if not chosen.any():
             raise TexturistError("The mask selects nothing. Make it true or white in the region.")
     return Region(picture) if chosen is None else _region(picture, chosen)
+
+
+def mask_for(picture: Picture, mask: ImageLike) -> Array:
+    given = as_mask(mask)
+    if given.shape != picture.shape[:2]:
+        raise TexturistError(
+            f"The mask is {given.shape[1]}x{given.shape[0]} pixels and the image "
+            f"{picture.shape[1]}x{picture.shape[0]}. Make them equal."
+        )
+    return given
 
 
 def as_mask(mask: ImageLike) -> Array:
@@ -82,7 +91,9 @@ def as_mask(mask: ImageLike) -> Array:
     """
     if isinstance(mask, np.ndarray) and mask.dtype.kind in "iu":
         mask = mask > mask.max(initial=0) // 2
-    picture = as_picture(mask)
+    if isinstance(mask, np.ndarray) and mask.dtype == bool and mask.ndim == 2 and mask.size:
+        return mask
+    picture = as_picture(mask, data=True)
     light = np.atleast_3d(picture)[..., :3].max(2)
     if picture.shape[2:] == (4,):  # a shape painted on a clear layer, perhaps in black
         light = picture[..., 3] * (light if light[picture[..., 3] > 0].any() else 1)

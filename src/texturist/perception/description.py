@@ -39,13 +39,17 @@ class Description:
         }
 
 
-def describe(image: ImageLike, specular: ImageLike | None = None) -> Description:
+def describe(
+    image: ImageLike, specular: ImageLike | None = None, *, mask: ImageLike | None = None
+) -> Description:
     """Predict how an image looks to people. It costs as much as any one of its parts.
 
     Parameters
     ----------
     specular
         A second view for the material attributes; see `rate_material`.
+    mask
+        True or white in a region of both views; its largest rectangle is described.
 
     Examples
     --------
@@ -54,10 +58,10 @@ def describe(image: ImageLike, specular: ImageLike | None = None) -> Description
     >>> found.texturality > 0.9, "texture" in found.sentence
     (True, True)
     """
-    measures = look_at(image)
+    measures = look_at(image, mask)
     material = alone = MaterialRatings(measures)
     if specular is not None:
-        material = MaterialRatings(measures, look_at(specular))
+        material = MaterialRatings(measures, look_at(specular, mask))
     chance = texturality_of(measures)
     scales = {name: float(value) for name, value in scales_of(measures).items()}
     sentence = "A blank image, with no texture to see."

@@ -10,14 +10,15 @@ from texturist.core.arrays import Array
 from texturist.core.fitted import load_fitted
 from texturist.descriptors.appearance.descriptor import appearance_of
 from texturist.descriptors.appearance.view import FAINT
-from texturist.images.entrance import ImageLike, as_opaque
+from texturist.images.entrance import ImageLike
+from texturist.images.region import as_region
 
 Measures: TypeAlias = Mapping[str, Any]
 """Each measure's value for one image, or its values for many."""
 
 
-def look_at(image: ImageLike) -> dict[str, float]:
-    return appearance_of(as_opaque(image))
+def look_at(image: ImageLike, mask: ImageLike | None = None) -> dict[str, float]:
+    return appearance_of(as_region(image, mask).rectangle())
 
 
 def stacked(measures: Measures, names: Iterable[str]) -> Array:

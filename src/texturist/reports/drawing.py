@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 from matplotlib import colormaps
 from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
 from texturist.core.arrays import Array
@@ -46,6 +47,13 @@ def figure_url(figure: Figure) -> str:
     file = io.BytesIO()
     figure.savefig(file, format="png", dpi=_PIXELS_PER_INCH, pil_kwargs={"compress_level": 3})
     return _png_url(file.getbuffer())
+
+
+def figure_picture(figure: Figure) -> Array:
+    canvas = FigureCanvasAgg(figure)
+    canvas.draw()  # type: ignore[no-untyped-call]
+    picture: Array = np.asarray(canvas.buffer_rgba())[..., :3] / np.float32(255)  # type: ignore[no-untyped-call]
+    return picture
 
 
 def chart(x_label: str, y_label: str) -> tuple[Figure, Axes]:

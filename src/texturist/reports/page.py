@@ -11,6 +11,7 @@ from texturist.core.progress import Progress, silent
 from texturist.core.version import VERSION
 from texturist.descriptors.ps.layout import Settings
 from texturist.images.entrance import ImageLike, as_opaque, shrink_to
+from texturist.reports.boundaries import boundaries_section
 from texturist.reports.descriptors import descriptors_section
 from texturist.reports.drawing import picture_url
 from texturist.reports.perception import perception_section
@@ -24,7 +25,7 @@ _GREY_PIXELS, _COLOUR_PIXELS = 512**2, 320**2
 def report(
     image: ImageLike, path: PathLike, seed: int = 0, *, progress: Progress | None = None
 ) -> None:
-    """Write an HTML page with the image, its synthesis, how it looks, and its statistics.
+    """Write an HTML page with the image, its synthesis, its look, regions and statistics.
 
     A large image is first reduced, to as many pixels as 512x512 in grey or 320x320 in colour.
 
@@ -55,6 +56,7 @@ def report(
         url=picture_url(picture),
         perception=perception_section(whole),
         synthesis=synthesis_section(picture, settings, seed, progress or silent),
+        boundaries=boundaries_section(shrink_to(whole, _GREY_PIXELS)),
         statistics=statistics_section(picture, settings),
         descriptors=descriptors_section(picture),
     )

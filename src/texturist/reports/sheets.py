@@ -7,7 +7,6 @@ from pathlib import Path
 import cv2
 import numpy as np
 from matplotlib import colormaps
-from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
 from texturist.core.arrays import Array
@@ -18,14 +17,18 @@ from texturist.filters.banks import FilterBank
 from texturist.images.writing import check_format, write
 from texturist.procedural.recipe import Recipe
 from texturist.rendering.render import render
-from texturist.reports.drawing import INK, MUTED, SIGNED, heat
+from texturist.reports.drawing import INK, MUTED, SIGNED, figure_picture, heat
+from texturist.reports.scores import score_figure
+from texturist.segmentation.scoring import BoundaryScore
 
 _GAP, _LINE, _POINTS = 12, 17, 8.5  # pixels between cells, pixels a line, the size of the type
 _MOST_CELLS = 300
 
 
-def draw(subject: FilterBank | FeatureMaps | Array | Sequence[Recipe], path: PathLike) -> None:
-    """Write a picture of a filter bank, feature maps, integer labels, or a list of recipes.
+def draw(
+    subject: FilterBank | FeatureMaps | Array | Sequence[Recipe] | BoundaryScore, path: PathLike
+) -> None:
+    """Write a picture of a filter bank, feature maps, labels, recipes or a boundary score.
 
     Examples
     --------
@@ -38,12 +41,14 @@ def draw(subject: FilterBank | FeatureMaps | Array | Sequence[Recipe], path: Pat
         write(path, _bank_sheet(subject))
     elif isinstance(subject, FeatureMaps):
         write(path, _maps_sheet(subject))
+    elif isinstance(subject, BoundaryScore):
+        write(path, figure_picture(score_figure(subject)))
     elif isinstance(subject, np.ndarray) and subject.ndim == 2 and subject.dtype.kind in "iu":
         write(path, label_picture(subject))
     elif isinstance(subject, list | tuple) and {type(each) for each in subject} == {Recipe}:
         write(path, _recipe_sheet(subject))
     else:
-        raise TexturistError("draw takes a filter bank, feature maps, integer labels or recipes.")
+        raise TexturistError("draw takes a filter bank, feature maps, labels, recipes or a score.")
 
 
 def _recipe_sheet(recipes: Sequence[Recipe]) -> Array:
@@ -123,9 +128,7 @@ def labelled_sheet(cells: list[tuple[Array, str, str]], columns: int) -> Array:
         for number, (text, colour) in enumerate(zip(lines, (INK, MUTED), strict=True), 1):
             x, y = left / size[1], 1 - (top + height + number * _LINE - 2) / size[0]
             figure.text(x, y, text, color=colour, fontsize=_POINTS, parse_math=False)
-    canvas = FigureCanvasAgg(figure)
-    canvas.draw()  # type: ignore[no-untyped-call]
-    sheet: Array = np.asarray(canvas.buffer_rgba())[..., :3] / np.float32(255)  # type: ignore[no-untyped-call]
+    sheet = figure_picture(figure)
     for (top, left), (picture, _, _) in zip(corners, cells, strict=True):
         sheet[top : top + height, left : left + width] = np.atleast_3d(picture)
     return sheet

@@ -50,25 +50,33 @@ def learn_textons(
     >>> len(tx.measure(tx.sample("gravel"), "textons", dictionary="textons.npz"))
     16
     """
-    from sklearn.cluster import KMeans  # slow to import
-    from threadpoolctl import threadpool_limits
-
     bank = bank if isinstance(bank, FilterBank) else filter_bank(bank)
     count, seed = check_integer("count", count, 2, MOST_TEXTONS), check_integer("seed", seed, 0)
     sources, advance = _listed(images), progress or silent
     generator, drawn = np.random.default_rng(seed), []
     each = -(-count * _PIXELS_PER_TEXTON // len(sources))
     for done, source in enumerate(sources, 1):
-        drawn.append(_draw_responses(as_region(source).trimmed(), bank, each, generator))
+        drawn.append(draw_responses(as_region(source).trimmed(), bank, each, generator))
         advance(0.7 * done / len(sources))
     responses = np.concatenate(drawn)
     if len(np.unique(responses.round(3), axis=0)) < count:
         raise TexturistError(f"The images are too plain for {count} textons. Ask for fewer.")
-    with threadpool_limits(1):  # its threads would sum in a varying order
-        fitted = KMeans(count, max_iter=100, random_state=derive_seed(seed)).fit(responses)
+    centres = cluster(responses, count, seed)
     advance(1)
-    centres = fitted.cluster_centers_
-    return TextonDictionary(bank, centres[np.linalg.norm(centres, axis=1).argsort()])
+    return TextonDictionary(bank, centres)
+
+
+def cluster(responses: Array, count: int, seed: int, rounds: int = 100) -> Array:
+    """The k-means centres, from the weakest to the strongest; fewer if few responses differ."""
+    from sklearn.cluster import KMeans  # slow to import
+    from threadpoolctl import threadpool_limits
+
+    count = min(count, len(np.unique(responses.round(3), axis=0)))
+    with threadpool_limits(1):  # its threads would sum in a varying order
+        fitted = KMeans(count, max_iter=rounds, random_state=derive_seed(seed)).fit(responses)
+    order = np.linalg.norm(fitted.cluster_centers_, axis=1).argsort()
+    centres: Array = fitted.cluster_centers_[order]
+    return centres
 
 
 def _listed(images: ImageLike | Iterable[ImageLike]) -> list[ImageLike]:
@@ -82,7 +90,7 @@ def _listed(images: ImageLike | Iterable[ImageLike]) -> list[ImageLike]:
     return sources
 
 
-def _draw_responses(
+def draw_responses(
     region: Region, bank: FilterBank, count: int, generator: np.random.Generator
 ) -> Array:
     """(pixels, responses) at up to `count` random pixels of the region."""

@@ -19,6 +19,7 @@ from texturist.images.pixels import as_planes
 from texturist.synthesis.ps.schedule import Job, fit
 from texturist.synthesis.ps.target import with_channels
 from texturist.synthesis.result import Synthesis
+from texturist.synthesis.samples import Samples
 
 Quality = Literal["draft", "standard", "exact"]
 Group = Literal[
@@ -40,7 +41,7 @@ MAX_PIXELS = 4096**2
 
 
 def ps(
-    sample: Picture,
+    samples: Samples,
     shape: Shape | None,
     seed: int,
     tile: bool,
@@ -66,22 +67,21 @@ def ps(
     minimise the error of all at once, by its gradient.
     """
     settings = Settings(scales, orientations, width)
-    given = [sample] if mix is None else [sample, as_opaque(mix)]
-    samples = [prepare(each, settings, grey, working_size) for each in given]
+    given = [samples.single("ps"), *([] if mix is None else [as_opaque(mix)])]
+    pictures = [prepare(each, settings, grey, working_size) for each in given]
     shares = [1.0] if mix is None else [1 - mix_weight, mix_weight]
-    if samples[0].ndim != samples[-1].ndim:
+    if pictures[0].ndim != pictures[-1].ndim:
         raise TexturistError("One sample is grey and the other colour. Set grey to mix them.")
     if periodic:
-        samples = [periodic_component(each).clip(0, 1) for each in samples]
+        pictures = [periodic_component(each).clip(0, 1) for each in pictures]
     first = None if start is None else as_opaque(start)
-    shape = _output_shape(shape, samples[0], first, settings)
-    job = Job([as_planes(each) for each in samples], shares, settings, omit, shape)
+    shape = _output_shape(shape, pictures[0], first, settings)
+    job = Job([as_planes(each) for each in pictures], shares, settings, omit, shape)
     if not job.target.wanted.any():
         raise TexturistError("omit leaves no statistics to match. Keep at least one group.")
     if first is not None:
         first = as_planes(with_channels(first, job.target.layout.channels))
     planes = fit(job, first, quality, np.random.default_rng(seed), progress)
-    progress(1)
     image = planes[0] if len(planes) == 1 else np.moveaxis(planes, 0, 2)
     return Synthesis(np.array(image, np.float32, order="C"), "ps", seed, job.target.errors_of)
 

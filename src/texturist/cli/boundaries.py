@@ -1,0 +1,124 @@
+"""`texturist boundaries`."""
+
+from functools import partial
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from texturist.cli.options import Json, check_folder, given, with_options_of
+from texturist.cli.terminal import finish_batch, print_json, report_written, say, working
+from texturist.core.errors import TexturistError
+from texturist.core.files import check_output
+from texturist.images.entrance import as_opaque
+from texturist.images.writing import check_format, write
+from texturist.segmentation.detectors import DEFAULT_DETECTOR, DETECTORS, find_boundaries
+from texturist.segmentation.files import write_all_boundaries, write_boundaries
+
+
+@with_options_of(DETECTORS)
+def run(
+    images: Annotated[list[Path], typer.Argument(metavar="IMAGE", help="Files or folders.")],
+    output: Annotated[
+        Path | None,
+        typer.Option(
+            "--output",
+            "-o",
+            metavar="PATH",
+            help="An image; for several, a folder; with --truth, a plot.",
+        ),
+    ] = None,
+    method: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME", help=f"One of: {', '.join(DETECTORS)}. Default: {DEFAULT_DETECTOR}."
+        ),
+    ] = None,
+    steps: Annotated[
+        bool, typer.Option("--steps", help="Write a sheet of every stage of pb-lite instead.")
+    ] = False,
+    truth: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="Score against people's boundaries, as .mat or PNG."),
+    ] = None,
+    maps: Annotated[
+        bool, typer.Option("--maps", help="With --truth: the images are already a detector's maps.")
+    ] = False,
+    thresholds: Annotated[
+        int, typer.Option(metavar="N", help="With --truth: how many to try.")
+    ] = 99,
+    json: Json = False,
+    **options: Any,
+) -> None:
+    """Find the boundaries between textures and objects, or score them against people's."""
+    options = given(options)
+    if maps and (truth is None or method or options):
+        raise TexturistError("--maps goes with --truth, and with no method.")
+    method = method or ("pb-lite" if steps else DEFAULT_DETECTOR)
+    settings, several = DETECTORS.settings(method, options), len(images) > 1 or images[0].is_dir()
+    if steps and (method != "pb-lite" or several or truth):
+        raise TexturistError("--steps shows pb-lite on one image.")
+    if truth:
+        detect = Path if maps else partial(find_boundaries, method=method, **options)
+        _score(
+            images, truth, detect, "the given maps" if maps else method, thresholds, output, json
+        )
+    elif output is None:
+        raise TexturistError("Give -o for the result, or --truth to score it.")
+    elif steps:
+        from texturist.reports.boundaries import stages_sheet
+
+        check_format(output, 8)
+        check_output(output, images)
+        with working("Finding boundaries"):
+            write(output, stages_sheet(as_opaque(images[0]), settings))
+        report_written([output], json, {"method": method}, f" with {method}")
+    elif several or output.is_dir() or not output.suffix:
+        check_folder(output)
+        with working("Finding boundaries") as progress:
+            batch = write_all_boundaries(images, output, method, options, progress)
+        if json:
+            print_json(batch.rows)
+        finish_batch(batch, f"written to {output} with {method}")
+    else:
+        with working("Finding boundaries") as progress:
+            write_boundaries(images[0], output, method, options, progress)
+        report_written([output], json, {"method": method}, f" with {method}")
+
+
+def _score(
+    images: list[Path],
+    truth: Path,
+    detect: Any,
+    name: str,
+    thresholds: int,
+    plot: Path | None,
+    json: bool,
+) -> None:
+    from texturist.images.folders import find_images
+    from texturist.segmentation.benchmarking import score_files
+
+    if plot:
+        check_format(plot, 8)
+        check_output(plot, [*find_images(images).values(), *truth.rglob(f"*{plot.suffix}")])
+    with working("Scoring") as progress:
+        score, batch = score_files(images, truth, detect, thresholds, progress)
+    if score is None:
+        finish_batch(batch, "could be scored, so there is no score")
+        return
+    figures = {"ods": score.ods, "ois": score.ois, "ap": score.ap, "threshold": score.best[0]}
+    if json:
+        curve = {n: getattr(score, n).tolist() for n in ("thresholds", "recall", "precision")}
+        print_json({"method": name, "images": len(batch.rows), **figures, **curve})
+    else:
+        print(
+            "ODS {ods:.4f} at a threshold of {threshold:.2f}\nOIS {ois:.4f}\nAP  {ap:.4f}".format(
+                **figures
+            )
+        )
+    say(f"Scored {name} on {len(batch.rows)} images.")
+    if plot:
+        from texturist.reports.sheets import draw
+
+        draw(score, plot)
+        say(f"Wrote {plot}.")

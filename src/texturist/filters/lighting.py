@@ -1,0 +1,69 @@
+"""Evening out the light across a photo."""
+
+import cv2
+import numpy as np
+
+from texturist.core.arrays import Array, Picture
+from texturist.images.entrance import ImageLike, as_picture, opaque_pixels
+
+_CELLS = 64  # along the longer side
+_BLUR = 0.15  # of the shorter side: patches of light larger than this are removed
+_DARK = 0.02
+_MOST = 4  # the largest gain or loss
+
+
+def even_lighting(image: ImageLike) -> Picture:
+    """Divide out slow changes of lightness and tint, such as a shadow's fall or a vignette.
+
+    The mean colour stays. Pattern larger than about a third of the image goes with the light.
+
+    Examples
+    --------
+    >>> import texturist as tx
+    >>> shaded = tx.read(tx.sample("gravel")) * np.linspace(0.4, 1, 512)
+    >>> even = tx.even_lighting(shaded)
+    >>> bool(abs(even[:, :64].mean() - even[:, -64:].mean()) < 0.03)
+    True
+    """
+    picture = as_picture(image)
+    if picture.shape[2:] != (4,):
+        return evened(picture, None)
+    return np.dstack([evened(picture[..., :3], opaque_pixels(picture)), picture[..., 3]])
+
+
+def evened(picture: Picture, mask: Array | None) -> Picture:
+    """The same for a grey or RGB picture, judging by the pixels in the mask."""
+    size = [
+        max(1, round(n * min(1, _CELLS / max(picture.shape[:2])))) for n in picture.shape[1::-1]
+    ]
+
+    def small(planes: Array) -> Array:
+        return np.atleast_3d(cv2.resize(planes, size, interpolation=cv2.INTER_AREA))
+
+    if mask is None:
+        means, weights = small(picture), np.ones((*size[::-1], 1), np.float32)
+    else:
+        weights = small(mask.astype(np.float32))
+        means = small(np.atleast_3d(picture) * mask[..., None]) / np.maximum(weights, 1e-6)
+    # sRGB is close to a power of light, so a gain on light is a gain on these values too.
+    light = np.exp(_trend(np.log(means + _DARK), weights))
+    gains = (
+        (1 / light) * (means * weights).sum((0, 1)) / ((means / light * weights).sum((0, 1)) + 1e-9)
+    )
+    even: Array = cv2.resize(gains.clip(1 / _MOST, _MOST).astype(np.float32), picture.shape[1::-1])
+    even *= picture
+    return even.clip(0, 1, out=even)
+
+
+def _trend(values: Array, weights: Array) -> Array:
+    """A quadric, which holds up to the borders, and a blur of what that leaves."""
+    y, x = np.meshgrid(*(np.linspace(-1, 1, n) for n in values.shape[:2]), indexing="ij")
+    terms, root = np.dstack([x**0, x, y, x * x, x * y, y * y]), np.sqrt(weights)
+    flat = (terms * root).reshape(-1, 6), (values * root).reshape(-1, values.shape[2])
+    quadric = terms @ np.linalg.lstsq(*flat, rcond=1e-3)[0]
+    total, weight = (
+        np.atleast_3d(cv2.GaussianBlur(each, (0, 0), _BLUR * min(values.shape[:2])))
+        for each in ((values - quadric) * weights, weights)
+    )
+    trend: Array = quadric + total / (weight + 1e-3)
+    return trend

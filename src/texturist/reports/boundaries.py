@@ -1,0 +1,109 @@
+"""Pictures of boundaries, of regions and of pb-lite's stages."""
+
+from typing import Any
+
+import cv2
+import numpy as np
+from matplotlib import colormaps
+
+from texturist.core.arrays import Array, Picture
+from texturist.images.entrance import resized, shrink_to
+from texturist.reports.drawing import SIGNED, as_rgb, heat, picture_url
+from texturist.reports.sheets import label_picture, labelled_sheet
+from texturist.segmentation.half_discs import half_disc_masks
+from texturist.segmentation.pb_lite import stages_of
+from texturist.segmentation.regions import region_tree
+
+_TINT = 0.35
+_LABELLED = 0.004  # of the image; a smaller region has no room for its number
+_STAGE_PIXELS = 480 * 400
+
+
+def overlay(picture: Picture, labels: Array) -> Array:
+    """The picture with each region tinted, outlined and numbered."""
+    count, unit = int(labels.max()) + 1, max(1, round(max(labels.shape) / 700))
+    hues = np.column_stack([np.arange(count) * 137.5 % 360, np.full((count, 2), (0.55, 0.9))])
+    tints = cv2.cvtColor(hues[None].astype(np.float32), cv2.COLOR_HLS2RGB)[0]
+    palette = np.round(255 * np.vstack([tints, np.ones(3)])).astype(np.uint8)
+    shown: Array = cv2.addWeighted(
+        cv2.convertScaleAbs(as_rgb(picture), alpha=255), 1 - _TINT, palette[labels], _TINT, 0
+    )
+    border = np.zeros(labels.shape, np.uint8)
+    border[1:] |= labels[1:] != labels[:-1]
+    border[:, 1:] |= labels[:, 1:] != labels[:, :-1]
+    for width, level in ((2 * unit + 1, 30), (unit, 255)):
+        shown[cv2.dilate(border, np.ones((width, width))) > 0] = level
+    small = labels[::unit, ::unit]
+    for number in np.flatnonzero(np.bincount(small[small >= 0]) > _LABELLED * small.size):
+        depths = cv2.distanceTransform(np.pad(small == number, 1).view(np.uint8), cv2.DIST_L2, 3)
+        x, y = (unit * (at - 1) for at in cv2.minMaxLoc(depths)[3])
+        text, style = str(number), (cv2.FONT_HERSHEY_SIMPLEX, 0.5 * unit)
+        width, height = cv2.getTextSize(text, *style, unit)[0]
+        cv2.circle(shown, (x, y), max(width, height) // 2 + 3 * unit, (30, 30, 30), -1, cv2.LINE_AA)
+        cv2.putText(
+            shown,
+            text,
+            (x - width // 2, y + height // 2 - unit),
+            *style,
+            (255, 255, 255),
+            unit,
+            cv2.LINE_AA,
+        )
+    return shown
+
+
+def stages_sheet(picture: Picture, settings: dict[str, Any]) -> Array:
+    """Every stage of pb-lite. A large picture is reduced first."""
+    picture = shrink_to(picture, _STAGE_PIXELS)
+    stages, shape = stages_of(picture, settings), picture.shape[:2]
+    kernels = stages.bank.kernels / abs(stages.bank.kernels).max((1, 2), keepdims=True)
+    masks = half_disc_masks(settings["masks"] == "solid").astype(np.float32)
+    cells = [
+        (picture, "image", f"{shape[1]}x{shape[0]}"),
+        (_grid(kernels, shape), "filter bank", f"{len(kernels)} filters"),
+        (_grid(0.7 * (masks[:, 0] - masks[:, 1]), shape), "masks", f"{len(masks)} pairs of halves"),
+    ]
+    for name, labels in stages.maps.items():
+        gradient = stages.gradients[name]
+        shown = (
+            label_picture(labels)[..., :3] / 255
+            if name == "texture"
+            else labels / max(1, labels.max())
+        )
+        cells.append(
+            (shown, "textons" if name == "texture" else name, f"{len(np.unique(labels))} labels")
+        )
+        cells.append(
+            (
+                heat(gradient, 0, gradient.max()),
+                f"{name} gradient",
+                f"chi-square, up to {gradient.max():.2f}",
+            )
+        )
+    cells.append((1 - stages.edges**0.7, settings["edges"], "darker where stronger"))
+    cells.append((1 - stages.boundaries**0.7, "pb-lite", "the edges times the gradients"))
+    return labelled_sheet(cells, 3)
+
+
+def _grid(squares: Array, shape: tuple[int, ...]) -> Array:
+    """Signed squares, eight to a row, fitted into a picture of this shape."""
+    framed = np.pad(squares, ((0, -len(squares) % 8), (1, 1), (1, 1)))
+    whole = np.vstack([np.hstack(row) for row in framed.reshape(-1, 8, *framed.shape[1:])])
+    fitted = resized(0.5 + 0.5 * whole, min(np.divide(shape, whole.shape)))
+    top, left = np.subtract(shape, fitted.shape) // 2
+    out = np.full(shape, 0.5)
+    out[top : top + len(fitted), left : left + fitted.shape[1]] = fitted
+    colours: Array = colormaps[SIGNED](out)[..., :3]
+    return colours
+
+
+def boundaries_section(picture: Picture) -> dict[str, Any]:
+    """The report's section; one pass of the detector gives both of its pictures."""
+    tree = region_tree(picture)
+    labels = tree.cut()
+    lines = 1 - cv2.dilate(tree.contours(), np.ones((2, 2))) ** 0.8
+    return {
+        "lines": picture_url(lines),
+        "regions": picture_url(overlay(picture, labels) / 255),
+        "count": int(labels.max()) + 1,
+    }

@@ -1,0 +1,68 @@
+"""One sheet with a sample and its synthesis by every method."""
+
+from pathlib import Path
+
+import numpy as np
+
+from texturist.core.arrays import Shape
+from texturist.core.files import PathLike, check_output
+from texturist.core.limits import check_pixels, check_shape
+from texturist.core.progress import Progress, silent
+from texturist.images.entrance import ImageLike, shrink_to
+from texturist.images.writing import check_format, write
+from texturist.reports.drawing import as_rgb
+from texturist.reports.sheets import labelled_sheet
+from texturist.synthesis.family import METHODS, prepared, synthesize
+
+_KEEPS = {
+    "patches": "whole elements, lines and lattices",
+    "quilt": "whole blocks, cut where they agree",
+    "efros-leung": "each pixel's neighbourhood",
+    "markov": "a pixel's nearest earlier neighbours",
+    "iid": "the histogram",
+    "ps": "joint statistics of bands",
+    "de-bonet": "each band's dependence on coarser ones",
+    "heeger-bergen": "the histograms of bands",
+    "random-phase": "the power spectrum",
+}
+_SHAPE, _LARGEST = (320, 320), 1024**2
+_GROWTH = 1.25  # the least that a synthesis's side has over the sample's
+
+
+def draw_methods(
+    image: ImageLike,
+    path: PathLike,
+    shape: Shape | None = None,
+    seed: int = 0,
+    *,
+    tile: bool = False,
+    mask: ImageLike | None = None,
+    best_patch: bool = False,
+    even_light: bool = False,
+    progress: Progress | None = None,
+) -> None:
+    """Write the sample beside what each method makes of it, by default at 320x320.
+
+    A sample that is not somewhat smaller than that is reduced first. The rest is as for
+    `synthesize`.
+
+    Examples
+    --------
+    >>> import texturist as tx
+    >>> tx.draw_methods(tx.read(tx.sample("gravel"))[:64, :64], "methods.png", (96, 96))
+    """
+    check_format(Path(path), 8)
+    check_output(path, [image, mask])
+    rows, columns = shape = check_shape(shape or _SHAPE)
+    check_pixels("Each picture of the sheet", rows, columns, _LARGEST)
+    whole = prepared(image, mask, best_patch, even_light).single("The sheet of methods")
+    sample, advance = shrink_to(whole, int(rows * columns / _GROWTH**2)), progress or silent
+    shown, framed = as_rgb(sample)[:rows, :columns], np.ones((rows, columns, 3), np.float32)
+    framed[: len(shown), : shown.shape[1]] = shown
+    reduced = "" if sample is whole else f", reduced from {whole.shape[1]}x{whole.shape[0]}"
+    cells = [(framed, "sample", f"{sample.shape[1]}x{sample.shape[0]}{reduced}")]
+    for method in METHODS:
+        made = synthesize(sample, method, shape, seed, tile=tile).image
+        advance(len(cells) / len(_KEEPS))
+        cells.append((made, method, f"keeps {_KEEPS[method]}" if columns >= 280 else ""))
+    write(path, labelled_sheet(cells, 5))

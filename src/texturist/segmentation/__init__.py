@@ -1,0 +1,1 @@
+"""Boundaries, regions, the orientation of a surface, and scoring."""

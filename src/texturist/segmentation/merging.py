@@ -1,0 +1,97 @@
+"""From a map of boundaries to basins, and the order in which they merge."""
+
+import heapq
+import math
+from collections.abc import Iterator
+
+import cv2
+import numpy as np
+
+from texturist.core.arrays import Array
+
+# The borders of a region under this share of the image count less, by this power of its area.
+_SMALL, _POWER = 0.02, 0.4
+
+
+def basins_of(chances: Array, mask: Array | None) -> Array:
+    """Each pixel numbered by the lowest point that it drains to, from 0; -1 outside the mask."""
+    smooth = cv2.GaussianBlur(chances, (0, 0), 1)
+    framed = np.pad(
+        smooth if mask is None else np.where(mask, smooth, np.inf), 1, constant_values=np.inf
+    )
+    width, own = smooth.shape[1], np.arange(smooth.size).reshape(smooth.shape)
+    lowest, target = framed[1:-1, 1:-1].copy(), own.copy()
+    for dy, dx in ((-1, 0), (0, -1), (1, 0), (0, 1)):
+        beside = framed[1 + dy : len(framed) - 1 + dy, 1 + dx : width + 1 + dx]
+        # On level ground water runs up and left, so a plain area is not a basin to each pixel.
+        lower = (beside <= lowest if dy + dx < 0 else beside < lowest) & np.isfinite(beside)
+        lowest[lower], target[lower] = beside[lower], own[lower] + dy * width + dx
+    target = target.ravel()
+    while (further := target[target]).tobytes() != target.tobytes():
+        target = further
+    inside = np.ones(smooth.shape, bool) if mask is None else mask
+    basins = np.full(smooth.shape, -1, np.int32)
+    basins[inside] = np.unique(target[inside.ravel()], return_inverse=True)[1]
+    return basins
+
+
+def _borders(basins: Array, chances: Array) -> Iterator[tuple[int, int, float, float]]:
+    """Each pair of basins that touch, the summed chance along their border, and its length."""
+    keys, heights, count = [], [], int(basins.max()) + 1
+    for first, second in ((np.s_[1:], np.s_[:-1]), (np.s_[:, 1:], np.s_[:, :-1])):
+        a, b = basins[first].astype(np.int64), basins[second]
+        apart = (a != b) & (a >= 0) & (b >= 0)
+        keys.append(np.minimum(a, b)[apart] * count + np.maximum(a, b)[apart])
+        heights.append(np.maximum(chances[first], chances[second])[apart])
+    pairs, index = np.unique(np.concatenate(keys), return_inverse=True)
+    columns = (
+        *np.divmod(pairs, count),
+        np.bincount(index, np.concatenate(heights)),
+        np.bincount(index),
+    )
+    return zip(*(column.tolist() for column in columns), strict=True)
+
+
+def merges_of(basins: Array, chances: Array) -> tuple[Array, Array]:
+    """(basins - 1, 2): which region joins which, weakest border first; and the level of each merge.
+
+    A border's strength is its mean chance, and less if a region is tiny. Levels never fall.
+
+    Source: the ultrametric contour map, Arbeláez (2006).
+    """
+    areas = np.bincount(basins[basins >= 0]).tolist()
+    small = _SMALL * sum(areas)
+    borders: list[dict[int, tuple[float, float]]] = [{} for _ in areas]
+
+    def strength(a: int, b: int) -> float:
+        (total, length), least = borders[a][b], min(areas[a], areas[b])
+        return total / length * math.pow(least / (least + small), _POWER)
+
+    for a, b, total, length in _borders(basins, chances):
+        borders[a][b] = borders[b][a] = total, length
+    queue = sorted((strength(a, b), a, b) for a, near in enumerate(borders) for b in near if a < b)
+    merges, levels = [], [0.0]
+    while queue:
+        level, a, b = heapq.heappop(queue)
+        if b not in borders[a]:
+            continue
+        if (now := strength(a, b)) > level:  # it has changed since it was queued
+            heapq.heappush(queue, (now, a, b))
+            continue
+        kept, gone = (a, b) if len(borders[a]) >= len(borders[b]) else (b, a)
+        areas[kept] += areas[gone]
+        for other, (total, length) in borders[gone].items():
+            del borders[other][gone]
+            if other != kept:
+                before = borders[kept].get(other, (0, 0))
+                borders[kept][other] = borders[other][kept] = before[0] + total, before[1] + length
+                heapq.heappush(queue, (strength(kept, other), kept, other))
+        borders[gone] = {}
+        merges.append((gone, kept))
+        levels.append(max(level, levels[-1]))
+    # Parts that transparency keeps apart join last, the smallest first.
+    *islands, largest = sorted(
+        set(range(len(areas))) - {gone for gone, _ in merges}, key=areas.__getitem__
+    )
+    merges += [(island, largest) for island in islands]
+    return np.array(merges, np.int32).reshape(-1, 2), np.array(levels[1:] + [1.0] * len(islands))

@@ -1,0 +1,149 @@
+"""Scoring boundaries against people's, by the protocol of the BSDS500 benchmark.
+
+Source: Martin, Fowlkes and Malik (2004); Arbeláez, Maire, Fowlkes and Malik (2011).
+"""
+
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+
+from texturist.core.arrays import Array
+from texturist.core.errors import TexturistError, check_integer
+from texturist.core.limits import check_pixels
+from texturist.core.threads import run_each
+from texturist.images.entrance import ImageLike, Images, as_picture, listed
+from texturist.images.pixels import to_grey
+from texturist.segmentation.matching import count_matches
+from texturist.segmentation.truth import lines_of, read_truth
+
+MOST_THRESHOLDS = 1000
+_MOST_PIXELS = 2**22  # the tolerance grows with the image, and the work with its square
+
+
+@dataclass(frozen=True, eq=False)
+class BoundaryScore:
+    """How well boundaries agree with people's, over a set of images."""
+
+    counts: Array = field(repr=False)
+    """(images, thresholds, 4): people's pixels matched, all theirs, found pixels matched, all."""
+
+    @property
+    def thresholds(self) -> Array:
+        return thresholds_of(self.counts.shape[1])
+
+    @property
+    def recall(self) -> Array:
+        return _rates(self.counts.sum(0))[0]
+
+    @property
+    def precision(self) -> Array:
+        return _rates(self.counts.sum(0))[1]
+
+    @property
+    def best(self) -> tuple[float, float, float]:
+        """The threshold, recall and precision with the highest F, between thresholds too."""
+        steps = np.arange(len(self.thresholds))
+        finer = np.linspace(0, steps[-1], 99 * steps[-1] + 1)
+        threshold, recall, precision = (
+            np.interp(finer, steps, each) for each in (self.thresholds, self.recall, self.precision)
+        )
+        at = _f_measure(recall, precision).argmax()
+        return float(threshold[at]), float(recall[at]), float(precision[at])
+
+    @property
+    def ods(self) -> float:
+        """The F-measure at the best threshold for the whole set."""
+        return float(_f_measure(*np.array(self.best[1:])))
+
+    @property
+    def ois(self) -> float:
+        """The F-measure with each image at its own best threshold."""
+        own = _f_measure(*_rates(self.counts)).argmax(1)
+        return float(_f_measure(*_rates(self.counts[np.arange(len(own)), own].sum(0))))
+
+    @property
+    def ap(self) -> float:
+        """The area under the precision-recall curve, as far as the curve reaches."""
+        recall, first = np.unique(self.recall, return_index=True)
+        heights = np.interp(np.linspace(0, 1, 101), recall, self.precision[first], 0, 0)
+        return float(heights.sum() / 100) if len(recall) > 1 else 0.0
+
+
+def score_boundaries(
+    found: Iterable[ImageLike], truths: Iterable[Images], thresholds: int = 99
+) -> BoundaryScore:
+    """Score any detector's maps, light where it finds a boundary. Wide lines should be thinned.
+
+    Parameters
+    ----------
+    found
+        A map for each image.
+    truths
+        For each image, a BSDS .mat file, a map of lines, or a list of several people's maps.
+    thresholds
+        How many are tried, evenly spaced between 0 and 1.
+
+    Examples
+    --------
+    >>> import texturist as tx
+    >>> truth = np.zeros((200, 300), bool)
+    >>> truth[:, 100] = True
+    >>> tx.score_boundaries([np.roll(truth, 2)], [truth]).ods
+    1.0
+    """
+    if any(isinstance(x, str | os.PathLike) or getattr(x, "ndim", 3) < 3 for x in (found, truths)):
+        raise TexturistError("Give a list of maps and a list of truths, even for one image.")
+    maps, people = list(found), list(truths)
+    if len(maps) != len(people) or not maps:
+        raise TexturistError(f"Give a truth for each map; there are {len(people)} for {len(maps)}.")
+    counts = np.empty(
+        (len(maps), check_integer("thresholds", thresholds, 1, MOST_THRESHOLDS), 4), np.int64
+    )
+
+    def work(index: int) -> None:
+        counts[index] = counts_of(maps[index], people[index], thresholds)
+
+    run_each(work, range(len(maps)))
+    return BoundaryScore(counts)
+
+
+def counts_of(found: ImageLike, truth: Images, thresholds: int) -> Array:
+    """One image's row of `BoundaryScore.counts`."""
+    picture = as_picture(found, data=True)
+    strength = to_grey(picture[..., :3] if picture.ndim == 3 else picture)
+    rows, columns = strength.shape
+    check_pixels("A map to be scored", rows, columns, _MOST_PIXELS)
+    people: list[Array] = []
+    for each in listed(truth):
+        if isinstance(each, str | os.PathLike):
+            subject, drawn = str(each), read_truth(Path(each))
+        else:
+            subject, drawn = "The truth", [lines_of(as_picture(each, data=True), "The truth")]
+        for height, width in {lines.shape for lines in drawn} - {(rows, columns)}:
+            raise TexturistError(
+                f"{subject} is {width}x{height} pixels and its map {columns}x{rows}. "
+                "Make them equal."
+            )
+        people += drawn
+    if not people:
+        raise TexturistError("The truth has nobody's boundaries in it. Give at least one map.")
+    return count_matches(strength, people, thresholds_of(thresholds).astype(np.float32))
+
+
+def thresholds_of(count: int) -> Array:
+    return np.arange(1, count + 1) / (count + 1)
+
+
+def _rates(counts: Array) -> tuple[Array, Array]:
+    """Recall and precision."""
+    return counts[..., 0] / np.maximum(counts[..., 1], 1), counts[..., 2] / np.maximum(
+        counts[..., 3], 1
+    )
+
+
+def _f_measure(recall: Array, precision: Array) -> Array:
+    harmonic: Array = 2 * recall * precision / np.maximum(recall + precision, 1e-12)
+    return harmonic

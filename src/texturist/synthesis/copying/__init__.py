@@ -1,0 +1,1 @@
+"""Methods in which every pixel of the result is a pixel of the sample."""

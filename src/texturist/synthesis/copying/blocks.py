@@ -1,0 +1,135 @@
+"""The two methods that start from whole blocks: "patches" and "quilt"."""
+
+import math
+from typing import Annotated
+
+import numpy as np
+
+from texturist.core.arrays import Shape
+from texturist.core.progress import Progress
+from texturist.core.registry import Option
+from texturist.images.entrance import ImageLike, as_opaque
+from texturist.synthesis.copying.lattice import Lattice
+from texturist.synthesis.copying.layout import Taste, fitting_side, lay_blocks
+from texturist.synthesis.copying.mending import Copy, Effort, mend
+from texturist.synthesis.copying.search import blocks_of
+from texturist.synthesis.copying.source import Source
+from texturist.synthesis.copying.steering import Steering, drift_steering, guide_steering
+from texturist.synthesis.copying.window import UNFILLED
+from texturist.synthesis.result import Synthesis, copied
+from texturist.synthesis.samples import Samples
+
+Block = Annotated[
+    int | None,
+    Option("A block's side in pixels. Default: 0.28 of the sample's; 0.1 with a guide.", 8, 4096),
+]
+GuidePicture = Annotated[
+    ImageLike | None, Option("A picture to follow in lightness; it also sets the size.")
+]
+GuideWeight = Annotated[float, Option("How closely to follow the guide.", 0, 1)]
+
+_SHARE, _GUIDED_SHARE = 0.28, 0.1
+_CELLS = 15
+_OVERLAP = 0.28
+_LATTICE_CELLS = 400**2  # beyond this, looking for a lattice costs more than the rest
+
+
+def patches(
+    samples: Samples,
+    shape: Shape | None,
+    seed: int,
+    tile: bool,
+    progress: Progress,
+    *,
+    block: Block = None,
+    guide: GuidePicture = None,
+    guide_weight: GuideWeight = 0.8,
+) -> Synthesis:
+    """Pieces of the sample, laid out as large blocks and then mended from coarse to fine.
+
+    Blocks are chosen to continue their neighbours and any lattice, to vary over long distances as
+    the sample does, to use it evenly, and not to repeat close by. Ever smaller blocks then cover
+    the worst seams. No piece is larger than a block: by default, 8% of the sample.
+
+    Source: ours, from Efros and Freeman (2001) and Kwatra et al. (2003).
+    """
+    job = _Job(samples, shape, tile, block, guide, guide_weight)
+    generator = np.random.default_rng(seed)
+    job.steering = job.steering or drift_steering(job.blocks, job.copy.places.shape, generator)
+    # Unlike samples meet badly, so it takes more to make the result go from one to another.
+    overuse = 0 if guide is not None else 0.35 if len(samples.regions) == 1 else 1
+    taste = Taste(tolerance=0.02, overuse=overuse, repetition=0.15 if guide is None else 1)
+    job.lay_out(_OVERLAP, taste, generator, lambda done: progress(0.3 * done))
+    mend(job.source, job.copy, job.blocks.side, lambda done: progress(0.3 + 0.7 * done), Effort())
+    return copied(samples, job.copy.places, "patches", seed)
+
+
+def quilt(
+    samples: Samples,
+    shape: Shape | None,
+    seed: int,
+    tile: bool,
+    progress: Progress,
+    *,
+    block: Block = None,
+    overlap: Annotated[float, Option("The share of a block that overlaps the next.", 0.05, 0.5)] = 1
+    / 6,
+    tolerance: Annotated[float, Option("Draw among blocks within this of the best.", 0, 1)] = 0.1,
+    guide: GuidePicture = None,
+    guide_weight: GuideWeight = 0.8,
+) -> Synthesis:
+    """Blocks of the sample in rows, each joined to the last along a cut of least error.
+
+    We search at a reduced size and refine the best six, and never take the block that would
+    simply go on copying its neighbour.
+
+    Source: Efros and Freeman (2001), "Image quilting for texture synthesis and transfer".
+    """
+    job = _Job(samples, shape, tile, block, guide, guide_weight)
+    job.lay_out(overlap, Taste(tolerance), np.random.default_rng(seed), progress)
+    return copied(samples, job.copy.places, "quilt", seed)
+
+
+class _Job:
+    """The blocks to choose from, what steers the choice, and the output, still unfilled."""
+
+    def __init__(
+        self,
+        samples: Samples,
+        shape: Shape | None,
+        tile: bool,
+        block: int | None,
+        guide: ImageLike | None,
+        guide_weight: float,
+    ) -> None:
+        picture = None if guide is None else as_opaque(guide)
+        shape = samples.shape_or(shape or (None if picture is None else picture.shape[:2]))
+        self.source = source = Source(samples)
+        self.copy = Copy(np.full(shape, UNFILLED, np.int32), np.ones(shape, bool), tile)
+        share = _SHARE if picture is None else _GUIDED_SHARE
+        side = fitting_side(source, block or int(share * math.sqrt(samples.least_area)))
+        if tile:  # a block must not overlap itself
+            side = min(side, max(1, 2 * min(shape) // 3))
+        self.blocks = blocks_of(source, side, _CELLS)
+        self.steering: Steering | None = None
+        self.lattice: Lattice | None = None
+        if picture is not None:
+            self.steering = guide_steering(picture, guide_weight, self.blocks, shape)
+        elif len(samples.regions) == 1 and self.blocks.allowed.size <= _LATTICE_CELLS:
+            self.lattice = Lattice(self.blocks, shape if tile else None)
+
+    def lay_out(
+        self, overlap: float, taste: Taste, generator: np.random.Generator, progress: Progress
+    ) -> None:
+        width = int(overlap * self.blocks.side)
+        lay_blocks(
+            self.source,
+            self.blocks,
+            self.copy,
+            width,
+            taste,
+            self.steering,
+            self.lattice,
+            generator,
+            progress,
+        )

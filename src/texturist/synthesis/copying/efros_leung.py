@@ -1,0 +1,124 @@
+"""The "efros-leung" method."""
+
+from typing import Annotated
+
+import numpy as np
+
+from texturist.core.arrays import Array, Shape
+from texturist.core.errors import TexturistError
+from texturist.core.jit import inlined, kernel, row
+from texturist.core.limits import check_pixels
+from texturist.core.progress import Progress
+from texturist.core.registry import Option
+from texturist.synthesis.copying.source import Source
+from texturist.synthesis.copying.window import OUTSIDE, UNFILLED, window_of
+from texturist.synthesis.result import Synthesis, copied
+from texturist.synthesis.samples import Samples
+
+MAX_PIXELS = 2048**2
+
+_SEARCHED = 4608  # places; all of a 64x64 sample, and a run of rows of a larger one
+_AT_ONCE = 4096  # pixels between reports of progress
+_NEVER = np.float32(1e30)
+
+
+def efros_leung(
+    samples: Samples,
+    shape: Shape | None,
+    seed: int,
+    tile: bool,
+    progress: Progress,
+    *,
+    window: Annotated[int, Option("The side of a pixel's neighbourhood; odd.", 3, 41)] = 13,
+    tolerance: Annotated[float, Option("Draw among matches within this of the best.", 0, 1)] = 0.1,
+) -> Synthesis:
+    """Grown outwards from one pixel, each copied from a place with a like neighbourhood.
+
+    Differences are weighted by a Gaussian. A sample of up to 64x64 is searched whole. In a larger
+    one, we search as many places from a random row on, and those that continue a neighbour.
+
+    Source: Efros and Leung (1999), "Texture synthesis by non-parametric sampling".
+    """
+    if window % 2 == 0:
+        raise TexturistError(f"window must be odd, not {window}.")
+    source, shape = Source(samples), samples.shape_or(shape)
+    check_pixels("The output of efros-leung", *shape, MAX_PIXELS)
+    fits = source.fits(window).ravel()
+    if not fits.any():
+        raise TexturistError(
+            f"The sample has no whole window of {window} pixels. Use a larger one."
+        )
+    planes = np.ascontiguousarray(source.features.reshape(-1, 4).T[[0, 2, 3]], np.float32)
+    bell = np.exp(-0.5 * ((np.arange(window) - window // 2) / (window / 6.4)) ** 2)
+    weights, corners = np.outer(bell, bell).astype(np.float32), np.flatnonzero(fits)
+    places, order = np.full(shape, UNFILLED, np.int32), _outwards(shape)
+    generator = np.random.default_rng(seed)
+    for start in range(0, len(order), _AT_ONCE):
+        part = order[start : start + _AT_ONCE]
+        chances = generator.random((len(part), 2))
+        _grow(planes, source.pitch, fits, corners, weights, places, tile, part, chances, tolerance)
+        progress(start / len(order))
+    return copied(samples, places, "efros-leung", seed)
+
+
+def _outwards(shape: Shape) -> Array:
+    """Every pixel, square by square from the middle, and along each side from its middle."""
+    y, x = (abs(np.arange(side) - side // 2) for side in shape)
+    rank = np.maximum.outer(y, x) * max(shape) + np.minimum.outer(y, x)
+    return np.column_stack(np.divmod(rank.argsort(None, kind="stable"), shape[1]))
+
+
+@kernel
+def _grow(
+    planes: Array,
+    pitch: int,
+    fits: Array,
+    corners: Array,
+    weights: Array,
+    places: Array,
+    wrap: bool,
+    order: Array,
+    chances: Array,
+    tolerance: float,
+) -> None:
+    side, half = len(weights), len(weights) // 2
+    count = min(_SEARCHED, corners[-1] + 1 - corners[0])
+    errors, offered = np.empty(count + 9, np.float32), np.empty(count + 9, np.int64)
+    for n, (y, x) in enumerate(order):
+        window = window_of(places, y - half, x - half, side, wrap, OUTSIDE)
+        start = min(corners[int(chances[n, 0] * len(corners))], corners[-1] + 1 - count)
+        _errors(planes, pitch, weights, window, start, errors[:count])
+        total = count
+        for q in range(count):
+            offered[q], errors[q] = start + q, errors[q] if fits[start + q] else _NEVER
+        for i in range(half - 1, half + 2):
+            for j in range(half - 1, half + 2):
+                corner = window[i, j] - i * pitch - j
+                if (
+                    window[i, j] >= 0
+                    and corner >= 0
+                    and fits[corner]
+                    and not 0 <= corner - start < count
+                ):
+                    _errors(planes, pitch, weights, window, corner, errors[total : total + 1])
+                    offered[total], total = corner, total + 1
+        good = np.flatnonzero(errors[:total] <= np.float32(1 + tolerance) * errors[:total].min())
+        places[y, x] = offered[good[int(chances[n, 1] * len(good))]] + half * (pitch + 1)
+
+
+@inlined
+def _errors(
+    planes: Array, pitch: int, weights: Array, window: Array, start: int, out: Array
+) -> None:
+    """One known neighbour at a time against a run of corners, so that the sum vectorises."""
+    out[:] = 0
+    sums = row(out.reshape(1, -1), (0,))
+    first, second, third = row(planes, (0,)), row(planes, (1,)), row(planes, (2,))
+    for i in range(len(window)):
+        for j in range(len(window)):
+            place, skip, weight = window[i, j], start + i * pitch + j, weights[i, j]
+            if place >= 0 and weight > 1e-3:
+                a, b, c = first[place], second[place], third[place]
+                for q in range(len(out)):
+                    u, v, w = first[q + skip] - a, second[q + skip] - b, third[q + skip] - c
+                    sums[q] += weight * (u * u + v * v + w * w)

@@ -1,0 +1,44 @@
+"""Filling the gaps in a copy from their rims inwards, and mending what that leaves."""
+
+import cv2
+import numpy as np
+
+from texturist.core.arrays import Array
+from texturist.core.jit import kernel
+from texturist.core.progress import Progress
+from texturist.synthesis.copying.layout import fitting_side
+from texturist.synthesis.copying.mending import Copy, Effort, cover, mend
+from texturist.synthesis.copying.search import blocks_of
+from texturist.synthesis.copying.source import Source
+from texturist.synthesis.copying.window import UNFILLED
+
+_CELLS = 14
+_FILLING = Effort(span=128, finalists=12, cuts=2)
+_MENDING = Effort((*Effort().shares, 0.17, 0.1), span=80, finalists=12, cuts=4, worst=1, worth=30)
+
+
+def depths_of(gaps: Array) -> Array:
+    """How far each pixel of the gaps lies from their rim."""
+    return cv2.distanceTransform(gaps.view(np.uint8), cv2.DIST_L2, 3)
+
+
+def fill(
+    source: Source, copy: Copy, side: int, generator: np.random.Generator, progress: Progress
+) -> None:
+    side = fitting_side(source, side)
+    side = min(side, *copy.places.shape) if copy.wrap else side
+    blocks, gaps = blocks_of(source, side, _CELLS), copy.places == UNFILLED
+    pixels = np.argwhere(gaps)
+    pixels = pixels[np.argsort(depths_of(gaps)[gaps] + generator.random(len(pixels)))]
+    done = 0
+    while (done := _next_gap(copy.places, pixels, done)) < len(pixels):
+        cover(source, blocks, copy, pixels[done : done + 1] - side // 2, _FILLING)
+        progress(0.5 * done / len(pixels))
+    mend(source, copy, side, lambda part: progress(0.5 + 0.5 * part), _MENDING)
+
+
+@kernel
+def _next_gap(places: Array, pixels: Array, start: int) -> int:
+    while start < len(pixels) and places[pixels[start, 0], pixels[start, 1]] != UNFILLED:
+        start += 1
+    return start

@@ -1,0 +1,138 @@
+"""Filling a whole output with overlapping blocks, row by row."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import product
+
+import numpy as np
+
+from texturist.core.arrays import Array
+from texturist.core.errors import TexturistError
+from texturist.core.jit import kernel
+from texturist.core.progress import Progress
+from texturist.synthesis.copying.cuts import inside_cuts
+from texturist.synthesis.copying.lattice import Lattice
+from texturist.synthesis.copying.mending import LEAST_SIDE, Copy
+from texturist.synthesis.copying.search import Blocks, shortlist
+from texturist.synthesis.copying.source import Source
+from texturist.synthesis.copying.steering import Steering
+from texturist.synthesis.copying.window import OUTSIDE, paste, pixels_of, window_of
+
+_MOST_COMPARISONS = 10**10  # of one block with one place: some minutes
+_FINALISTS = 8
+_NEAR = 2  # blocks, within which a repeat catches the eye
+
+
+@dataclass(frozen=True)
+class Taste:
+    """How blocks are chosen. The last two are logarithms of what an error is multiplied by."""
+
+    tolerance: float
+    """A block is drawn from those whose error is within this share of the least."""
+    overuse: float = 0
+    """For each time that a block's pixels have been used more than others."""
+    repetition: float = 0
+    """For being used again close by."""
+
+
+def fitting_side(source: Source, side: int) -> int:
+    """`side`, or the largest below it for which the samples offer a fair choice of blocks."""
+    usable = np.count_nonzero(source.usable)
+    side = max(side, LEAST_SIDE)
+    while side > LEAST_SIDE and np.count_nonzero(source.fits(side)) < usable / 5:
+        side = max(LEAST_SIDE, int(0.8 * side))
+    if not source.fits(side).any():
+        raise TexturistError(
+            f"There is no whole square of {side} pixels to copy from. Use a larger image or region."
+        )
+    return side
+
+
+def lay_blocks(
+    source: Source,
+    blocks: Blocks,
+    copy: Copy,
+    overlap: int,
+    taste: Taste,
+    steering: Steering | None,
+    lattice: Lattice | None,
+    generator: np.random.Generator,
+    progress: Progress,
+) -> None:
+    side, factor, allowed = blocks.side, blocks.factor, blocks.allowed
+    tops, lefts = _corners(copy.places.shape, side, overlap, copy.wrap)
+    if len(tops) * len(lefts) * allowed.size > _MOST_COMPARISONS:
+        raise TexturistError(
+            f"Blocks of {side} pixels are too small for samples and an output this large. "
+            "Set a larger block, or use less of the samples."
+        )
+    usage, scatter = np.zeros_like(allowed), 0.02 * generator.random(2 * allowed.size, np.float32)
+    share = taste.overuse * (1 - overlap / side) ** 2  # of a block, what stays in view
+    steps = np.add.outer(np.arange(side) * source.pitch, np.arange(side)).astype(np.int32)
+    laid = np.zeros((len(tops), len(lefts), 2), np.int64)
+    for (i, top), (j, left) in product(enumerate(tops), enumerate(lefts)):
+        start = int(generator.random() * usage.size)  # so that ties fall at random
+        bias = usage + scatter[start : start + usage.size].reshape(usage.shape)
+        bias += steering.gap(top, left) if steering else 0
+        bias += lattice.gap(top, left) if lattice else 0
+        _avoid_neighbours(bias, blocks, copy, laid, tops, lefts, i, j, taste.repetition)
+        bias -= bias.min(where=allowed > 0, initial=np.inf)
+        handicaps = np.exp(bias.clip(0, 40, out=bias)) * allowed
+        window = window_of(copy.places, top, left, side, copy.wrap, OUTSIDE)
+        found, costs = shortlist(
+            blocks, window, pixels_of(source.features, window), handicaps, 0, 0, _FINALISTS
+        )
+        good = found[costs <= (1 + taste.tolerance) * costs.min()]
+        y, x = divmod(int(good[int(generator.random() * len(good))]), source.pitch)
+        laid[i, j] = y, x = lattice.nudged(top, left, y, x) if lattice else (y, x)
+        first = y * source.pitch + x
+        taken = inside_cuts(source.words, steps + first, window, overlap)
+        paste(copy.places, top, left, copy.wrap, first, source.pitch, taken)
+        _add_overlap(usage, y / factor, x / factor, side / factor, share)
+        progress((i * len(lefts) + j + 1) / (len(tops) * len(lefts)))
+
+
+def _corners(shape: Sequence[int], side: int, overlap: int, wrap: bool) -> list[Array]:
+    """Along each axis, where blocks start: evenly spaced, if the last must meet the first."""
+    step = side - overlap
+    if wrap:
+        return [np.linspace(0, n, math.ceil(n / step), endpoint=False, dtype=int) for n in shape]
+    return [np.arange(0, max(1, n - overlap), step) for n in shape]
+
+
+@kernel
+def _avoid_neighbours(
+    bias: Array,
+    blocks: Blocks,
+    copy: Copy,
+    laid: Array,
+    tops: Array,
+    lefts: Array,
+    i: int,
+    j: int,
+    repetition: float,
+) -> None:
+    """Count against the blocks laid close by, and rule out their own continuations."""
+    (rows, columns), shape, factor = laid.shape[:2], copy.places.shape, blocks.factor
+    cells = blocks.side / factor
+    for di in range(-_NEAR, _NEAR + 1):
+        for dj in range(-_NEAR, _NEAR + 1):
+            (down, v), (across, u) = divmod(i + di, rows), divmod(j + dj, columns)
+            if (copy.wrap or down == across == 0) and v * columns + u < i * columns + j:
+                y, x = laid[v, u]
+                _add_overlap(
+                    bias, y / factor, x / factor, cells, repetition / max(abs(di), abs(dj))
+                )
+                y = round((y + tops[i] - tops[v] - down * shape[0]) / factor)
+                x = round((x + lefts[j] - lefts[u] - across * shape[1]) / factor)
+                if max(abs(di), abs(dj)) == 1:
+                    bias[max(0, y - 1) : max(0, y + 2), max(0, x - 1) : max(0, x + 2)] += 20
+
+
+@kernel
+def _add_overlap(bias: Array, y: float, x: float, cells: float, weight: float) -> None:
+    """Add, at each corner, the share that its block has in common with the one at (y, x)."""
+    for v in range(max(0, int(y - cells) + 1), min(len(bias), int(y + cells) + 1)):
+        for u in range(max(0, int(x - cells) + 1), min(bias.shape[1], int(x + cells) + 1)):
+            bias[v, u] += weight * (1 - abs(v - y) / cells) * (1 - abs(u - x) / cells)

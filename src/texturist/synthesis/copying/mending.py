@@ -1,0 +1,185 @@
+"""Mending a copy: over its worst seams go other blocks, first large and then ever smaller.
+
+A block is kept only if the seams then cost less, and it never goes on with a piece that it touches.
+So the cost only falls, and no piece grows.
+"""
+
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from texturist.core.arrays import Array
+from texturist.core.jit import inlined, kernel
+from texturist.core.progress import Progress
+from texturist.core.threads import run_each
+from texturist.synthesis.copying.loops import Rays, best_loop, inside_loop, rays_of
+from texturist.synthesis.copying.seams import saving, seam_costs
+from texturist.synthesis.copying.search import Blocks, blocks_of, shortlist
+from texturist.synthesis.copying.source import Source
+from texturist.synthesis.copying.window import OUTSIDE, UNFILLED, paste, pixels_of, window_of
+
+LEAST_SIDE = 8
+_CELLS = 7
+_AT_ONCE = 16
+
+
+class Effort(NamedTuple):
+    shares: tuple[float, ...] = (0.9, 0.7, 0.7, 0.5, 0.5, 0.35, 0.25)
+    """Of the first blocks' side, round by round."""
+    span: int = 56
+    """How many cells a side of a large sheet are searched."""
+    finalists: int = 8
+    """Blocks that are slid to their best pixel."""
+    cuts: int = 3
+    """Of those, how many are cut to see what they save."""
+    worst: float = 0.4
+    """The share of the seams' peaks that a round tries."""
+    worth: float = 300
+    """What a block must save for each pixel of its side. Slight seams are better left."""
+
+
+class Copy(NamedTuple):
+    """An output, as the place on the sheet that each of its pixels has."""
+
+    places: Array
+    free: Array
+    """The pixels that may change."""
+    wrap: bool
+
+
+def mend(source: Source, copy: Copy, side: int, progress: Progress, effort: Effort) -> None:
+    sides = [max(LEAST_SIDE, round(share * side)) for share in effort.shares]
+    for number, size in enumerate(sides, 1):
+        if size <= side:
+            blocks = blocks_of(source, size, _CELLS)
+            cover(source, blocks, copy, _worst_windows(source, copy, size, effort.worst), effort)
+        progress(number / len(sides))
+
+
+def _worst_windows(source: Source, copy: Copy, side: int, share: float) -> Array:
+    """The corners of the windows on the highest peaks of the seams' cost, the worst first."""
+    cell = max(1, side // 8)
+    costs = seam_costs(source.words, source.pitch, copy.places, copy.wrap, cell)
+    costs = cv2.GaussianBlur(costs, (0, 0), 1)
+    peaks = np.argwhere((costs == cv2.dilate(costs, np.ones((7, 7)))) & (costs > cell))
+    order = np.argsort(-costs[*peaks.T], kind="stable")[: int(np.ceil(share * len(peaks)))]
+    corners: Array = peaks[order] * cell + (cell - side) // 2
+    return corners
+
+
+def cover(source: Source, blocks: Blocks, copy: Copy, corners: Array, effort: Effort) -> None:
+    """Every window is given its block on the same output; then each is laid if it still helps."""
+    rays = rays_of(blocks.side)
+    firsts, radii = (
+        np.empty(len(corners), np.int64),
+        np.empty((len(corners), len(rays.pixel)), np.int16),
+    )
+
+    def work(start: int) -> None:
+        part = slice(start, start + _AT_ONCE)
+        _propose(
+            source.words,
+            blocks,
+            copy,
+            rays,
+            corners[part],
+            effort.span,
+            effort.finalists,
+            effort.cuts,
+            firsts[part],
+            radii[part],
+        )
+
+    run_each(work, range(0, len(corners), _AT_ONCE))
+    _lay(
+        source.words,
+        source.pitch,
+        copy,
+        rays,
+        corners,
+        firsts,
+        radii,
+        float(effort.worth * blocks.side),
+    )
+
+
+@kernel
+def _propose(
+    words: Array,
+    blocks: Blocks,
+    copy: Copy,
+    rays: Rays,
+    corners: Array,
+    span: int,
+    finalists: int,
+    cuts: int,
+    firsts: Array,
+    radii: Array,
+) -> None:
+    """For each window, the block and the loop that save the most; -1 if there is no block."""
+    pitch = blocks.fits.shape[1]
+    for n in range(len(corners)):
+        window, free = _under(copy, corners[n], blocks.side)
+        top, left, handicaps = _searched(blocks, window, span)
+        found, costs = shortlist(
+            blocks, window, pixels_of(blocks.features, window), handicaps, top, left, finalists
+        )
+        firsts[n], most, tried = -1, -1e30, 0
+        for first in found[np.argsort(costs)]:
+            if tried < cuts and not _goes_on(window, free, first, pitch):
+                loop = best_loop(words, pitch, window, free, first, rays)
+                saved = saving(words, pitch, window, first, inside_loop(window, free, rays, loop))
+                tried += 1
+                if saved > most:
+                    firsts[n], radii[n], most = first, loop, saved
+
+
+@kernel
+def _lay(
+    words: Array,
+    pitch: int,
+    copy: Copy,
+    rays: Rays,
+    corners: Array,
+    firsts: Array,
+    radii: Array,
+    least: float,
+) -> None:
+    for n in range(len(corners)):
+        window, free = _under(copy, corners[n], len(rays.ray))
+        if firsts[n] >= 0 and not _goes_on(window, free, firsts[n], pitch):
+            taken = inside_loop(window, free, rays, radii[n])
+            if (window == UNFILLED).any() or saving(words, pitch, window, firsts[n], taken) > least:
+                paste(copy.places, corners[n, 0], corners[n, 1], copy.wrap, firsts[n], pitch, taken)
+
+
+@inlined
+def _under(copy: Copy, corner: Array, side: int) -> tuple[Array, Array]:
+    window = window_of(copy.places, corner[0], corner[1], side, copy.wrap, OUTSIDE)
+    return window, window_of(copy.free, corner[0], corner[1], side, copy.wrap, 0)
+
+
+@inlined
+def _searched(blocks: Blocks, window: Array, span: int) -> tuple[int, int, Array]:
+    """The cells around where the window's pixels are from, or all if those have no block."""
+    y, x = divmod(max(0, window.max()), blocks.fits.shape[1])
+    rows, columns = blocks.allowed.shape
+    top = max(0, min(y // blocks.factor - span // 2, rows - span))
+    left = max(0, min(x // blocks.factor - span // 2, columns - span))
+    near = blocks.allowed[top : top + span, left : left + span].copy()
+    cells = blocks.side // blocks.factor
+    near[len(near) - cells + 1 :], near[:, near.shape[1] - cells + 1 :] = 0, 0
+    return (top, left, near) if near.any() else (0, 0, blocks.allowed)
+
+
+@inlined
+def _goes_on(window: Array, free: Array, first: int, pitch: int) -> bool:
+    """Whether the block is one piece with some free pixel of a window that is all filled."""
+    same = False
+    for i in range(len(window)):
+        for j in range(len(window)):
+            if window[i, j] == UNFILLED:
+                return False
+            same |= free[i, j] and window[i, j] == first + i * pitch + j
+    return same

@@ -1,0 +1,77 @@
+"""The samples in the form in which blocks of them are compared."""
+
+from typing import cast
+
+import cv2
+import numpy as np
+
+from texturist.core.arrays import Array
+from texturist.images.pixels import LUMA
+from texturist.images.region import eroded
+from texturist.synthesis.samples import Samples
+
+_SPREAD = 36  # 8-bit levels for a standard deviation of the samples, however faint they are
+_SEARCH_WHITENING = 0.6
+
+# Luma, nothing yet, and two differences of colour.
+_CHANNELS = np.array([LUMA, (0, 0, 0), (0.6, -0.6, 0), (0.25, 0.25, -0.5)])
+
+
+class Source:
+    """Four bytes for each pixel of the samples' sheet: luma, its steepness, and two of colour.
+
+    The steepness survives averaging, so a coarse search still tells thin lines from plain ground.
+    """
+
+    def __init__(self, samples: Samples) -> None:
+        self.usable, self.pitch = samples.usable, samples.sheet.width
+        sheet = samples.sheet.lay(samples.pictures)
+        self.channels = 4 if sheet.ndim == 3 else 2
+        matrix = _CHANNELS if sheet.ndim == 3 else _CHANNELS.sum(1, keepdims=True).round(9)
+        planes = cv2.transform(sheet, matrix)
+        self.features = _as_bytes(planes, self.usable, _SEARCH_WHITENING)
+        """(rows, columns, 4), for finding blocks."""
+        for_seams = _as_bytes(planes, self.usable, 1) if sheet.ndim == 3 else self.features
+        self.words = for_seams.view(np.uint32).ravel()
+        """For judging seams, by place: the four bytes as one number, or 0 if not usable. Here the
+        channels count alike, as a step in a smooth one stands out however slight it is."""
+
+    def fits(self, side: int) -> Array:
+        """For each pixel, whether the square with that top left corner is all usable."""
+        fits = np.zeros_like(self.usable)
+        if side <= min(fits.shape):
+            inner = eroded(self.usable, side)
+            fits[: len(fits) - side + 1, : fits.shape[1] - side + 1] = inner
+        return fits
+
+
+def _as_bytes(planes: Array, usable: Array, whitening: float) -> Array:
+    """A `whitening` of 0 keeps the channels' proportions, and one of 1 makes them alike."""
+    mean, spread = (each.ravel() for each in cv2.meanStdDev(planes, mask=usable.view(np.uint8)))
+    gain = (spread + 0.03 * np.linalg.norm(spread) + 1e-6) ** -whitening
+    gain *= _SPREAD / (np.linalg.norm(gain * spread) + 1e-3)
+    scaled = cv2.transform(planes, np.column_stack([np.diag(gain), 128 - gain * mean]))
+    features = cast(Array, cv2.convertScaleAbs(scaled.clip(0, 255, out=scaled)))
+    features[..., 1] = _steepness(features[..., 0], usable)
+    features[..., 2] |= 1  # so that no usable pixel is all zero
+    features[~usable] = 0
+    return features
+
+
+def _steepness(luma: Array, usable: Array) -> Array:
+    """The mean step to the usable neighbours."""
+    total, count = np.zeros(luma.shape, np.uint16), np.zeros(luma.shape, np.uint8)
+    for first, second in ((np.s_[1:], np.s_[:-1]), (np.s_[:, 1:], np.s_[:, :-1])):
+        both = usable[first] & usable[second]
+        step: Array = cv2.absdiff(luma[first], luma[second]) * both
+        for side in (first, second):
+            total[side] += step
+            count[side] += both
+    return cv2.divide(total, count, scale=2, dtype=cv2.CV_8U)
+
+
+def averaged(features: Array, factor: int) -> Array:
+    """The means of whole squares of this side."""
+    rows, columns = len(features) // factor, features.shape[1] // factor
+    whole = features[: rows * factor, : columns * factor]
+    return cv2.resize(whole, (columns, rows), interpolation=cv2.INTER_AREA)

@@ -1,0 +1,112 @@
+"""Filling holes in a picture with texture from around them."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import cv2
+import numpy as np
+
+from texturist.core.arrays import Array, Picture
+from texturist.core.errors import TexturistError, check_integer
+from texturist.core.progress import Progress, silent
+from texturist.core.threads import shared_pool
+from texturist.images.entrance import ImageLike, as_picture
+from texturist.images.region import Region, mask_for
+from texturist.synthesis.copying.filling import depths_of, fill
+from texturist.synthesis.copying.mending import Copy
+from texturist.synthesis.copying.source import Source
+from texturist.synthesis.copying.window import OUTSIDE, UNFILLED
+from texturist.synthesis.result import Synthesis
+from texturist.synthesis.samples import Samples, Sheet
+
+_MARGIN, _CELL = 96, 16  # the least that is looked at around a hole; holes are grouped by cells
+_CONTEXT = 24  # pixels by which a block is wider than the hole is thick
+
+
+def inpaint(
+    image: ImageLike,
+    mask: ImageLike,
+    seed: int = 0,
+    *,
+    tile: bool = False,
+    progress: Progress | None = None,
+) -> Synthesis:
+    """Fill where the mask is true or white with pieces of the rest. No other pixel changes.
+
+    What lies under the mask is never looked at. The result can `replay` on other maps.
+
+    Parameters
+    ----------
+    tile
+        The image wraps around, so a hole at one edge must also join the opposite edge.
+
+    Examples
+    --------
+    >>> import texturist as tx
+    >>> image = tx.read(tx.sample("gravel"))
+    >>> hole = np.zeros(image.shape, bool)
+    >>> hole[200:260, 200:300] = True
+    >>> filled = tx.inpaint(image, hole).image
+    >>> bool((filled == image)[~hole].all()), bool((filled == image)[hole].all())
+    (True, False)
+    """
+    picture, seed = as_picture(image), check_integer("seed", seed, 0)
+    holes, advance = mask_for(picture, mask), progress or silent
+    usable = ~holes & (picture[..., 3] == 1 if picture.shape[2:] == (4,) else True)
+    if holes.any() and not usable.any():
+        raise TexturistError(
+            "The mask leaves nothing to copy from. Make it white only in the hole."
+        )
+    sheet = Sheet((picture.shape[:2],))
+    places, filled = sheet.own_places(), picture.copy()
+    groups = (
+        [((slice(0, None),) * 2, holes)] if tile and holes.any() else list(_groups(holes, usable))
+    )
+    generator = np.random.default_rng(seed)
+    with shared_pool():
+        for number, (box, own) in enumerate(groups):
+            report = partial(lambda n, part: advance((n + part) / len(groups)), number)
+            sources = _sources(picture[box], usable[box], own, tile, generator, report)
+            filled[box][own], places[box][own] = picture[box][sources], places[box][sources]
+    advance(1)
+    return Synthesis(as_picture(filled), "inpaint", seed, None, (sheet, places))
+
+
+def _groups(holes: Array, usable: Array) -> Iterator[tuple[tuple[slice, ...], Array]]:
+    """Holes that lie near each other, each group in a box with enough around it to copy from."""
+    if not holes.any():
+        return
+    cells = np.zeros([-(-side // _CELL) for side in holes.shape], np.uint8)
+    cells[*(at // _CELL for at in np.nonzero(holes))] = 1
+    count, labels, boxes, _ = cv2.connectedComponentsWithStats(cv2.dilate(cells, np.ones((5, 5))))
+    for label in range(1, count):
+        left, top, width, height = (_CELL * boxes[label, :4]).tolist()
+        margin = max(_MARGIN, min(width, height))
+        while True:
+            down = slice(max(0, top - margin), top + height + margin)
+            across = slice(max(0, left - margin), left + width + margin)
+            if usable[down, across].mean() > 0.5 or margin > max(holes.shape):
+                break
+            margin *= 2
+        rows, columns = (
+            np.arange(len(holes))[down] // _CELL,
+            np.arange(len(holes[0]))[across] // _CELL,
+        )
+        yield (down, across), holes[down, across] & (labels[np.ix_(rows, columns)] == label)
+
+
+def _sources(
+    picture: Picture,
+    usable: Array,
+    holes: Array,
+    tile: bool,
+    generator: np.random.Generator,
+    progress: Progress,
+) -> tuple[Array, Array]:
+    """The row and the column that each pixel of the holes is to be copied from."""
+    colours = picture if picture.ndim == 2 else picture[..., :3]
+    samples = Samples([Region(colours, usable)])
+    places = np.where(usable, samples.sheet.own_places(), np.where(holes, UNFILLED, OUTSIDE))
+    copy = Copy(places.astype(np.int32), np.ascontiguousarray(holes), tile)
+    fill(Source(samples), copy, int(2 * depths_of(holes).max()) + _CONTEXT, generator, progress)
+    return samples.sheet.coordinates(copy.places[holes])[1:]

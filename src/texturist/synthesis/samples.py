@@ -1,0 +1,106 @@
+"""What a synthesis draws from: one picture or several, each with the pixels that may be used."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TypeAlias
+
+import numpy as np
+
+from texturist.core.arrays import Array, Picture, Shape
+from texturist.core.errors import TexturistError
+from texturist.images.region import Region
+
+Box: TypeAlias = tuple[slice, slice]
+
+
+class Sheet:
+    """A box of each sample, one under another, each framed by a pixel that belongs to none.
+
+    A place on the sheet is one number, `row * width + column`. The frames keep a step from any
+    sample's pixel on the sheet.
+    """
+
+    def __init__(self, shapes: Sequence[Shape], boxes: Sequence[Box] | None = None) -> None:
+        self.shapes = shapes
+        self._boxes = boxes or [(slice(0, rows), slice(0, columns)) for rows, columns in shapes]
+        self._starts = np.array([[part.start for part in box] for box in self._boxes])
+        sizes = np.array([[part.stop for part in box] for box in self._boxes]) - self._starts
+        self.width = int(sizes[:, 1].max()) + 2
+        self.tops = np.cumsum([1, *(sizes[:, 0] + 1)])
+        """Each sample's first row, and then the sheet's height."""
+
+    def lay(self, pictures: Sequence[Array]) -> Array:
+        """The sheet, from an array for each sample; zero elsewhere. Grey is made to fit colour."""
+        channels = max(picture.shape[2:] for picture in pictures)
+        sheet = np.zeros((self.tops[-1], self.width, *channels), pictures[0].dtype)
+        for top, picture, box in zip(self.tops, pictures, self._boxes, strict=False):
+            part = picture[box]
+            place = sheet[top : top + len(part), 1 : 1 + part.shape[1]]
+            if channels == (4,) and part.shape[2:] != (4,):
+                place[..., 3], place = 1, place[..., :3]
+            place[:] = np.atleast_3d(part) if channels else part
+        return sheet
+
+    def copy(self, pictures: Sequence[Array], places: Array) -> Array:
+        """The pixels at these places."""
+        sheet = self.lay(pictures)
+        return sheet.reshape(-1, *sheet.shape[2:]).take(places, 0)
+
+    def own_places(self) -> Array:
+        """The places of the first sample's pixels, if its box is all of it."""
+        rows, columns = (np.arange(1, side + 1, dtype=np.int32) for side in self.shapes[0])
+        return rows[:, None] * np.int32(self.width) + columns
+
+    def coordinates(self, places: Array) -> tuple[Array, Array, Array]:
+        """The sample, the row and the column of each place."""
+        rows, columns = np.divmod(places, self.width)
+        index = np.searchsorted(self.tops, rows, "right") - 1
+        rows += (self._starts[:, 0] - self.tops[:-1]).astype(np.int32)[index]
+        columns += (self._starts[:, 1] - 1).astype(np.int32)[index]
+        return index.astype(np.int32), rows, columns
+
+
+@dataclass(frozen=True, eq=False)
+class Samples:
+    regions: Sequence[Region]
+    trim: bool = False
+    """Leave the rows and columns around each mask off the sheet."""
+
+    @cached_property
+    def sheet(self) -> Sheet:
+        return Sheet(
+            [region.picture.shape[:2] for region in self.regions],
+            [region.box for region in self.regions] if self.trim else None,
+        )
+
+    @property
+    def pictures(self) -> list[Picture]:
+        return [region.picture for region in self.regions]
+
+    @cached_property
+    def usable(self) -> Array:
+        """The sheet's pixels that may be copied."""
+        return self.sheet.lay(
+            [np.ones(r.picture.shape[:2], bool) if r.mask is None else r.mask for r in self.regions]
+        )
+
+    @property
+    def least_area(self) -> int:
+        """How many usable pixels the smallest sample has."""
+        return min(int(rows.sum()) for rows in np.split(self.usable, self.sheet.tops[1:-1]))
+
+    def shape_or(self, shape: Shape | None) -> Shape:
+        """The shape that was asked for, or else that of the first sample's used part."""
+        return shape or self.regions[0].trimmed().picture.shape[:2]
+
+    def single(self, method: str, least: int = 1) -> Picture:
+        """The one sample's largest whole rectangle, for a method that can take nothing else."""
+        if len(self.regions) > 1:
+            remedy = (
+                "Give the second as mix" if method == "ps" else "Use patches or quilt for several"
+            )
+            raise TexturistError(f"{method} takes one sample. {remedy}.")
+        picture = self.regions[0].rectangle()
+        Region(picture).check_size(least, method)
+        return picture

@@ -1,0 +1,135 @@
+"""The "de-bonet" method."""
+
+from typing import Annotated
+
+import cv2
+import numpy as np
+
+from texturist.core.arrays import Array, Shape
+from texturist.core.jit import kernel
+from texturist.core.progress import Progress
+from texturist.core.registry import Option
+from texturist.filters.laplacian import LaplacianPyramid, laplacian_pyramid
+from texturist.filters.masks import level_shape
+from texturist.images.pixels import to_grey
+from texturist.images.region import Region
+from texturist.synthesis.copying.cuts import wrapped
+from texturist.synthesis.copying.source import Source
+from texturist.synthesis.result import Synthesis
+from texturist.synthesis.samples import Samples
+
+_FOLD = 24  # pixels by which a tile overlaps itself
+_MOST_ALIKE = 16  # that are kept for each place
+
+
+def de_bonet(
+    samples: Samples,
+    shape: Shape | None,
+    seed: int,
+    tile: bool,
+    progress: Progress,
+    *,
+    threshold: Annotated[
+        float, Option("How far parents may differ, in standard deviations; more is wilder.", 0, 5)
+    ] = 0.7,
+) -> Synthesis:
+    """A Laplacian pyramid drawn from the top down, each value from one with like ancestors.
+
+    Places are alike if, at every coarser level, their Laplacian and slopes are within the
+    threshold. The top level is the sample's, tiled, so its broad layout repeats.
+
+    Source: De Bonet (1997), "Multiresolution sampling procedure for analysis and synthesis of
+    texture images".
+    """
+    sample = samples.single("de-bonet", 8)
+    height, width = shape or sample.shape[:2]
+    shape, generator = (height + tile * _FOLD, width + tile * _FOLD), np.random.default_rng(seed)
+    pyramid = laplacian_pyramid(sample)
+    top, count = pyramid.lowpass, len(pyramid.bands)
+    rows, columns = (
+        (np.arange(ours) + int(generator.random() * own)) % own
+        for ours, own in zip(level_shape(shape, count), top.shape, strict=False)
+    )
+    places, image = rows[:, None] * top.shape[1] + columns, top[np.ix_(rows, columns)]
+    features = _features(top, top)
+    offers = np.tile(np.arange(len(features), dtype=np.int32), (len(features), 1))
+    alike = _alike(features, offers, threshold, generator.random(len(offers)))
+    above: Array = top
+    for level in reversed(range(count)):
+        band, size = pyramid.bands[level], level_shape(shape, level)
+        places = _draw(
+            places, alike, above.shape[1], band.shape[:2], generator.random(size, np.float32)
+        )
+        image = LaplacianPyramid([band.reshape(-1, *band.shape[2:])[places]], image).reconstruct()
+        if level:
+            offers = _children(alike, above.shape[1], band.shape[:2])
+            above = LaplacianPyramid([band], above).reconstruct()
+            alike = _alike(_features(above, band), offers, threshold, generator.random(len(offers)))
+    image = image.clip(0, 1)
+    if tile:
+        made = Samples([Region(image)])
+        image = made.sheet.copy(
+            [image], wrapped(Source(made).words, made.sheet.own_places(), _FOLD)
+        )
+    return Synthesis(image, "de-bonet", seed)
+
+
+def _features(blurred: Array, band: Array) -> Array:
+    """(places, 3), in standard deviations."""
+    grey = to_grey(blurred)
+    slopes = (cv2.Sobel(grey, cv2.CV_32F, *way) for way in ((1, 0), (0, 1)))
+    features = np.dstack([np.atleast_3d(band).mean(2), *slopes]).reshape(-1, 3)
+    scaled: Array = features / (features.std(0) + np.float32(1e-9))
+    return scaled
+
+
+@kernel
+def _alike(features: Array, offers: Array, threshold: float, chances: Array) -> Array:
+    """For each place, itself and then some of those offered that are like it, filled up with -1."""
+    alike = np.full((len(features), _MOST_ALIKE), -1, np.int32)
+    for place in range(len(features)):
+        alike[place, 0], count = place, 1
+        for n in range(offers.shape[1]):
+            other = offers[place, (n + int(chances[place] * offers.shape[1])) % offers.shape[1]]
+            if other >= 0 and other != place and count < _MOST_ALIKE:
+                gap = 0.0
+                for f in range(features.shape[1]):
+                    gap = max(gap, abs(features[place, f] - features[other, f]))
+                if gap <= threshold:
+                    alike[place, count], count = other, count + 1
+    return alike
+
+
+@kernel
+def _children(alike: Array, parents_width: int, size: Shape) -> Array:
+    """For each place of a level, the children of the places that are like its parent."""
+    offers = np.full((size[0] * size[1], 4 * _MOST_ALIKE), -1, np.int32)
+    for place in range(len(offers)):
+        y, x = divmod(place, size[1])
+        for n, parent in enumerate(alike[y // 2 * parents_width + x // 2]):
+            for quarter in range(4 if parent >= 0 else 0):
+                offers[place, 4 * n + quarter] = _child(
+                    parent, parents_width, quarter // 2, quarter % 2, size
+                )
+    return offers
+
+
+@kernel
+def _child(parent: int, parents_width: int, down: int, across: int, size: Shape) -> int:
+    y, x = divmod(parent, parents_width)
+    return min(2 * y + down, size[0] - 1) * size[1] + min(2 * x + across, size[1] - 1)
+
+
+@kernel
+def _draw(parents: Array, alike: Array, parents_width: int, size: Shape, chances: Array) -> Array:
+    """For each pixel, the matching child of a place that is like the one its parent came from."""
+    places = np.empty(chances.shape, np.int64)
+    for y in range(len(places)):
+        for x in range(chances.shape[1]):
+            options, count = alike[parents[y // 2, x // 2]], 1
+            while count < _MOST_ALIKE and options[count] >= 0:
+                count += 1
+            places[y, x] = _child(
+                options[int(chances[y, x] * count)], parents_width, y % 2, x % 2, size
+            )
+    return places

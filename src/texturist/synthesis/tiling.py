@@ -1,0 +1,83 @@
+"""Making a photo tile at its own size."""
+
+import math
+
+import cv2
+import numpy as np
+
+from texturist.core.arrays import Array, Picture
+from texturist.core.errors import check_integer, check_number
+from texturist.core.progress import Progress, silent
+from texturist.core.threads import shared_pool
+from texturist.filters.lighting import evened
+from texturist.images.entrance import ImageLike, as_opaque
+from texturist.images.region import Region
+from texturist.synthesis.copying.filling import fill
+from texturist.synthesis.copying.mending import Copy
+from texturist.synthesis.copying.source import Source
+from texturist.synthesis.copying.window import UNFILLED
+from texturist.synthesis.result import Synthesis, copied
+from texturist.synthesis.samples import Samples
+
+DEFAULT_BAND = 0.08
+_LEAST_BAND = 6  # pixels
+
+
+def make_tileable(
+    image: ImageLike,
+    seed: int = 0,
+    *,
+    band: float = DEFAULT_BAND,
+    even_light: bool = False,
+    progress: Progress | None = None,
+) -> Synthesis:
+    """Hide the seams of a tiled photo under pieces of itself. Edges that already meet are left.
+
+    Parameters
+    ----------
+    band
+        How far in from an edge pixels may change, as a share of the side of a square of the
+        image's area. Make it about the size of one element.
+    even_light
+        Apply `tx.even_lighting` first, which changes every pixel a little.
+
+    Examples
+    --------
+    >>> import texturist as tx
+    >>> image = tx.read(tx.sample("gravel"))
+    >>> bool((tx.make_tileable(image).image == image)[50:-50, 50:-50].all())
+    True
+    """
+    seed, band = check_integer("seed", seed, 0), check_number("band", band, 0.005, 0.25)
+    picture, advance = as_opaque(image), progress or silent
+    Region(picture).check_size(4 * _LEAST_BAND, "tiling")
+    samples = Samples([Region(evened(picture, None) if even_light else picture)])
+    places = samples.sheet.own_places()
+    width = max(_LEAST_BAND, int(band * math.sqrt(places.size)))
+    free = np.zeros(places.shape, bool)
+    for axis in (0, 1):
+        if not _meets(samples.pictures[0].swapaxes(0, axis)):
+            places.swapaxes(0, axis)[[0, -1]] = UNFILLED
+            free.swapaxes(0, axis)[:width] = free.swapaxes(0, axis)[-width:] = True
+    if free.any():
+        with shared_pool():
+            fill(
+                Source(samples),
+                Copy(places, free, True),
+                2 * width,
+                np.random.default_rng(seed),
+                advance,
+            )
+    advance(1)
+    return copied(samples, places, "tile", seed)
+
+
+def _meets(picture: Picture) -> bool:
+    """Whether the step from the last row to the first is like those next to it, fine and broad."""
+    rows = np.concatenate([picture[-4:], picture[:4]])
+    broad: Array = cv2.blur(rows, (15, 1))
+    for each in (rows, broad):
+        steps = abs(np.diff(each, axis=0)).reshape(7, -1).mean(1)
+        if steps[3] > 1.2 * np.delete(steps, 3).max() + 1e-4:
+            return False
+    return True
