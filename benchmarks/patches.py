@@ -36,15 +36,15 @@ def middle(picture, side, share=0.8):
 
 
 def samples(data):
-    """Regular, cellular and stochastic textures, evenly spaced through the sets; none was tuned on."""
+    """Regular, cellular and stochastic textures, evenly spaced through the sets."""
     chosen = {
-        "brodatz": slice(5, None, 6),
-        "materials/non-specular": slice(12, None, 35),
-        "dtd10/chequered": slice(33, None, 40),
-        "dtd10/cracked": slice(33, None, 40),
-        "dtd10/bubbly": slice(50, 51),
-        "dtd10/banded": slice(40, 41),
-        "dtd10/braided": slice(40, 41),
+        "brodatz": slice(2, None, 6),
+        "materials/non-specular": slice(24, None, 35),
+        "dtd10/chequered": slice(11, None, 45),
+        "dtd10/cracked": slice(11, None, 45),
+        "dtd10/bubbly": slice(60, 61),
+        "dtd10/banded": slice(55, 56),
+        "dtd10/braided": slice(55, 56),
     }
     paths = [
         path for name, part in chosen.items() for path in sorted((data / name).iterdir())[part]
@@ -85,7 +85,7 @@ def verbatim(sample, made):
 
 def quality(data, sheets):
     found, cells = {name: [] for name in MAKERS}, []
-    header("PS distance", *MAKERS)
+    header("PS distance", *MAKERS, "our verbatim")
     for title, sample in samples(data).items():
         target = target_of([as_planes(sample)], [1], Settings(), ())
         framed = np.pad(levels(sample) / 255, ((0, 144), (0, 144), (0, 0)), constant_values=1)
@@ -104,7 +104,7 @@ def quality(data, sheets):
             cells.append(
                 (np.roll(made, (200, 200), (0, 1))[:400, :400], name, "round a tile's corner")
             )
-        row(title, *(rows[-1][0] for rows in found.values()))
+        row(title, *(rows[-1][0] for rows in found.values()), found["patches"][-1][3])
     header(
         "medians",
         "PS distance",

@@ -94,6 +94,7 @@ def test_what_is_no_truth_is_refused(gravel):
         ([line(1)], ["a.mat"], "not BSDS"),
         ([gravel], [gravel], "regions or a photo"),
         ([gravel], [line(1)], "Make them equal"),
+        ([~line(1)], [line(1)], "mostly white"),
         ([gravel], [], "a truth for each"),
         (line(1), line(1), "a list of maps"),
     ):

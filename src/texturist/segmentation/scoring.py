@@ -116,6 +116,8 @@ def counts_of(found: ImageLike, truth: Images, thresholds: int) -> Array:
     strength = to_grey(picture[..., :3] if picture.ndim == 3 else picture)
     rows, columns = strength.shape
     check_pixels("A map to be scored", rows, columns, _MOST_PIXELS)
+    if np.median(strength) > 0.9:
+        raise TexturistError("The map is mostly white. Make it light on the boundaries only.")
     people: list[Array] = []
     for each in listed(truth):
         if isinstance(each, str | os.PathLike):

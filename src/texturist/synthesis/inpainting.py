@@ -69,7 +69,8 @@ def inpaint(
             sources = _sources(picture[box], usable[box], own, tile, generator, report)
             filled[box][own], places[box][own] = picture[box][sources], places[box][sources]
     advance(1)
-    return Synthesis(as_picture(filled), "inpaint", seed, None, (sheet, places))
+    filled = as_picture(filled) if filled.shape[2:] == (4,) else filled  # it may now be opaque
+    return Synthesis(filled, "inpaint", seed, None, (sheet, places))
 
 
 def _groups(holes: Array, usable: Array) -> Iterator[tuple[tuple[slice, ...], Array]]:

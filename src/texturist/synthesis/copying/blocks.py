@@ -9,7 +9,7 @@ from texturist.core.arrays import Shape
 from texturist.core.progress import Progress
 from texturist.core.registry import Option
 from texturist.images.entrance import ImageLike, as_opaque
-from texturist.synthesis.copying.lattice import Lattice
+from texturist.synthesis.copying.lattice import Lattice, order_of
 from texturist.synthesis.copying.layout import Taste, fitting_side, lay_blocks
 from texturist.synthesis.copying.mending import Copy, Effort, mend
 from texturist.synthesis.copying.search import blocks_of
@@ -26,11 +26,13 @@ Block = Annotated[
 GuidePicture = Annotated[
     ImageLike | None, Option("A picture to follow in lightness; it also sets the size.")
 ]
+Overlap = Annotated[float, Option("The share of a block that overlaps the next.", 0.05, 0.5)]
 GuideWeight = Annotated[float, Option("How closely to follow the guide.", 0, 1)]
 
 _SHARE, _GUIDED_SHARE = 0.28, 0.1
 _CELLS = 15
-_OVERLAP = 0.28
+_OVERLAP, _TOLERANCE = 0.28, 0.02
+_FREEDOM = (0.25, 0.55), (1, 0.2)  # from these degrees of order, to these weights
 _LATTICE_CELLS = 400**2  # beyond this, looking for a lattice costs more than the rest
 
 
@@ -55,10 +57,14 @@ def patches(
     """
     job = _Job(samples, shape, tile, block, guide, guide_weight)
     generator = np.random.default_rng(seed)
-    job.steering = job.steering or drift_steering(job.blocks, job.copy.places.shape, generator)
-    # Unlike samples meet badly, so it takes more to make the result go from one to another.
-    overuse = 0 if guide is not None else 0.35 if len(samples.regions) == 1 else 1
-    taste = Taste(tolerance=0.02, overuse=overuse, repetition=0.15 if guide is None else 1)
+    taste = Taste(_TOLERANCE, repetition=1)  # plain parts of a guide would all get one block
+    if guide is None:
+        # Stripes and lattices leave little choice: any other wish would break their lines.
+        freedom = float(np.interp(order_of(job.blocks), *_FREEDOM)) if job.lattice else 1
+        job.steering = drift_steering(job.blocks, job.copy.places.shape, freedom**2, generator)
+        # Unlike samples meet badly, so it takes more to make the result go from one to another.
+        overuse = 0.35 if len(samples.regions) == 1 else 1
+        taste = Taste(_TOLERANCE, overuse * freedom, 0.15 * freedom)
     job.lay_out(_OVERLAP, taste, generator, lambda done: progress(0.3 * done))
     mend(job.source, job.copy, job.blocks.side, lambda done: progress(0.3 + 0.7 * done), Effort())
     return copied(samples, job.copy.places, "patches", seed)
@@ -72,15 +78,14 @@ def quilt(
     progress: Progress,
     *,
     block: Block = None,
-    overlap: Annotated[float, Option("The share of a block that overlaps the next.", 0.05, 0.5)] = 1
-    / 6,
+    overlap: Overlap = 1 / 6,
     tolerance: Annotated[float, Option("Draw among blocks within this of the best.", 0, 1)] = 0.1,
     guide: GuidePicture = None,
     guide_weight: GuideWeight = 0.8,
 ) -> Synthesis:
     """Blocks of the sample in rows, each joined to the last along a cut of least error.
 
-    We search at a reduced size and refine the best six, and never take the block that would
+    We search at a reduced size and refine the best eight, and never take the block that would
     simply go on copying its neighbour.
 
     Source: Efros and Freeman (2001), "Image quilting for texture synthesis and transfer".

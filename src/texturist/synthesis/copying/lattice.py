@@ -49,6 +49,20 @@ class Lattice:
         return (v, u) if self._blocks.fits[v, u] else (y, x)
 
 
+def order_of(blocks: Blocks) -> float:
+    """From 0 to 1, how well the sample's detail matches itself a block away: stripes do, and so do
+    lattices."""
+    used, cells = used_cells(blocks), blocks.side // blocks.factor
+    luma = (blocks.planes[0] - blocks.planes[0][used].mean()) * used
+    detail = (luma - cv2.GaussianBlur(luma, (0, 0), max(1, cells / 4))) * used
+    padded = [side + 2 * cells for side in used.shape]
+    lags, pairs = (np.fft.irfft2(abs(np.fft.rfft2(p, padded)) ** 2, padded) for p in (detail, used))
+    distance = np.hypot(*np.meshgrid(*(np.fft.fftfreq(n, 1 / n) for n in padded), indexing="ij"))
+    ring = (abs(distance / cells - 1) < 0.3) & (pairs > 0.2 * pairs[0, 0])
+    best = np.max(lags[ring] / pairs[ring], initial=0)
+    return float(min(1, best * pairs[0, 0] / (lags[0, 0] + 1e-9)))
+
+
 def _phases(plane: Array, wave: tuple[float, float], blocks: Blocks) -> Array:
     """The phase of a wave at each block's top left corner, judged from the whole block."""
     carrier = np.exp(2j * np.pi * np.tensordot(wave, np.indices(plane.shape), 1))

@@ -56,7 +56,9 @@ def guide_steering(picture: Picture, weight: float, blocks: Blocks, shape: Shape
     return _by_parts(unit * own[None], unit * ours[None], blocks)
 
 
-def drift_steering(blocks: Blocks, shape: Shape, generator: np.random.Generator) -> Steering:
+def drift_steering(
+    blocks: Blocks, shape: Shape, weight: float, generator: np.random.Generator
+) -> Steering:
     """Towards a random field that varies as the sample does over distances longer than a block."""
     used = used_cells(blocks)
     planes = np.stack([(plane - plane[used].mean()) * used for plane in blocks.planes[:2]])
@@ -67,9 +69,9 @@ def drift_steering(blocks: Blocks, shape: Shape, generator: np.random.Generator)
     own = np.stack([_broad(plane, blocks, used) for plane in planes])
     ours = np.stack([_broad(np.pad(plane, 20, "wrap"), blocks)[20:-20, 20:-20] for plane in field])
     # Drift that is slight against the texture's own contrast counts for little.
-    unit = np.sqrt(_DRIFT / (own[:, used].var(1) + _SLIGHT * planes[:, used].var(1) + 0.1))[
-        :, None, None
-    ]
+    unit = np.sqrt(
+        weight * _DRIFT / (own[:, used].var(1) + _SLIGHT * planes[:, used].var(1) + 0.1)
+    )[:, None, None]
     unit[1] *= _STEEPNESS
     return _by_parts(unit * own, unit * ours, blocks)
 
