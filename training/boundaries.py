@@ -14,7 +14,7 @@ from torch.nn import functional
 
 import texturist as tx
 from texturist.reports.drawing import as_rgb
-from texturist.segmentation.network import MEAN, SPREAD, logits
+from texturist.segmentation.network import MEAN, SPREAD, forward
 from texturist.segmentation.truth import read_truth
 
 STEPS, SIDE, PHOTOS, MOSAICS = 8000, 192, 4, 3
@@ -180,7 +180,7 @@ def main():
             *examples, *(mosaic_example(pools, generator) for _ in range(MOSAICS)), strict=True
         )
         with torch.autocast("cpu", torch.bfloat16):
-            found = logits(
+            found, _ = forward(
                 network, torch.from_numpy((np.stack(pictures) - MEAN) / SPREAD).permute(0, 3, 1, 2)
             )
         loss = loss_of(found, shares)

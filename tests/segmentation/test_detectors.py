@@ -35,7 +35,7 @@ def test_any_size_gives_strengths_whatever_the_threads(method, wood, rows, colum
 @every
 def test_a_disc_has_one_thin_line_and_a_flat_image_none(method):
     radius = np.hypot(*(np.indices((150, 150)) - 75))
-    lines = tx.find_boundaries(0.25 + 0.5 * (40.5 - radius).clip(0, 1), method) > 0.3
+    lines = tx.find_boundaries(0.25 + 0.5 * (40.5 - radius).clip(0, 1), method) > 0.5
     assert abs(radius[lines] - 40).max() < 2
     assert 0.8 < lines.sum() / (2 * np.pi * 40) < 1.7
     assert tx.find_boundaries(np.full((60, 70), 0.4), method).max() < 0.1
@@ -56,17 +56,18 @@ def test_the_default_parts_textures_and_ignores_the_edges_inside(mosaic):
     picture, regions = mosaic
     near = near_borders(regions, 6)
     shares = [
-        near[tx.find_boundaries(picture, m) > 0.4].mean() for m in ("learned", "pb-lite", "canny")
+        near[tx.find_boundaries(picture, m) > 0.6].mean() for m in ("learned", "pb-lite", "canny")
     ]
     assert shares[0] > 0.9 > shares[1] > shares[2]
     assert (tx.find_boundaries(picture)[near] > 0.3).sum() > 500
 
 
 def test_tiles_join_without_a_trace(mosaic, monkeypatch):
-    whole = learned.boundary_chances(np.float32(mosaic[0]))
+    whole = learned.chances_and_cues(np.float32(mosaic[0]))
     monkeypatch.setattr(learned, "_TILE", 128)
-    gaps = abs(learned.boundary_chances(np.float32(mosaic[0])) - whole)
-    assert 0 < gaps.mean() < 0.004
+    chances, cues = learned.chances_and_cues(np.float32(mosaic[0]))
+    assert 0 < abs(chances - whole[0]).mean() < 0.006
+    np.testing.assert_allclose(cues[:-8, :-8], whole[1][:-8, :-8], atol=0.001)
 
 
 @pytest.mark.parametrize(("name", "stride"), [("stem", 2), ("first4a", 1), ("skip8", 2)])

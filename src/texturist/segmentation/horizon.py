@@ -21,6 +21,7 @@ _PADDED = 128
 _CYCLES = np.geomspace(0.03, 0.3, 22)  # a pixel, in the picture's middle
 _NEAREST = 0.95  # the most that g·p may reach in the picture
 _SHARP = 0.12  # the evidence above which a texture has such peaks
+_STIFFNESS = 6
 _TRIED = 15  # values of g along each axis
 
 
@@ -45,13 +46,15 @@ class Windows:
         waves = np.outer(_CYCLES * min(1, 1 / factor) ** 0.5, turns).ravel()
         self._waves = np.column_stack([waves.real, waves.imag])
 
-    def settled(self, start: Array) -> Array:
-        """The g of least disagreement near this one."""
+    def settled(self, start: Array, stiffness: float = 0) -> Array:
+        """The g of least disagreement near this one. `stiffness` is the cost of moving."""
+
+        def cost(g: Array) -> float:
+            return self.disagreement(g) * (1 + stiffness * float(np.square(g - start).sum()))
+
         simplex = start + np.array([(0, 0), (0.1, 0), (0, 0.1)])
         options = {"initial_simplex": simplex, "xatol": 2e-3, "fatol": 1}
-        g: Array = optimize.minimize(
-            self.disagreement, start, method="Nelder-Mead", options=options
-        ).x
+        g: Array = optimize.minimize(cost, start, method="Nelder-Mead", options=options).x
         return g
 
     def disagreement(self, g: Array) -> float:
@@ -103,7 +106,9 @@ def find_horizon(grey: Picture) -> tuple[Array, float]:
     # Sharp peaks are as wide as a window makes them, not as the slant does, and that holds g back.
     for _ in range(2 * (evidence > _SHARP)):
         shrink = 1 + float(abs(g) @ windows.reach)  # so that its corners are in the picture
-        g = g + shrink * Windows(_levelled(windows.grey, g, shrink)).settled(np.zeros(2))
+        g = g + shrink * Windows(_levelled(windows.grey, g, shrink)).settled(
+            np.zeros(2), _STIFFNESS
+        )
     return g, evidence
 
 

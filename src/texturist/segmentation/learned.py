@@ -7,7 +7,7 @@ from threadpoolctl import threadpool_limits
 
 from texturist.core.arrays import Array, Picture
 from texturist.core.progress import Progress, silent
-from texturist.segmentation.network import MEAN, SPREAD, STRIDE, OnArrays, logits
+from texturist.segmentation.network import CUE_STEP, CUES, MEAN, SPREAD, STRIDE, OnArrays, forward
 from texturist.segmentation.thinning import ridges
 
 _TILE, _HALO = 1024, 96  # pixels; beyond the halo, the network sees next to nothing
@@ -21,24 +21,28 @@ def learned(picture: Picture, progress: Progress) -> Picture:
 
     Source: ours; docs/models.md has its card.
     """
-    return ridges(boundary_chances(picture, progress))
+    return ridges(chances_and_cues(picture, progress)[0])
 
 
-def boundary_chances(picture: Picture, progress: Progress = silent) -> Picture:
-    """The same before it is thinned."""
-    out = np.empty(picture.shape[:2], np.float32)
-    tiles = list(product(*map(_spans, out.shape)))
+def chances_and_cues(picture: Picture, progress: Progress = silent) -> tuple[Picture, Array]:
+    """The same before it is thinned, and the network's cues for each square of eight pixels."""
+    chances = np.empty(picture.shape[:2], np.float32)
+    cues = np.empty((*(-(-side // CUE_STEP) for side in picture.shape[:2]), CUES), np.float32)
+    tiles = list(product(*map(_spans, picture.shape[:2])))
     with threadpool_limits(1, "blas"):  # our own threads share out the rows
         for number, ((rows, down), (columns, across)) in enumerate(tiles, 1):
             tile = np.atleast_3d(picture).take(down, 0).take(across, 1)
-            found = logits(OnArrays(), (tile - MEAN) / SPREAD)
+            odds, own_cues = forward(OnArrays(), (tile - MEAN) / SPREAD)
             top, left = (_HALO if part.start else _MIRRORED for part in (rows, columns))
-            kept = found[
-                top : top + rows.stop - rows.start, left : left + columns.stop - columns.start
-            ]
-            out[rows, columns] = 0.5 + 0.5 * np.tanh(kept / 2)
+            for out, found, step in ((chances, odds, 1), (cues, own_cues, CUE_STEP)):
+                place = out[
+                    rows.start // step : -(-rows.stop // step),
+                    columns.start // step : -(-columns.stop // step),
+                ]
+                place[:] = found[top // step :, left // step :][: len(place), : len(place[0])]
+            chances[rows, columns] = 0.5 + 0.5 * np.tanh(chances[rows, columns] / 2)
             progress(number / len(tiles))
-    return out
+    return chances, cues
 
 
 def _spans(length: int) -> list[tuple[slice, Array]]:

@@ -6,11 +6,15 @@ from collections.abc import Iterator
 
 import cv2
 import numpy as np
+from scipy import sparse
 
 from texturist.core.arrays import Array
+from texturist.segmentation.network import CUE_STEP
 
 # The borders of a region under this share of the image count less, by this power of its area.
 _SMALL, _POWER = 0.02, 0.4
+_FAINT = 0.15  # the chance that is granted to any border of two large regions
+_UNLIKE = 0.15  # the distance between cues at which a border counts as it is
 
 
 def basins_of(chances: Array, mask: Array | None) -> Array:
@@ -52,20 +56,35 @@ def _borders(basins: Array, chances: Array) -> Iterator[tuple[int, int, float, f
     return zip(*(column.tolist() for column in columns), strict=True)
 
 
-def merges_of(basins: Array, chances: Array) -> tuple[Array, Array]:
+def _summed_cues(basins: Array, cues: Array) -> Array:
+    """(basins, cues): the sum over each basin's pixels."""
+    y, x = np.nonzero(basins >= 0)
+    cells = y // CUE_STEP * cues.shape[1] + x // CUE_STEP
+    shape = basins.max() + 1, cues.shape[0] * cues.shape[1]
+    counts = sparse.csr_array((np.ones(len(y), np.float32), (basins[y, x], cells)), shape)
+    sums: Array = counts @ cues.reshape(shape[1], -1)
+    return sums
+
+
+def merges_of(basins: Array, chances: Array, cues: Array) -> tuple[Array, Array]:
     """(basins - 1, 2): which region joins which, weakest border first; and the level of each merge.
 
-    A border's strength is its mean chance, and less if a region is tiny. Levels never fall.
+    A border's strength is its mean chance: more if the regions' mean cues differ, and less if one
+    is tiny. Levels never fall.
 
     Source: the ultrametric contour map, Arbeláez (2006).
     """
     areas = np.bincount(basins[basins >= 0]).tolist()
-    small = _SMALL * sum(areas)
+    small, sums = _SMALL * sum(areas), _summed_cues(basins, cues)
+    looks = np.sqrt(sums / (sums.sum(1, keepdims=True) + 1e-9))
     borders: list[dict[int, tuple[float, float]]] = [{} for _ in areas]
 
     def strength(a: int, b: int) -> float:
         (total, length), least = borders[a][b], min(areas[a], areas[b])
-        return total / length * math.pow(least / (least + small), _POWER)
+        unlike = math.sqrt(max(0, 1 - float(looks[a] @ looks[b])))  # Hellinger's distance
+        size = least / (least + small)
+        seen = (total / length + _FAINT * size) * unlike / _UNLIKE
+        return 1 - math.exp(-seen * math.pow(size, _POWER))
 
     for a, b, total, length in _borders(basins, chances):
         borders[a][b] = borders[b][a] = total, length
@@ -80,13 +99,18 @@ def merges_of(basins: Array, chances: Array) -> tuple[Array, Array]:
             continue
         kept, gone = (a, b) if len(borders[a]) >= len(borders[b]) else (b, a)
         areas[kept] += areas[gone]
+        sums[kept] += sums[gone]
+        looks[kept] = np.sqrt(sums[kept] / (sums[kept].sum() + 1e-9))
+        touched = borders[gone].keys() - {kept}
         for other, (total, length) in borders[gone].items():
             del borders[other][gone]
             if other != kept:
                 before = borders[kept].get(other, (0, 0))
                 borders[kept][other] = borders[other][kept] = before[0] + total, before[1] + length
-                heapq.heappush(queue, (strength(kept, other), kept, other))
         borders[gone] = {}
+        # A large region hardly changes as it takes in a small one.
+        for other in borders[kept] if 10 * areas[gone] > areas[kept] else touched:
+            heapq.heappush(queue, (strength(kept, other), kept, other))
         merges.append((gone, kept))
         levels.append(max(level, levels[-1]))
     # Parts that transparency keeps apart join last, the smallest first.

@@ -20,6 +20,9 @@ MEAN, SPREAD = np.array([(0.485, 0.456, 0.406), (0.229, 0.224, 0.225)], np.float
 STRIDE = 32
 """An input's sides must be multiples of this."""
 
+CUE_STEP, CUES = 8, 128
+"""Pixels between two cues, and the values in one."""
+
 _STRIP = 2**19  # values of unfolded input at a time, so that they stay in the cache
 
 
@@ -32,8 +35,8 @@ class Operations(Protocol):
     def rectify(self, planes: Any) -> Any: ...
 
 
-def logits(ops: Operations, picture: Any) -> Any:
-    """The log odds of a boundary at each pixel of a standardised RGB picture."""
+def forward(ops: Operations, picture: Any) -> tuple[Any, Any]:
+    """The log odds of a boundary at each pixel of a standardised RGB picture, and its cues."""
 
     def layer(planes: Any, name: str, stride: int = 1) -> Any:
         return ops.rectify(ops.convolve(planes, name, stride))
@@ -50,7 +53,7 @@ def logits(ops: Operations, picture: Any) -> Any:
     joined = ops.double(layer(at16 + ops.double(ops.convolve(at32, "from32")), "up16"))
     joined = ops.double(layer(ops.rectify(joined + ops.convolve(at8, "side8")), "up8"))
     joined = ops.double(layer(ops.rectify(joined + ops.convolve(at4, "side4")), "up4"))
-    return ops.double(ops.convolve(ops.rectify(joined + ops.convolve(at2, "side2")), "out"))
+    return ops.double(ops.convolve(ops.rectify(joined + ops.convolve(at2, "side2")), "out")), at8
 
 
 class OnArrays:

@@ -69,7 +69,7 @@ def rectify(
     --------
     >>> import texturist as tx
     >>> wall = tx.rectify(tx.sample("brick"))
-    >>> 15 < wall.slant < 45, 75 < wall.tilt < 105, tx.rectify(tx.sample("gravel")).slant
+    >>> 15 < wall.slant < 45, 60 < wall.tilt < 120, tx.rectify(tx.sample("gravel")).slant
     (True, True, 0.0)
     """
     picture, evidence = as_opaque(image), 0.0

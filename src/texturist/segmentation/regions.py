@@ -13,10 +13,10 @@ from texturist.core.threads import shared_pool
 from texturist.images.entrance import ImageLike, resized
 from texturist.images.region import as_region
 from texturist.segmentation.detectors import whole_picture
-from texturist.segmentation.learned import boundary_chances
+from texturist.segmentation.learned import chances_and_cues
 from texturist.segmentation.merging import basins_of, merges_of
 
-DEFAULT_LEVEL = 0.25
+DEFAULT_LEVEL = 0.45
 WORKING_SIZE = 640
 
 
@@ -34,7 +34,7 @@ class RegionTree:
     def cut(self, regions: int | None = None, level: float | None = None) -> Array:
         """(H, W) labels from 0, the largest region first; -1 where the image is transparent.
 
-        Give a number of regions, or a level below which borders are dissolved; by default 0.25.
+        Give a number of regions, or a level below which borders are dissolved; by default 0.45.
         """
         if regions is not None and level is not None:
             raise TexturistError("Give either a number of regions or a level, not both.")
@@ -98,9 +98,9 @@ def region_tree(image: ImageLike, working_size: int = WORKING_SIZE) -> RegionTre
         picture = resized(picture, factor)
         mask = None if mask is None else resized(mask.astype(np.float32), factor) > 0
     with shared_pool():
-        chances = boundary_chances(picture)
+        chances, cues = chances_and_cues(picture)
     basins = basins_of(chances, mask)
-    merges, levels = merges_of(basins, chances)
+    merges, levels = merges_of(basins, chances, cues)
     return RegionTree(region.picture.shape[:2], levels, basins, merges, region.mask)
 
 
