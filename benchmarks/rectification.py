@@ -33,14 +33,13 @@ def errors_of(pages, slant, generator):
 
 
 def main():
-    paths = sorted((arguments(__doc__).data / "brodatz").iterdir())[1::2]  # not tuned on
+    paths = sorted((arguments(__doc__).data / "brodatz").iterdir())
     pages, generator = [tx.read(path) for path in paths], np.random.default_rng(0)
-    header("slant", "median error", "within 8°", "worst tenth begins at")
-    for slant in (15, 30, 45):
-        errors = np.array(list(errors_of(pages, slant, generator)))
-        row(slant, np.median(errors), f"{np.mean(errors < 8):.0%}", np.percentile(errors, 90))
-    alone = sum(tx.rectify(page).slant == 0 for page in pages)
-    print(f"\nFrontal pages left alone: {alone} of {len(pages)}")
+    header("pages", "median error at 15°", "30°", "45°", "all", "within 8°", "frontal, left alone")
+    for name, half in (("not tuned on", pages[1::2]), ("tuned on", pages[::2])):
+        errors = np.array([list(errors_of(half, slant, generator)) for slant in (15, 30, 45)])
+        alone = f"{sum(tx.rectify(page).slant == 0 for page in half)} of {len(half)}"
+        row(name, *np.median(errors, 1), np.median(errors), f"{np.mean(errors < 8):.0%}", alone)
     print(f"Seconds for a page: {median_seconds(lambda: tx.rectify(pages[0]))[0]:.2f}")
 
 

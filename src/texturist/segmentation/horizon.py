@@ -20,9 +20,10 @@ _SIDE, _WINDOW, _STEP = 512, 112, 56  # the working size, as the side of a squar
 _PADDED = 128
 _CYCLES = np.geomspace(0.03, 0.3, 22)  # a pixel, in the picture's middle
 _NEAREST = 0.95  # the most that g·p may reach in the picture
-_SHARP = 0.12  # the evidence above which a texture has such peaks
+_SHARP = 0.12  # the evidence above which a texture has sharp spectral peaks
 _STIFFNESS = 6
-_TRIED = 15  # values of g along each axis
+_TRUST = 50  # about how many independent measurements the spectra amount to
+_TRIED = 21  # values of g along each axis
 
 
 class Windows:
@@ -98,13 +99,17 @@ def find_horizon(grey: Picture) -> tuple[Array, float]:
     tried = np.array(
         list(product(*(np.linspace(-1, 1, _TRIED) * _NEAREST / n for n in windows.reach)))
     )
-    start = min(tried, key=windows.disagreement)
-    g = windows.settled(start)
+    costs = np.array([windows.disagreement(g) for g in tried]) + 1e-9
+    level, g = windows.disagreement(np.zeros(2)) + 1e-9, windows.settled(tried[costs.argmin()])
+    evidence = 1 - (windows.disagreement(g) + 1e-9) / level
+    if evidence <= _SHARP:
+        # The least of so shallow a cost is mostly chance: take the mean of the likely horizons.
+        odds = -_TRUST * np.log(costs) - np.square(tried).sum(1)
+        return np.average(tried, 0, np.exp(odds - odds.max())), evidence
     if abs(g) @ windows.reach > 0.97 * _NEAREST:  # it ran to the limit: the texture is uneven
         return np.zeros(2), 0.0
-    evidence = 1 - (windows.disagreement(g) + 1e-9) / (windows.disagreement(np.zeros(2)) + 1e-9)
     # Sharp peaks are as wide as a window makes them, not as the slant does, and that holds g back.
-    for _ in range(2 * (evidence > _SHARP)):
+    for _ in range(2):
         shrink = 1 + float(abs(g) @ windows.reach)  # so that its corners are in the picture
         g = g + shrink * Windows(_levelled(windows.grey, g, shrink)).settled(
             np.zeros(2), _STIFFNESS

@@ -17,7 +17,7 @@ from texturist.images.region import Region
 from texturist.segmentation.horizon import find_horizon
 
 USUAL_FIELD_OF_VIEW = 60.0
-_LEAST_SLANT, _LEAST_EVIDENCE = 6, 0.03
+_LEAST_SLANT, _LEAST_EVIDENCE = 7, 0.015
 _MOST_OBLONG = 8
 _FURTHEST = 3  # times the middle's distance; beyond it too little detail is left
 _PLAN = 400  # pixels a side, on which the largest rectangle is found
