@@ -101,7 +101,7 @@ def boundaries_section(picture: Picture) -> dict[str, Any]:
     """The report's section; one pass of the detector gives both of its pictures."""
     tree = region_tree(picture)
     labels = tree.cut()
-    lines = 1 - cv2.dilate(tree.contours(), np.ones((2, 2))) ** 0.8
+    lines = 1 - cv2.dilate(tree.contours(), np.ones((2, 2))) ** 2
     return {
         "lines": picture_url(lines),
         "regions": picture_url(overlay(picture, labels) / 255),
