@@ -60,7 +60,7 @@ def draw_pictures():
     cells = []
     for sample in (grass[:256, :256], brick[128:384, 128:384]):
         made = tx.synthesize(sample, shape=(256, 384)).image
-        pair = [np.broadcast_to(np.atleast_3d(x), (*x.shape[:2], 3)) for x in (sample, made)]
+        pair = as_rgb(sample), as_rgb(made)
         framed = [np.pad(x, ((0, 264 - len(x)), (0, 8), (0, 0)), constant_values=1) for x in pair]
         cells.append(np.hstack(framed))
     tx.write(DOCS / "images" / "synthesis.jpg", np.hstack(cells)[:-8, :-8])
@@ -76,7 +76,7 @@ def draw_pictures():
         tx.generate("cellular", (256, 256), feature="cobbles", frequency=6), ramp="clay"
     )
     planes = maps.albedo, maps.height, maps.normal, maps.ao, maps.roughness
-    row = [np.broadcast_to(np.atleast_3d(plane), (256, 256, 3)) for plane in planes]
+    row = list(map(as_rgb, planes))
     tx.write(DOCS / "images" / "maps.jpg", np.hstack(row))
 
 

@@ -35,10 +35,10 @@ def to_picture(pixels: Array, subject: str = "The image") -> Picture:
 
 
 def to_grey(picture: Picture) -> Picture:
-    """Rec. 709 luma of a grey or RGB picture."""
+    """Rec. 709 luma of a picture; any alpha is ignored."""
     if picture.ndim == 2:
         return picture
-    grey: Picture = cv2.transform(picture, LUMA[None])  # type: ignore[assignment]
+    grey: Picture = cv2.transform(picture[..., :3], LUMA[None])  # type: ignore[assignment]
     return grey.clip(0, 1, out=grey)
 
 

@@ -17,7 +17,7 @@ from texturist.images.region import Region, as_region
 from texturist.perception.embedding import SCALE_UNIT, Aspects, Names
 from texturist.perception.looking import Measures
 from texturist.perception.material import MaterialRatings
-from texturist.perception.scales import scales_of
+from texturist.perception.scales import plain_scales
 from texturist.perception.words import WORDS, listed, salient
 
 _SLIGHT, _CLEAR, _MUCH = 0.25, 0.5, 1.2  # differences, in units of an attribute
@@ -94,7 +94,7 @@ def compare(
     measures = [aspects.measure(region.rectangle()) for region in regions]
     ratings = [MaterialRatings(each) for each in measures]
     a, b = map(aspects.vector, measures, ratings)
-    scales = [{name: float(value) for name, value in scales_of(m).items()} for m in measures]
+    scales = list(map(plain_scales, measures))
     values = [scale | rating for scale, rating in zip(scales, ratings, strict=True)]
     changes = {
         name: (values[1][name] - values[0][name]) / (SCALE_UNIT if name in scales[0] else 1)

@@ -8,7 +8,7 @@ from texturist.images.entrance import ImageLike
 from texturist.perception.embedding import Aspects
 from texturist.perception.looking import is_blank, look_at
 from texturist.perception.material import MaterialRatings
-from texturist.perception.scales import scales_of
+from texturist.perception.scales import plain_scales
 from texturist.perception.texturality import texturality_of
 from texturist.perception.words import WORDS, adjectives, listed
 
@@ -63,7 +63,7 @@ def describe(
     if specular is not None:
         material = MaterialRatings(measures, look_at(specular, mask))
     chance = texturality_of(measures)
-    scales = {name: float(value) for name, value in scales_of(measures).items()}
+    scales = plain_scales(measures)
     sentence = "A blank image, with no texture to see."
     if not is_blank(measures):
         sentence = _sentence(chance, scales, material)

@@ -49,11 +49,11 @@ def texturality_map(image: ImageLike, window: float = 0.3) -> Picture:
     window = check_number("window", window, 0.1, 1)
     photo = _Photo(image, window)
     side = max(LEAST_SIDE, round(window * min(photo.grey.shape)))
-    boxes = photo.squares(side, overlap=2)
+    boxes = photo.squares(side)
     total, weight = np.zeros((2, *photo.grey.shape), np.float32)
     bell = np.outer(*[np.hanning(side + 2)[1:-1]] * 2)
     for box, measures in zip(boxes, photo.measure(boxes), strict=True):
-        total[box] += bell * texturality_of(measures) * _visibility(measures)
+        total[box] += bell * _seen_texturality(measures)
         weight[box] += bell
     chances: Picture = cv2.resize(total / np.maximum(weight, 1e-30), photo.picture.shape[1::-1])
     if photo.picture.shape[2:] == (4,):
@@ -79,7 +79,7 @@ def best_patch(image: ImageLike) -> Patch:
     rows, columns = photo.grey.shape
     least = min(rows, columns, _LEAST_PATCH)
     sides = {max(least, round(share * min(rows, columns))) for share in _PATCH_SHARES}
-    boxes = [box for side in sorted(sides, reverse=True) for box in photo.squares(side, overlap=2)]
+    boxes = [box for side in sorted(sides, reverse=True) for box in photo.squares(side)]
     boxes.insert(0, photo.largest)
     found = photo.measure(boxes)
     merits = [
@@ -96,14 +96,14 @@ def best_patch(image: ImageLike) -> Patch:
     return Patch(patch, (down, across), texturality_of(found[best]))
 
 
-def _visibility(measures: dict[str, float]) -> float:
-    """From 0 for a clear sky, even with one thing in it, to 1 for two 8-bit levels all over."""
+def _seen_texturality(measures: dict[str, float]) -> float:
+    """0 for a clear sky, even with one thing in it; in full for two 8-bit levels all over."""
     typical = detail_of(measures) - measures["sparseness.overall"] / np.log(100)
-    return float(np.interp(typical, (-2.55, -2.2), (0, 1)))
+    return texturality_of(measures) * float(np.interp(typical, (-2.55, -2.2), (0, 1)))
 
 
 def _merit(measures: dict[str, float], shape: Shape) -> float:
-    chance = texturality_of(measures) * _visibility(measures)
+    chance = _seen_texturality(measures)
     evenness = float(scales_of(measures)["uniform"])
     return float(6 * np.log(chance + 0.01) + 0.3 * evenness + np.log(np.prod(shape)) * 0.6)
 
@@ -116,7 +116,7 @@ class _Photo:
         Region(self.picture).check_size(LEAST_SIDE, "judging its appearance")
         factor = SIDE / (share * min(self.picture.shape[:2]))
         small = resized(self.picture, factor) if factor < 1 else self.picture
-        self.grey = to_grey(small[..., :3] if small.ndim == 3 else small)
+        self.grey = to_grey(small)
         self._opaque: Array | None = None
         self.largest = slice(0, small.shape[0]), slice(0, small.shape[1])
         if small.shape[2:] == (4,):
@@ -126,10 +126,10 @@ class _Photo:
             top, bottom, left, right = largest_rectangle(self._opaque)
             self.largest = slice(top, bottom), slice(left, right)
 
-    def squares(self, side: int, overlap: int) -> list[tuple[slice, slice]]:
-        """Opaque squares from edge to edge, so that about `overlap` of them cover each place."""
+    def squares(self, side: int) -> list[tuple[slice, slice]]:
+        """Opaque squares from edge to edge, each overlapping the next by about half."""
         starts = [
-            np.linspace(0, room, min(_MOST_ALONG, 1 + -(-overlap * room // side))).round()
+            np.linspace(0, room, min(_MOST_ALONG, 1 + -(-2 * room // side))).round()
             for room in np.subtract(self.grey.shape, side)
         ]
         boxes = [

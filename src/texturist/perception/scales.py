@@ -23,7 +23,12 @@ def rate_scales(image: ImageLike) -> dict[str, float]:
     >>> brick["directional"] > 5 > gravel["directional"]
     True
     """
-    return {name: float(value) for name, value in scales_of(look_at(image)).items()}
+    return plain_scales(look_at(image))
+
+
+def plain_scales(measures: Measures) -> dict[str, float]:
+    """One image's scales, as Python's own floats."""
+    return {name: float(value) for name, value in scales_of(measures).items()}
 
 
 def scales_of(measures: Measures) -> dict[str, Any]:

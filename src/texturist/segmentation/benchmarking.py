@@ -38,6 +38,6 @@ def score_files(
         [Job({"file": name}, partial(work, path), [path]) for name, path in found.items()],
         progress=progress,
     )
-    return None if batch.problems else BoundaryScore(
-        np.array([row["counts"] for row in batch.rows])
-    ), batch
+    if batch.problems:
+        return None, batch
+    return BoundaryScore(np.array([row["counts"] for row in batch.rows])), batch

@@ -21,7 +21,7 @@ _PADDED = 128
 _CYCLES = np.geomspace(0.03, 0.3, 22)  # a pixel, in the picture's middle
 _NEAREST = 0.95  # the most that g·p may reach in the picture
 _SHARP = 0.12  # the evidence above which a texture has sharp spectral peaks
-_STIFFNESS = 6
+_STIFFNESS = 6  # holds a refinement back along directions that the texture leaves open
 _TRUST = 50  # about how many independent measurements the spectra amount to
 _TRIED = 21  # values of g along each axis
 

@@ -112,8 +112,7 @@ def score_boundaries(
 
 def counts_of(found: ImageLike, truth: Images, thresholds: int) -> Array:
     """One image's row of `BoundaryScore.counts`."""
-    picture = as_picture(found, data=True)
-    strength = to_grey(picture[..., :3] if picture.ndim == 3 else picture)
+    strength = to_grey(as_picture(found, data=True))
     rows, columns = strength.shape
     check_pixels("A map to be scored", rows, columns, _MOST_PIXELS)
     if np.median(strength) > 0.9:

@@ -92,7 +92,8 @@ class Samples:
 
     def shape_or(self, shape: Shape | None) -> Shape:
         """The shape that was asked for, or else that of the first sample's used part."""
-        return shape or self.regions[0].trimmed().picture.shape[:2]
+        down, across = self.regions[0].box
+        return shape or (down.stop - down.start, across.stop - across.start)
 
     def single(self, method: str, least: int = 1) -> Picture:
         """The one sample's largest whole rectangle, for a method that can take nothing else."""

@@ -9,7 +9,7 @@ import numpy as np
 
 from texturist.core.arrays import Array, Shape
 from texturist.synthesis.copying.search import Blocks
-from texturist.synthesis.copying.steering import used_cells
+from texturist.synthesis.copying.steering import centred_planes
 
 _LEAST_CYCLES = 2.5  # across the sample
 _LEAST_SHARE = 0.02  # of the variance, in one wave
@@ -22,8 +22,8 @@ class Lattice:
     """Holds each block to the phases that one or two waves have at its place in the output."""
 
     def __init__(self, blocks: Blocks, tile: Shape | None) -> None:
-        self._blocks, self._tiled, used = blocks, tile is not None, used_cells(blocks)
-        signal = np.stack([(plane - plane[used].mean()) * used for plane in blocks.planes[:2]])
+        self._blocks, self._tiled = blocks, tile is not None
+        signal, _ = centred_planes(blocks)
         waves = _fundamentals(signal, _LEAST_SHARE if tile else _LEAST_SHARE_UNTILED)
         self._own = np.array([_phases(signal[c], wave, blocks) for c, wave in waves], np.float32)
         self._waves = np.reshape([wave for _, wave in waves], (-1, 2)) / blocks.factor
@@ -52,8 +52,8 @@ class Lattice:
 def order_of(blocks: Blocks) -> float:
     """From 0 to 1, how well the sample's detail matches itself a block away: stripes do, and so do
     lattices."""
-    used, cells = used_cells(blocks), blocks.side // blocks.factor
-    luma = (blocks.planes[0] - blocks.planes[0][used].mean()) * used
+    (luma, _), used = centred_planes(blocks)
+    cells = blocks.side // blocks.factor
     detail = (luma - cv2.GaussianBlur(luma, (0, 0), max(1, cells / 4))) * used
     padded = [side + 2 * cells for side in used.shape]
     lags, pairs = (np.fft.irfft2(abs(np.fft.rfft2(p, padded)) ** 2, padded) for p in (detail, used))

@@ -33,11 +33,17 @@ class Steering:
         return gaps
 
 
-def used_cells(blocks: Blocks) -> Array:
+def _used_cells(blocks: Blocks) -> Array:
     """The cells that lie in some block."""
     cells = blocks.side // blocks.factor
     used: Array = cv2.dilate(blocks.allowed, np.ones((cells, cells)), anchor=(cells - 1,) * 2) > 0
     return used
+
+
+def centred_planes(blocks: Blocks) -> tuple[Array, Array]:
+    """Luma and steepness by cell, less their means and zero where not used; and the used cells."""
+    used = _used_cells(blocks)
+    return np.stack([(plane - plane[used].mean()) * used for plane in blocks.planes[:2]]), used
 
 
 def guide_steering(picture: Picture, weight: float, blocks: Blocks, shape: Shape) -> Steering:
@@ -45,8 +51,9 @@ def guide_steering(picture: Picture, weight: float, blocks: Blocks, shape: Shape
 
     Source: texture transfer, Efros and Freeman (2001).
     """
-    own = _broad(blocks.planes[0], blocks, used_cells(blocks))
-    levels = np.percentile(own[used_cells(blocks)], (3, 50, 97))
+    used = _used_cells(blocks)
+    own = _broad(blocks.planes[0], blocks, used)
+    levels = np.percentile(own[used], (3, 50, 97))
     size = _cells_of(shape, blocks)[::-1]
     method = cv2.INTER_AREA if size[1] < len(picture) else cv2.INTER_LINEAR
     grey = _broad(cv2.resize(to_grey(picture), size, interpolation=method), blocks)
@@ -60,8 +67,7 @@ def drift_steering(
     blocks: Blocks, shape: Shape, weight: float, generator: np.random.Generator
 ) -> Steering:
     """Towards a random field that varies as the sample does over distances longer than a block."""
-    used = used_cells(blocks)
-    planes = np.stack([(plane - plane[used].mean()) * used for plane in blocks.planes[:2]])
+    planes, used = centred_planes(blocks)
     left, top, width, height = cv2.boundingRect(used.view(np.uint8))
     field = scrambled(
         planes[:, top : top + height, left : left + width], _cells_of(shape, blocks), generator
