@@ -36,6 +36,9 @@ _HOMES = {
     "describe_files": "perception.files",
     "draw": "reports.sheets",
     "draw_methods": "reports.methods",
+    "draw_regions": "reports.boundaries",
+    "draw_steps": "reports.boundaries",
+    "draw_texturality": "reports.texturality",
     "embed": "perception.embedding",
     "even_lighting": "filters.lighting",
     "feature_maps": "descriptors.dense.maps",
@@ -129,9 +132,12 @@ if TYPE_CHECKING:
     from texturist.rendering.maps import MaterialMaps as MaterialMaps
     from texturist.rendering.maps import material_maps as material_maps
     from texturist.rendering.render import render as render
+    from texturist.reports.boundaries import draw_regions as draw_regions
+    from texturist.reports.boundaries import draw_steps as draw_steps
     from texturist.reports.methods import draw_methods as draw_methods
     from texturist.reports.page import report as report
     from texturist.reports.sheets import draw as draw
+    from texturist.reports.texturality import draw_texturality as draw_texturality
     from texturist.samples import sample as sample
     from texturist.segmentation.detectors import find_boundaries as find_boundaries
     from texturist.segmentation.rectification import Rectification as Rectification

@@ -52,3 +52,8 @@ def test_compare_gives_the_distance_and_words(run):
     shown = run("compare photos/gravel.png photos/wood.png --ignore colour --no-test").out
     assert shown.startswith(f"Distance {expected.distance:.2f}. {expected.sentence}")
     assert "p =" not in shown
+
+
+def test_resemblance_is_given_when_asked_for(run):
+    found = json.loads(run("describe photos/gravel.png --resemblance --json").out)
+    assert found["resemblance"] == tx.resemblance("photos/gravel.png")

@@ -75,3 +75,13 @@ def test_rectify_says_what_it_found(run):
 def test_a_mistake_gets_one_line(run, steps, line, message):
     done = run(line)
     assert (done.status, message in done.err, done.err.count("\n")) == (1, True, 1)
+
+
+def test_the_library_draws_what_the_command_draws(run):
+    run("segment photos/wood.png --regions 2 -o l.png")
+    tx.draw_regions("photos/wood.png", tx.segment("photos/wood.png", 2), "ours.png")
+    np.testing.assert_array_equal(tx.read("ours.png"), tx.read("l_overlay.png"))
+    with pytest.raises(tx.TexturistError, match="image's size"):
+        tx.draw_regions("photos/wood.png", np.zeros((9, 9), int), "ours.png")
+    with pytest.raises(tx.TexturistError, match="is an input"):
+        tx.draw_steps("photos/wood.png", "photos/wood.png")

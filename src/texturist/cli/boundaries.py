@@ -10,8 +10,7 @@ from texturist.cli.options import Json, check_folder, given, with_options_of
 from texturist.cli.terminal import finish_batch, print_json, report_written, say, working
 from texturist.core.errors import TexturistError
 from texturist.core.files import check_output
-from texturist.images.entrance import as_opaque
-from texturist.images.writing import check_format, write
+from texturist.images.writing import check_format
 from texturist.segmentation.detectors import DEFAULT_DETECTOR, DETECTORS, find_boundaries
 from texturist.segmentation.files import write_all_boundaries, write_boundaries
 
@@ -55,7 +54,8 @@ def run(
     if maps and (truth is None or method or options):
         raise TexturistError("--maps goes with --truth, and with no method.")
     method = method or ("pb-lite" if steps else DEFAULT_DETECTOR)
-    settings, several = DETECTORS.settings(method, options), len(images) > 1 or images[0].is_dir()
+    DETECTORS.settings(method, options)  # a wrong option is refused before any file is read
+    several = len(images) > 1 or images[0].is_dir()
     if steps and (method != "pb-lite" or several or truth):
         raise TexturistError("--steps shows pb-lite on one image.")
     if truth:
@@ -66,12 +66,10 @@ def run(
     elif output is None:
         raise TexturistError("Give -o for the result, or --truth to score it.")
     elif steps:
-        from texturist.reports.boundaries import stages_sheet
+        from texturist.reports.boundaries import draw_steps
 
-        check_format(output, 8)
-        check_output(output, images)
         with working("Finding boundaries"):
-            write(output, stages_sheet(as_opaque(images[0]), settings))
+            draw_steps(images[0], output, **options)
         report_written([output], json, {"method": method}, f" with {method}")
     elif several or output.is_dir() or not output.suffix:
         check_folder(output)

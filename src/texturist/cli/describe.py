@@ -35,6 +35,9 @@ def run(
             "--map", metavar="IMAGE", help="Draw where there is texture, and the best patch."
         ),
     ] = None,
+    resemblance: Annotated[
+        bool, typer.Option("--resemblance", help="Also say how like it its PS synthesis is.")
+    ] = False,
     csv: Annotated[bool, typer.Option("--csv", help="Print one row a file, as CSV.")] = False,
     json: Json = False,
 ) -> None:
@@ -47,10 +50,10 @@ def run(
     if len(images) == 1 and not images[0].is_dir() and output is None and not csv:
         if specular and specular.is_dir():
             specular /= images[0].name
-        _describe_one(images[0], specular, asked, map_, json)
+        _describe_one(images[0], specular, asked, map_, resemblance, json)
         return
-    if asked or map_:
-        raise TexturistError("--why and --map are for one image, without -o or --csv.")
+    if asked or map_ or resemblance:
+        raise TexturistError("--why, --map and --resemblance take one image, and no -o or --csv.")
     with working("Describing") as progress:
         batch = describe_files(images, output, specular=specular, progress=progress)
     if json:
@@ -65,15 +68,19 @@ def run(
 
 
 def _describe_one(
-    image: Path, specular: Path | None, asked: list[str], map_: Path | None, json: bool
+    image: Path, specular: Path | None, asked: list[str], map_: Path | None, alike: bool, json: bool
 ) -> None:
     extras: dict[str, Any] = {}
     with working("Describing"):
         found = describe(image, specular)
+        if alike:
+            from texturist.workflows.resemblance import resemblance
+
+            extras["resemblance"] = resemblance(image)
         if map_:
             from texturist.reports.texturality import draw_texturality
 
-            check_output(map_, [image, specular])
+            check_output(map_, [specular])
             down, across = draw_texturality(image, map_).box
             box = across.start, down.start, across.stop - across.start, down.stop - down.start
             extras["best_patch"] = dict(zip(("x", "y", "width", "height"), box, strict=True))
@@ -84,6 +91,8 @@ def _describe_one(
         print_json({"file": str(image), **found.to_dict(), **extras})
         return
     _print_description(found)
+    if alike:
+        print(f"\n{'resemblance':22}{extras['resemblance']:5.2f}")
     for name, drivers in extras.get("drivers", {}).items():
         print(f"\nwhat drove {name}")
         print("\n".join(f"  {share:+.2f}  {meaning}" for meaning, share in drivers.items()))

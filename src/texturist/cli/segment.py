@@ -13,7 +13,7 @@ from texturist.core.errors import TexturistError
 from texturist.core.files import check_output
 from texturist.images.reading import bit_depth, read
 from texturist.images.writing import write
-from texturist.reports.boundaries import overlay
+from texturist.reports.boundaries import draw_regions
 from texturist.segmentation.regions import DEFAULT_LEVEL, WORKING_SIZE, segment
 
 _MOST_APART = 200  # regions that are described or cut out
@@ -65,7 +65,7 @@ def run(
         for path in paths + cut_outs:
             check_output(path, [image])
         write(output, labels.astype(np.uint16), 16)
-        write(paths[1], overlay(picture, labels))
+        draw_regions(picture, labels, paths[1])
         rows: list[dict[str, Any]] = [
             {"region": n, "share": s} for n, s in enumerate(shares.tolist())
         ]

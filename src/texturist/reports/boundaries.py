@@ -7,9 +7,13 @@ import numpy as np
 from matplotlib import colormaps
 
 from texturist.core.arrays import Array, Picture
-from texturist.images.entrance import resized, shrink_to
+from texturist.core.errors import TexturistError
+from texturist.core.files import PathLike, check_output
+from texturist.images.entrance import ImageLike, as_opaque, as_picture, resized, shrink_to
+from texturist.images.writing import check_format, write
 from texturist.reports.drawing import SIGNED, as_rgb, heat, picture_url
 from texturist.reports.sheets import label_picture, labelled_sheet
+from texturist.segmentation.detectors import DETECTORS
 from texturist.segmentation.half_discs import half_disc_masks
 from texturist.segmentation.pb_lite import stages_of
 from texturist.segmentation.regions import region_tree
@@ -17,6 +21,24 @@ from texturist.segmentation.regions import region_tree
 _TINT = 0.35
 _LABELLED = 0.004  # of the image; a smaller region has no room for its number
 _STAGE_PIXELS = 480 * 400
+
+
+def draw_regions(image: ImageLike, labels: Array, path: PathLike) -> None:
+    """Write the image with each of `segment`'s regions tinted, outlined and numbered."""
+    check_output(path, [image])
+    picture, labels = as_picture(image), np.asarray(labels)
+    fits = labels.shape == picture.shape[:2] and labels.dtype.kind in "iu"
+    if not fits or not -1 <= labels.min() <= labels.max() < 2**16 or labels.max() < 0:
+        raise TexturistError("Give labels from 0 of the image's size, as segment returns them.")
+    write(path, overlay(picture, labels.astype(np.int32)))
+
+
+def draw_steps(image: ImageLike, path: PathLike, **options: Any) -> None:
+    """Write a sheet of every stage of pb-lite, with its options. A large image is reduced first."""
+    settings = DETECTORS.settings("pb-lite", options)
+    check_format(path, 8)
+    check_output(path, [image])
+    write(path, _stages_sheet(as_opaque(image), settings))
 
 
 def overlay(picture: Picture, labels: Array) -> Array:
@@ -52,8 +74,7 @@ def overlay(picture: Picture, labels: Array) -> Array:
     return shown
 
 
-def stages_sheet(picture: Picture, settings: dict[str, Any]) -> Array:
-    """Every stage of pb-lite. A large picture is reduced first."""
+def _stages_sheet(picture: Picture, settings: dict[str, Any]) -> Array:
     picture = shrink_to(picture, _STAGE_PIXELS)
     stages, shape = stages_of(picture, settings), picture.shape[:2]
     kernels = stages.bank.kernels / abs(stages.bank.kernels).max((1, 2), keepdims=True)

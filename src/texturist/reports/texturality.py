@@ -1,12 +1,10 @@
 """A picture of where a photo has texture."""
 
-from pathlib import Path
-
 import cv2
 import numpy as np
 
 from texturist.core.arrays import Array, Picture
-from texturist.core.files import PathLike
+from texturist.core.files import PathLike, check_output
 from texturist.images.entrance import ImageLike, as_picture, shrink_to
 from texturist.images.writing import check_format, write
 from texturist.perception.patches import Patch, best_patch, texturality_map
@@ -18,7 +16,8 @@ _SHOWN = 640**2
 
 def draw_texturality(image: ImageLike, path: PathLike) -> Patch:
     """Write the photo with its best patch framed, beside its texturality map."""
-    check_format(Path(path), 8)
+    check_format(path, 8)
+    check_output(path, [image])
     picture = as_picture(image)
     patch = best_patch(picture)
     framed, tinted = texturality_pictures(picture, patch)
