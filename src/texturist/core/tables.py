@@ -9,6 +9,8 @@ from typing import TextIO
 from texturist.core.errors import TexturistError
 from texturist.core.files import PathLike, replacing
 
+FORMULA_STARTS = ("=", "+", "-", "@")
+
 
 def check_table(path: PathLike | None) -> Path | None:
     if path is not None and Path(path).suffix.lower() != ".csv":
@@ -28,12 +30,12 @@ def print_table(rows: Sequence[Mapping[str, object]], file: TextIO | None = None
     """One line a row, with a column for every name that any row has."""
     columns = dict.fromkeys(name for row in rows for name in row)
     writer = csv.DictWriter(file or sys.stdout, columns, lineterminator="\n")
-    writer.writeheader()
-    writer.writerows({name: _as_text(value) for name, value in row.items()} for row in rows)
+    writer.writerow({name: as_text(name) for name in columns})
+    writer.writerows({name: as_text(value) for name, value in row.items()} for row in rows)
 
 
-def _as_text(value: object) -> object:
+def as_text(value: object) -> object:
     """Put an apostrophe before text that a spreadsheet would run as a formula."""
-    if isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@")):
+    if isinstance(value, str) and value.lstrip().startswith(FORMULA_STARTS):
         return "'" + value
     return value

@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from texturist.core.arrays import Array, Picture
+from texturist.core.arrays import Array, Picture, Shape
 from texturist.core.errors import TexturistError
 from texturist.core.files import PathLike
 from texturist.images.pillow import from_pillow
@@ -73,9 +73,21 @@ def shrink_to(picture: Picture, pixels: int) -> Picture:
     return resized(picture, factor) if factor < 1 else picture
 
 
+def covering(picture: Picture, shape: Shape) -> Picture:
+    """The largest middle part that has these proportions, brought to this size."""
+    factor = max(shape[0] / picture.shape[0], shape[1] / picture.shape[1])
+    rows, columns = (max(1, round(side / factor)) for side in shape)
+    top, left = (picture.shape[0] - rows) // 2, (picture.shape[1] - columns) // 2
+    return _resampled(picture[top : top + rows, left : left + columns], shape, factor)
+
+
 def resized(picture: Picture, factor: float) -> Picture:
     """A picture with both sides scaled: by averaging if down, and by cubic splines if up."""
-    width, height = (max(1, int(side * factor + 1e-6)) for side in picture.shape[1::-1])
+    rows, columns = (max(1, int(side * factor + 1e-6)) for side in picture.shape[:2])
+    return _resampled(picture, (rows, columns), factor)
+
+
+def _resampled(picture: Picture, shape: Shape, factor: float) -> Picture:
     method = cv2.INTER_AREA if factor <= 1 else cv2.INTER_CUBIC
-    result: Array = cv2.resize(picture, (width, height), interpolation=method)
+    result: Array = cv2.resize(picture, shape[::-1], interpolation=method)
     return result.clip(0, 1, out=result)

@@ -45,9 +45,11 @@ def find_images(
     return {name: path for path, name in names.items()}
 
 
-def images_for(sources: PathLike | Iterable[PathLike], folder: Path) -> dict[str, Path]:
+def images_for(
+    sources: PathLike | Iterable[PathLike], folder: Path, videos: bool = False
+) -> dict[str, Path]:
     """The same, for results that are to go into `folder`, which must hold none of them."""
-    images = find_images(sources, skip=folder)
+    images = find_images(sources, folder, videos)
     if folder.is_file() or any(
         path.parent.resolve() == folder.resolve() for path in images.values()
     ):

@@ -87,3 +87,10 @@ def _fewest_channels(pixels: Array, white: int) -> Array:
 
 def _is_grey(pixels: Array) -> bool:
     return all(np.array_equal(pixels[..., 0], pixels[..., channel]) for channel in (1, 2))
+
+
+def as_rgb(picture: Array) -> Array:
+    """A new RGB picture; what is transparent is laid over white."""
+    planes = np.atleast_3d(picture)
+    rgb = np.broadcast_to(planes[..., :3], (*planes.shape[:2], 3)).copy()
+    return rgb if planes.shape[2] < 4 else 1 + (rgb - 1) * planes[..., 3:]

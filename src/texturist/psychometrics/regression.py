@@ -30,4 +30,5 @@ def fit_linear(features: Array, ratings: Array, ridge: bool = False) -> LinearMo
     mean, spread = astuple(Scaling.of(features))
     method = RidgeCV(np.logspace(-3, 4, 29), alpha_per_target=True) if ridge else LinearRegression()
     method.fit((features - mean) / spread, ratings)
-    return LinearModel(mean, spread, method.coef_.T, method.intercept_)
+    coefficients = method.coef_.T.reshape(features.shape[1], *ratings.shape[1:])
+    return LinearModel(mean, spread, coefficients, method.intercept_)

@@ -7,8 +7,23 @@ from texturist.core.arrays import Array
 
 
 def pearson(first: Array, second: Array) -> float:
-    """The correlation of all values pooled, whatever the arrays' shape."""
-    return float(np.corrcoef(np.ravel(first), np.ravel(second))[0, 1])
+    """The correlation of all values pooled, whatever the arrays' shape; NaN if either is flat."""
+    return float(column_correlations(np.reshape(first, (-1, 1)), np.reshape(second, (-1, 1)))[0, 0])
+
+
+def column_correlations(first: Array, second: Array) -> Array:
+    """(columns of the first, columns of the second)."""
+    if len(first) < 2:
+        return np.full((first.shape[1], second.shape[1]), np.nan)
+
+    def units(columns: Array) -> Array:
+        centred = columns - columns.mean(0, dtype=np.float64)
+        lengths = np.sqrt(np.einsum("ij,ij->j", centred, centred))
+        centred /= np.where(columns.max(0) > columns.min(0), lengths, np.nan)
+        return centred  # type: ignore[no-any-return]
+
+    correlations: Array = (units(first).T @ units(second)).clip(-1, 1)
+    return correlations
 
 
 def spearman(first: Array, second: Array, given: Array | None = None) -> float:

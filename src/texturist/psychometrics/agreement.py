@@ -1,0 +1,89 @@
+"""Whether people agree, and whether stimuli differ, from (participants, stimuli) tables."""
+
+from typing import Literal, NamedTuple
+
+import numpy as np
+from scipy.stats import f as f_distribution
+from scipy.stats import rankdata
+
+from texturist.core.arrays import Array
+from texturist.core.errors import check_choice
+from texturist.psychometrics.scores import pearson
+
+
+def krippendorff_alpha(
+    ratings: Array, level: Literal["interval", "ordinal", "nominal"] = "interval"
+) -> float:
+    """1 for full agreement and 0 for chance. NaN is a missing rating.
+
+    Source: Krippendorff (2011), "Computing Krippendorff's alpha-reliability".
+
+    Examples
+    --------
+    >>> round(krippendorff_alpha(np.array([[1, 2, 3, 3], [1, 2, 4, np.nan]])), 3)
+    0.878
+    """
+    check_choice("level", level, ("interval", "ordinal", "nominal"))
+    table = np.asarray(ratings, float)
+    table = table[:, (~np.isnan(table)).sum(0) > 1]
+    units = np.nonzero(~np.isnan(table))[1]
+    values = table[~np.isnan(table)]
+    if len(np.unique(values)) < 2:
+        return np.nan
+    if level == "ordinal":  # its distances are those between mid-ranks
+        values = rankdata(values)
+
+    def disagreement(groups: Array) -> float:
+        """Over each group's pairs, the summed squared distance over its size less one."""
+        sizes = np.bincount(groups)
+        if level == "nominal":
+            kinds, counts = np.unique(np.column_stack([groups, values]), axis=0, return_counts=True)
+            pairs = sizes**2 - np.bincount(kinds[:, 0].astype(int), counts**2)
+        else:
+            centred = values - (np.bincount(groups, values) / sizes)[groups]
+            pairs = 2 * sizes * np.bincount(groups, centred**2)
+        return float((pairs / (sizes - 1)).sum())
+
+    return 1 - disagreement(units) / disagreement(0 * units)
+
+
+class Anova(NamedTuple):
+    f: float
+    df: int
+    df_error: int
+    p: float
+    epsilon: float
+    """Greenhouse and Geisser's, which is 1 under sphericity."""
+    p_corrected: float
+
+
+def repeated_measures_anova(ratings: Array) -> Anova:
+    """Whether the stimuli's means differ, with each participant's own level taken out.
+
+    With missing ratings, it is the F test of the stimuli in a least-squares fit of both effects.
+    """
+    table = np.asarray(ratings, float)
+    table = table[~np.isnan(table).all(1)][:, ~np.isnan(table).all(0)]
+    seen = ~np.isnan(table)
+    if min(table.shape) < 2:
+        return Anova(np.nan, 0, 0, np.nan, np.nan, np.nan)
+    # Eliminating the stimuli's effects leaves one small system in the participants'.
+    centred, shares = np.nan_to_num(table - np.nanmean(table, 0)), seen / seen.sum(0)
+    system = np.diag(seen.sum(1)) - shares @ seen.T
+    levels, _, rank, _ = np.linalg.lstsq(system, centred.sum(1), rcond=1e-10)
+    residuals = centred - seen * (levels[:, None] - levels @ shares)
+    error = (residuals**2).sum()
+    effect = np.nansum((table - np.nanmean(table, 1, keepdims=True)) ** 2) - error
+    df, df_error = table.shape[1] + rank - len(table), seen.sum() - table.shape[1] - rank
+    if min(df, df_error) < 1 or error < 1e-12:
+        return Anova(np.nan, int(df), int(df_error), np.nan, np.nan, np.nan)
+    ratio = float(effect / df / (error / df_error))
+    epsilon = float(min(1, error**2 / df / ((residuals @ residuals.T) ** 2).sum()))
+    p, corrected = (float(f_distribution.sf(ratio, e * df, e * df_error)) for e in (1, epsilon))
+    return Anova(ratio, int(df), int(df_error), p, epsilon, corrected)
+
+
+def agreement_with_others(own: Array, totals: Array, counts: Array) -> float:
+    """How one person's judgments correlate with the mean of the others', given everyone's sums."""
+    shared = ~np.isnan(own) & (counts > 1)
+    return pearson(own[shared], (totals[shared] - own[shared]) / (counts[shared] - 1))

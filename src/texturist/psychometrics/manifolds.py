@@ -1,0 +1,111 @@
+"""From dissimilarities to coordinates: Isomap, with classical MDS and PCA beside it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.linalg import eigh
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import connected_components, dijkstra, minimum_spanning_tree
+from scipy.sparse.linalg import eigsh
+from scipy.spatial.distance import pdist, squareform
+from sklearn.metrics import euclidean_distances
+
+from texturist.core.arrays import Array
+from texturist.core.errors import TexturistError, check_integer
+from texturist.psychometrics.scores import pearson
+
+_NO_LENGTH = 1e-9  # a sparse graph would take an edge of length zero for none
+
+
+@dataclass(frozen=True, eq=False)
+class Embedding:
+    coordinates: Array
+    """(stimuli, dimensions), with the widest first."""
+    distances: Array
+    """Those that it tries to keep."""
+
+    def residual_variances(self) -> Array:
+        """1 - r² between those distances and the ones in the first 1, 2, ... dimensions."""
+        wanted, squares, shares = squareform(self.distances, checks=False), 0, []
+        for axis in self.coordinates.T:
+            squares += pdist(axis[:, None], "sqeuclidean")
+            shares.append(1 - pearson(wanted, np.sqrt(squares)) ** 2)
+        return np.array(shares)
+
+
+def isomap(distances: Array, dimensions: int = 3, neighbours: int | None = None) -> Embedding:
+    """Classical scaling of the shortest paths between near neighbours. NaN is an unseen pair.
+
+    By default each stimulus has 30 neighbours, or a quarter of a smaller set. Parts that the
+    neighbours leave apart are joined by their closest pairs.
+
+    Source: Tenenbaum, de Silva and Langford (2000).
+
+    Examples
+    --------
+    >>> turn = np.linspace(0, 5, 60)
+    >>> arc = np.column_stack([np.cos(turn), np.sin(turn)])
+    >>> line = isomap(squareform(pdist(arc)), 1, neighbours=2).coordinates
+    >>> round(float(np.ptp(line)), 1)
+    5.0
+    """
+    return _classical(shortest_paths(distances, neighbours), dimensions)
+
+
+def mds(distances: Array, dimensions: int = 3) -> Embedding:
+    """Torgerson's classical scaling."""
+    return _classical(completed(distances), dimensions)
+
+
+def pca(distances: Array, dimensions: int = 3) -> Embedding:
+    """The principal components of the matrix's rows, which is the scaling of their distances."""
+    return _classical(euclidean_distances(completed(distances)), dimensions)
+
+
+def completed(distances: Array) -> Array:
+    """With each unseen pair as far apart as its shortest path, but no further than any seen."""
+    if not np.isnan(distances).any():
+        return distances
+    paths = np.minimum(shortest_paths(distances), np.nanmax(distances))
+    return np.where(np.isnan(distances), paths, distances)
+
+
+def shortest_paths(distances: Array, neighbours: int | None = None) -> Array:
+    count = len(distances)
+    if np.shape(distances) != (count, count) or count < 3:
+        raise TexturistError("Give a square matrix of distances between three or more stimuli.")
+    usual = min(30, max(4, count // 4))
+    kept = min(
+        count - 1, usual if neighbours is None else check_integer("neighbours", neighbours, 1)
+    )
+    lengths = np.maximum(np.asarray(distances, float), _NO_LENGTH)
+    np.fill_diagonal(lengths, np.nan)
+    rows = np.arange(count).repeat(kept)
+    columns = np.argpartition(lengths, kept - 1, axis=1)[:, :kept].ravel()
+    seen = ~np.isnan(lengths[rows, columns])
+    rows, columns = rows[seen], columns[seen]
+    graph = csr_array((lengths[rows, columns], (rows, columns)), (count, count))
+    if connected_components(graph, directed=False)[0] > 1:
+        everything = np.nan_to_num(lengths, nan=1.001 * np.nanmax(lengths))
+        graph = graph.maximum(minimum_spanning_tree(csr_array(np.triu(everything, 1))))
+    paths: Array = dijkstra(graph.maximum(graph.T))
+    return paths
+
+
+def _classical(distances: Array, dimensions: int) -> Embedding:
+    gram = -0.5 * distances**2
+    gram -= gram.mean(0)
+    gram -= gram.mean(1, keepdims=True)
+    return Embedding(_principal(gram, dimensions), distances)
+
+
+def _principal(gram: Array, dimensions: int) -> Array:
+    count = len(gram)
+    kept = min(check_integer("dimensions", dimensions, 1), count - 1)
+    if count > 20 * kept:
+        sizes, axes = eigsh(gram, kept, which="LA", v0=np.random.default_rng(0).random(count))
+    else:
+        sizes, axes = eigh(gram, subset_by_index=(count - kept, count - 1))
+    signs = np.sign(axes[abs(axes).argmax(0), np.arange(kept)])  # the same on any machine
+    coordinates: Array = (axes * signs * np.sqrt(sizes.clip(0)))[:, np.argsort(-sizes)]
+    return coordinates
