@@ -10,9 +10,9 @@ from texturist.descriptors.appearance.glossary import MEANINGS
 from texturist.descriptors.dense.maps import DENSE
 from texturist.descriptors.family import DESCRIPTORS
 from texturist.filters.banks import BANKS
+from texturist.images.pixels import as_rgb
 from texturist.procedural.family import MODELS
 from texturist.reports.boundaries import overlay
-from texturist.reports.drawing import as_rgb
 from texturist.segmentation.detectors import DETECTORS
 from texturist.synthesis.family import METHODS
 

@@ -6,6 +6,7 @@ import shlex
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import texturist as tx
@@ -19,6 +20,17 @@ def blocks(page, language):
     return re.findall(rf"```{language}\n(.*?)```", page.read_text("utf-8"), re.DOTALL)
 
 
+def judgments(gravel):
+    """Made-up judgments of twelve images."""
+    values = np.random.default_rng(0).uniform(1, 9, (12, 3))
+    names = [f"{number:02}.png" for number in range(12)]
+    for number, name in enumerate(names):
+        tx.write(f"rated/{name}", gravel[30 * number :, :64][:64])
+    pd.DataFrame(values, names, ["rough", "coarse", "regular"]).to_csv("ratings.csv")
+    similarity = np.exp(-np.linalg.norm(values[:, None] - values, axis=2) / 5)
+    pd.DataFrame(similarity, names, names).to_csv("similarity.csv")
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_the_examples_run_and_the_links_hold(page, gravel, brick):
     for name, image in {"bark": gravel, "cloth": brick, "mask": gravel >= 0}.items():
@@ -27,11 +39,14 @@ def test_the_examples_run_and_the_links_hold(page, gravel, brick):
     tx.write("hole.png", np.hypot(*(np.indices((96, 96)) - 48)) < 12)
     for name in ("normal", "rough", "truth/bark", "truth/cloth", "truth/mask"):
         tx.write(f"{name}.png", np.eye(96))
+    judgments(gravel)
     names = {}
     for code in blocks(page, "python"):
         exec(code, names)
     for line in "".join(blocks(page, "sh")).splitlines():
-        if line.startswith("texturist "):
+        if line.startswith("texturist ") and not re.search(
+            r"# (until Ctrl-C|with responses)", line
+        ):
             with pytest.raises(SystemExit) as stop:
                 main(shlex.split(line, comments=True)[1:])
             assert stop.value.code == 0, line

@@ -13,7 +13,7 @@ from mosaics import borders, brodatz_pages, mosaic, random_regions
 from torch.nn import functional
 
 import texturist as tx
-from texturist.reports.drawing import as_rgb
+from texturist.images.pixels import as_rgb
 from texturist.segmentation.network import MEAN, SPREAD, forward
 from texturist.segmentation.truth import read_truth
 

@@ -11,6 +11,7 @@ from texturist.core.version import VERSION
 __version__ = VERSION
 
 _HOMES = {
+    "Analysis": "studies.analysis.result",
     "BoundaryScore": "segmentation.scoring",
     "Comparison": "perception.comparison",
     "Description": "perception.description",
@@ -21,6 +22,7 @@ _HOMES = {
     "MaterialRatings": "perception.material",
     "Measurement": "descriptors.measurement",
     "Patch": "perception.patches",
+    "RatingModel": "perception.custom",
     "Recipe": "procedural.recipe",
     "Rectification": "segmentation.rectification",
     "RegionTree": "segmentation.regions",
@@ -29,6 +31,7 @@ _HOMES = {
     "TextonDictionary": "descriptors.textons.dictionary",
     "TextureFeatures": "descriptors.transformer",
     "TexturistError": "core.errors",
+    "analyze": "studies.analysis.whole",
     "best_patch": "perception.patches",
     "compare": "perception.comparison",
     "cooccurrence_matrices": "descriptors.cooccurrence",
@@ -41,9 +44,11 @@ _HOMES = {
     "draw_texturality": "reports.texturality",
     "embed": "perception.embedding",
     "even_lighting": "filters.lighting",
+    "export_study": "studies.export",
     "feature_maps": "descriptors.dense.maps",
     "filter_bank": "filters.banks",
     "find_boundaries": "segmentation.detectors",
+    "fit_ratings": "studies.fitting",
     "fold": "procedural.operators",
     "frames": "images.frames",
     "fuse": "procedural.operators",
@@ -52,6 +57,7 @@ _HOMES = {
     "inpaint": "synthesis.inpainting",
     "laplacian_pyramid": "filters.laplacian",
     "learn_textons": "descriptors.textons.learning",
+    "load_rating_model": "perception.custom",
     "load_recipe": "procedural.recipe",
     "load_textons": "descriptors.textons.dictionary",
     "make_tileable": "synthesis.tiling",
@@ -60,6 +66,7 @@ _HOMES = {
     "measure": "descriptors.family",
     "measure_files": "descriptors.files",
     "models": "procedural.family",
+    "new_study": "studies.creation",
     "periodic_component": "filters.periodic",
     "place": "procedural.placement",
     "procedural_set": "workflows.procedural_set",
@@ -74,7 +81,9 @@ _HOMES = {
     "sample": "samples",
     "score_boundaries": "segmentation.scoring",
     "segment": "segmentation.regions",
+    "serve_study": "web.study",
     "steerable_pyramid": "filters.steerable",
+    "study_report": "reports.study.page",
     "synthesize": "synthesis.family",
     "synthesize_files": "synthesis.files",
     "texturality": "perception.texturality",
@@ -111,6 +120,8 @@ if TYPE_CHECKING:
     from texturist.images.writing import write as write
     from texturist.perception.comparison import Comparison as Comparison
     from texturist.perception.comparison import compare as compare
+    from texturist.perception.custom import RatingModel as RatingModel
+    from texturist.perception.custom import load_rating_model as load_rating_model
     from texturist.perception.description import Description as Description
     from texturist.perception.description import describe as describe
     from texturist.perception.embedding import embed as embed
@@ -137,6 +148,7 @@ if TYPE_CHECKING:
     from texturist.reports.methods import draw_methods as draw_methods
     from texturist.reports.page import report as report
     from texturist.reports.sheets import draw as draw
+    from texturist.reports.study.page import study_report as study_report
     from texturist.reports.texturality import draw_texturality as draw_texturality
     from texturist.samples import sample as sample
     from texturist.segmentation.detectors import find_boundaries as find_boundaries
@@ -147,12 +159,18 @@ if TYPE_CHECKING:
     from texturist.segmentation.regions import segment as segment
     from texturist.segmentation.scoring import BoundaryScore as BoundaryScore
     from texturist.segmentation.scoring import score_boundaries as score_boundaries
+    from texturist.studies.analysis.result import Analysis as Analysis
+    from texturist.studies.analysis.whole import analyze as analyze
+    from texturist.studies.creation import new_study as new_study
+    from texturist.studies.export import export_study as export_study
+    from texturist.studies.fitting import fit_ratings as fit_ratings
     from texturist.synthesis.copying.markov import markov_chain as markov_chain
     from texturist.synthesis.family import synthesize as synthesize
     from texturist.synthesis.files import synthesize_files as synthesize_files
     from texturist.synthesis.inpainting import inpaint as inpaint
     from texturist.synthesis.result import Synthesis as Synthesis
     from texturist.synthesis.tiling import make_tileable as make_tileable
+    from texturist.web.study import serve_study as serve_study
     from texturist.workflows.procedural_set import procedural_set as procedural_set
     from texturist.workflows.resemblance import resemblance as resemblance
 

@@ -38,6 +38,9 @@ def run(
     resemblance: Annotated[
         bool, typer.Option("--resemblance", help="Also say how like it its PS synthesis is.")
     ] = False,
+    model: Annotated[
+        Path | None, typer.Option(metavar="MODEL.npz", help="Also rate by one from 'study fit'.")
+    ] = None,
     csv: Annotated[bool, typer.Option("--csv", help="Print one row a file, as CSV.")] = False,
     json: Json = False,
 ) -> None:
@@ -50,12 +53,12 @@ def run(
     if len(images) == 1 and not images[0].is_dir() and output is None and not csv:
         if specular and specular.is_dir():
             specular /= images[0].name
-        _describe_one(images[0], specular, asked, map_, resemblance, json)
+        _describe_one(images[0], specular, model, asked, map_, resemblance, json)
         return
     if asked or map_ or resemblance:
         raise TexturistError("--why, --map and --resemblance take one image, and no -o or --csv.")
     with working("Describing") as progress:
-        batch = describe_files(images, output, specular=specular, progress=progress)
+        batch = describe_files(images, output, specular=specular, model=model, progress=progress)
     if json:
         print_json([nested(row) for row in batch.rows])
     elif csv:
@@ -63,16 +66,23 @@ def run(
     elif output is None:
         for row in batch.rows:
             if not row["problem"]:
-                print(f"{row['file']}: {row['sentence']}")
+                own = "".join(f" {n}: {v:.3g}." for n, v in nested(row).get("own", {}).items())
+                print(f"{row['file']}: {row['sentence']}{own}")
     finish_batch(batch, f"described into {output}" if output else "described")
 
 
 def _describe_one(
-    image: Path, specular: Path | None, asked: list[str], map_: Path | None, alike: bool, json: bool
+    image: Path,
+    specular: Path | None,
+    model: Path | None,
+    asked: list[str],
+    map_: Path | None,
+    alike: bool,
+    json: bool,
 ) -> None:
     extras: dict[str, Any] = {}
     with working("Describing"):
-        found = describe(image, specular)
+        found = describe(image, specular, model=model)
         if alike:
             from texturist.workflows.resemblance import resemblance
 
@@ -109,6 +119,9 @@ def _print_description(found: Description) -> None:
         print(f"  {name:20}{value:+5.2f} ± {error:.2f}  {_bar(0.5, 0.5 + value / 4)}")
     if found.material.unfamiliar:
         print("\nThis image is unlike the materials that people rated: do not rely on that table.")
+    if found.own is not None:
+        print("\nyour model")
+        print("\n".join(f"  {name:20}{value:5.3g}" for name, value in found.own.items()))
 
 
 def _bar(start: float, stop: float) -> str:

@@ -12,7 +12,7 @@ import typer
 from texturist.core.errors import TexturistError
 from texturist.core.version import VERSION
 
-# Each verb is the function `run` in the module of that name.
+# Each verb is the function `run`, or the group of verbs `app`, in the module of that name.
 VERBS = {
     "report": "Write one HTML page about an image.",
     "measure": "Describe images by named numbers.",
@@ -29,6 +29,7 @@ VERBS = {
     "rectify": "Estimate a textured plane's slant, and undo it.",
     "generate": "Make a procedural height map, material or stimulus set.",
     "render": "Light a height map, or make its material maps.",
+    "study": "Run an experiment in browsers, and analyse it.",
 }
 
 
@@ -42,8 +43,11 @@ def build(verb: str | None) -> typer.Typer:
     )
     app.callback()(_options)
     for name, summary in VERBS.items():
-        run = import_module(f"texturist.cli.{name}").run if name == verb else lambda: None
-        app.command(name, short_help=summary)(run)
+        module = import_module(f"texturist.cli.{name}") if name == verb else None
+        if group := getattr(module, "app", None):
+            app.add_typer(group, name=name, short_help=summary)
+        else:
+            app.command(name, short_help=summary)(module.run if module else lambda: None)
     return app
 
 

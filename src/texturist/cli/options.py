@@ -32,6 +32,7 @@ Also = Annotated[
     typer.Option(metavar="MAP...", help="The material's other maps, to be copied in the same way."),
 ]
 EvenLight = Annotated[bool, typer.Option("--even-light", help="First even out uneven lighting.")]
+Port = Annotated[int, typer.Option(metavar="N", help="0 takes any that is free.")]
 Json = Annotated[bool, typer.Option("--json", help="Print the result as one JSON document.")]
 
 _FLAGS: dict[str, tuple[Any, str | None]] = {

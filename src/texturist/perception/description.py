@@ -4,7 +4,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from texturist.core.arrays import Array
+from texturist.core.files import PathLike
 from texturist.images.entrance import ImageLike
+from texturist.perception.custom import RatingModel, load_rating_model
 from texturist.perception.embedding import Aspects
 from texturist.perception.looking import is_blank, look_at
 from texturist.perception.material import MaterialRatings
@@ -26,6 +28,8 @@ class Description:
     scales: dict[str, float]
     material: MaterialRatings
     embedding: Array = field(repr=False)
+    own: dict[str, float] | None = None
+    """The ratings of your own model, if one was given."""
 
     def to_dict(self) -> dict[str, Any]:
         """All but the embedding, as plain values."""
@@ -36,11 +40,16 @@ class Description:
             "material": dict(self.material),
             "material_errors": dict(self.material.errors),
             "material_unfamiliar": self.material.unfamiliar,
+            **({} if self.own is None else {"own": dict(self.own)}),
         }
 
 
 def describe(
-    image: ImageLike, specular: ImageLike | None = None, *, mask: ImageLike | None = None
+    image: ImageLike,
+    specular: ImageLike | None = None,
+    *,
+    mask: ImageLike | None = None,
+    model: RatingModel | PathLike | None = None,
 ) -> Description:
     """Predict how an image looks to people. It costs as much as any one of its parts.
 
@@ -50,6 +59,8 @@ def describe(
         A second view for the material attributes; see `rate_material`.
     mask
         True or white in a region of both views; its largest rectangle is described.
+    model
+        Your own, from `fit_ratings`, or its file. Its ratings are in `own`.
 
     Examples
     --------
@@ -67,7 +78,11 @@ def describe(
     sentence = "A blank image, with no texture to see."
     if not is_blank(measures):
         sentence = _sentence(chance, scales, material)
-    return Description(sentence, chance, scales, material, Aspects().vector(measures, alone))
+    own = None
+    if model is not None:
+        loaded = model if isinstance(model, RatingModel) else load_rating_model(model)
+        own = loaded.of_measures(measures)
+    return Description(sentence, chance, scales, material, Aspects().vector(measures, alone), own)
 
 
 def _sentence(chance: float, scales: dict[str, float], material: MaterialRatings) -> str:

@@ -10,6 +10,7 @@ from texturist.core.files import PathLike
 from texturist.core.progress import Progress, silent
 from texturist.core.tables import check_table
 from texturist.images.folders import find_images
+from texturist.perception.custom import RatingModel, load_rating_model
 from texturist.perception.description import describe
 
 
@@ -18,6 +19,7 @@ def describe_files(
     table: PathLike | None = None,
     *,
     specular: PathLike | None = None,
+    model: PathLike | None = None,
     progress: Progress | None = None,
 ) -> Batch:
     """Describe files, and the images below folders: one row each, also written to a CSV `table`.
@@ -28,6 +30,8 @@ def describe_files(
     ----------
     specular
         A folder with each image's specular view under the same name; for one image, its file.
+    model
+        The file of your own model, whose ratings get the columns own.NAME.
 
     Examples
     --------
@@ -39,12 +43,13 @@ def describe_files(
     path, found = check_table(table), find_images(images)
     if specular is not None and not Path(specular).is_dir() and len(found) > 1:
         raise TexturistError(f"For several images, {specular} must be a folder of specular views.")
-    jobs = []
+    jobs, own = [], None if model is None else load_rating_model(model)
+    extras = [] if model is None else [Path(model)]
     for name, image in found.items():
         views = [image]
         if specular is not None:
             views.append(Path(specular, name) if Path(specular).is_dir() else Path(specular))
-        jobs.append(Job({"file": name}, partial(_row, views), views))
+        jobs.append(Job({"file": name}, partial(_row, views, own), [*views, *extras]))
     return run_batch(jobs, path, {"job": "describe"}, progress or silent)
 
 
@@ -57,9 +62,9 @@ def nested(row: Row) -> Row:
     return document
 
 
-def _row(views: list[Path], _advance: Progress) -> Row:
+def _row(views: list[Path], model: RatingModel | None, _advance: Progress) -> Row:
     row: Row = {}
-    for name, value in describe(*views).to_dict().items():
+    for name, value in describe(*views, model=model).to_dict().items():
         parts = value if isinstance(value, dict) else {"": value}
         row |= {f"{name}.{part}".rstrip("."): each for part, each in parts.items()}
     return row

@@ -10,8 +10,9 @@ from texturist.core.arrays import Array, Picture
 from texturist.core.errors import TexturistError
 from texturist.core.files import PathLike, check_output
 from texturist.images.entrance import ImageLike, as_opaque, as_picture, resized, shrink_to
+from texturist.images.pixels import as_rgb
 from texturist.images.writing import check_format, write
-from texturist.reports.drawing import SIGNED, as_rgb, heat, picture_url
+from texturist.reports.drawing import SIGNED, heat, picture_url
 from texturist.reports.sheets import label_picture, labelled_sheet
 from texturist.segmentation.detectors import DETECTORS
 from texturist.segmentation.half_discs import half_disc_masks

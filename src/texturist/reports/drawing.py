@@ -3,7 +3,6 @@
 import base64
 import io
 
-import cv2
 import numpy as np
 from matplotlib import colormaps
 from matplotlib.axes import Axes
@@ -11,6 +10,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
 from texturist.core.arrays import Array
+from texturist.images.encoding import encoded
 
 INK, MUTED, RULE, ACCENT = "#1f2328", "#656d76", "#d8dbe0", "#b4532a"
 SERIES = (ACCENT, "#2a6fb4", "#3d8b5f", "#8a63b8")
@@ -21,15 +21,7 @@ _PIXELS_PER_INCH = 160
 
 def picture_url(picture: Array) -> str:
     """A grey or RGB picture in [0, 1] as a PNG data URL."""
-    levels = np.round(np.clip(picture, 0, 1) * 255).astype(np.uint8)
-    return _png_url(cv2.imencode(".png", levels[..., ::-1] if levels.ndim == 3 else levels)[1].data)
-
-
-def as_rgb(picture: Array) -> Array:
-    """A new RGB picture; what is transparent is laid over white."""
-    planes = np.atleast_3d(picture)
-    rgb = np.broadcast_to(planes[..., :3], (*planes.shape[:2], 3)).copy()
-    return rgb if planes.shape[2] < 4 else 1 + (rgb - 1) * planes[..., 3:]
+    return data_url(encoded(picture))
 
 
 def heat_url(values: Array) -> str:
@@ -46,7 +38,7 @@ def heat(values: Array, low: float, high: float) -> Array:
 def figure_url(figure: Figure) -> str:
     file = io.BytesIO()
     figure.savefig(file, format="png", dpi=_PIXELS_PER_INCH, pil_kwargs={"compress_level": 3})
-    return _png_url(file.getbuffer())
+    return data_url(file.getvalue())
 
 
 def figure_picture(figure: Figure) -> Array:
@@ -56,10 +48,13 @@ def figure_picture(figure: Figure) -> Array:
     return picture
 
 
-def chart(x_label: str, y_label: str) -> tuple[Figure, Axes]:
-    """A half-width figure with quiet axes."""
-    figure = Figure((5, 3.1))
-    axes = figure.add_axes((0.14, 0.16, 0.84, 0.81))
+def chart(
+    x_label: str, y_label: str, inches: tuple[float, float] | None = None
+) -> tuple[Figure, Axes]:
+    """A half-width figure with quiet axes. At another size its margins are found, which is
+    slower."""
+    figure = Figure(inches or (5, 3.1), layout="constrained" if inches else None)
+    axes = figure.add_subplot() if inches else figure.add_axes((0.14, 0.16, 0.84, 0.81))
     axes.spines[["top", "right"]].set_visible(False)
     axes.spines[["left", "bottom"]].set_color(RULE)
     axes.tick_params(which="both", colors=RULE, labelcolor=MUTED, labelsize=9)
@@ -93,5 +88,5 @@ def correlation_grid(cells: list[list[Array]], rows: list[str], columns: list[st
     return figure
 
 
-def _png_url(contents: memoryview) -> str:
-    return "data:image/png;base64," + base64.b64encode(contents).decode()
+def data_url(contents: bytes, kind: str = "image/png") -> str:
+    return f"data:{kind};base64," + base64.b64encode(contents).decode()

@@ -3,12 +3,9 @@
 import os
 from pathlib import Path
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-
 from texturist.core.errors import TexturistError
-from texturist.core.files import PathLike, check_output, replacing
+from texturist.core.files import PathLike
 from texturist.core.progress import Progress, silent
-from texturist.core.version import VERSION
 from texturist.descriptors.ps.layout import Settings
 from texturist.images.entrance import ImageLike, as_opaque, shrink_to
 from texturist.reports.boundaries import boundaries_section
@@ -17,6 +14,7 @@ from texturist.reports.drawing import picture_url
 from texturist.reports.perception import perception_section
 from texturist.reports.statistics import statistics_section
 from texturist.reports.synthesis import synthesis_section
+from texturist.reports.writing import check_page, write_page
 
 # The report looks at no more pixels than these, which keeps it to a few seconds.
 _GREY_PIXELS, _COLOUR_PIXELS = 512**2, 320**2
@@ -34,9 +32,7 @@ def report(
     >>> import texturist as tx
     >>> tx.report(tx.sample("wood"), "wood.html")
     """
-    if Path(path).suffix.lower() not in (".html", ".htm"):
-        raise TexturistError(f"The report {path} is a web page. End its name with .html.")
-    check_output(path, [image])
+    check_page(path, image)
     whole = as_opaque(image)
     picture = shrink_to(whole, _GREY_PIXELS if whole.ndim == 2 else _COLOUR_PIXELS)
     if min(picture.shape[:2]) < 16:
@@ -45,12 +41,10 @@ def report(
             "report. Use one of 64 a side or more."
         )
     settings = Settings(scales=min(Settings().scales, min(picture.shape[:2]).bit_length() - 3))
-    templates = Environment(
-        loader=PackageLoader("texturist.reports"), autoescape=True, undefined=StrictUndefined
-    )
-    page = templates.get_template("report.html").render(
+    write_page(
+        path,
+        "report.html",
         name=Path(image).name if isinstance(image, str | os.PathLike) else "Image",
-        version=VERSION,
         size=whole.shape,
         shown=picture.shape,
         url=picture_url(picture),
@@ -60,5 +54,3 @@ def report(
         statistics=statistics_section(picture, settings),
         descriptors=descriptors_section(picture),
     )
-    with replacing(path) as temporary:
-        temporary.write_text(page, "utf-8", "replace")

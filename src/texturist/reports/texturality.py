@@ -6,9 +6,10 @@ import numpy as np
 from texturist.core.arrays import Array, Picture
 from texturist.core.files import PathLike, check_output
 from texturist.images.entrance import ImageLike, as_picture, shrink_to
+from texturist.images.pixels import as_rgb
 from texturist.images.writing import check_format, write
 from texturist.perception.patches import Patch, best_patch, texturality_map
-from texturist.reports.drawing import as_rgb, heat
+from texturist.reports.drawing import heat
 from texturist.reports.sheets import labelled_sheet
 
 _SHOWN = 640**2

@@ -1,0 +1,1 @@
+"""Experiments: their definition, their schedules, their stored responses and their analysis."""

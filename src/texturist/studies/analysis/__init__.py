@@ -1,0 +1,1 @@
+"""From judgments to the papers' tables. `reports/` draws them."""

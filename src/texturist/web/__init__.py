@@ -1,0 +1,1 @@
+"""The servers and pages: the participants' and the studio's."""

@@ -1,0 +1,123 @@
+"""What both servers need: safe headers, bounded requests, and a socket to listen on."""
+
+import asyncio
+import socket
+from collections.abc import AsyncIterator, Callable
+from pathlib import Path
+from typing import TypeVar
+
+import uvicorn
+from fastapi import FastAPI, HTTPException, Request
+from fastapi.responses import JSONResponse
+from fastapi.staticfiles import StaticFiles
+from pydantic import BaseModel, ValidationError
+from starlette.requests import ClientDisconnect
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from texturist.core.errors import TexturistError, check_integer
+
+Model = TypeVar("Model", bound=BaseModel)
+
+STATIC = Path(__file__).with_name("static")
+MOST_JSON_BYTES = 2**19
+_SECONDS_FOR_A_PART = 60
+
+_POLICY = (
+    b"default-src 'self'; img-src 'self' blob: data:; media-src blob:; base-uri 'none'; "
+    b"form-action 'none'; frame-ancestors 'none'"
+)
+_HEADERS = [
+    (b"content-security-policy", _POLICY),
+    (b"x-content-type-options", b"nosniff"),
+    (b"referrer-policy", b"no-referrer"),
+    (b"cross-origin-resource-policy", b"same-origin"),
+]
+
+
+def new_app() -> FastAPI:
+    """It serves /static, and answers a `TexturistError` with status 400 and the message."""
+    app = FastAPI(openapi_url=None)
+    app.add_middleware(_SafeHeaders)
+    app.mount("/static", StaticFiles(directory=STATIC))
+
+    @app.exception_handler(TexturistError)
+    async def refuse(_request: Request, error: TexturistError) -> JSONResponse:
+        return JSONResponse({"detail": str(error)}, 400)
+
+    return app
+
+
+async def body_parts(request: Request, limit: int) -> AsyncIterator[bytes]:
+    """A request's body, refused as soon as it is said or seen to be over `limit` bytes."""
+    size, parts = 0, request.stream()
+    try:
+        while max(size, int(request.headers.get("content-length", 0))) <= limit:
+            async with asyncio.timeout(_SECONDS_FOR_A_PART):
+                part = await anext(parts, None)
+            if part is None:
+                return
+            size += len(part)
+            yield part
+    except (TimeoutError, ClientDisconnect) as error:
+        raise HTTPException(408, "The request did not arrive whole.") from error
+    amount = f"{limit >> 20} MB" if limit >> 20 else f"{limit >> 10} KB"
+    raise HTTPException(413, f"That is over the limit of {amount}.", {"connection": "close"})
+
+
+async def json_body(request: Request, model: type[Model], limit: int = MOST_JSON_BYTES) -> Model:
+    body = b"".join([part async for part in body_parts(request, limit)])
+    try:
+        return model.model_validate_json(body)
+    except ValidationError as error:
+        problem = error.errors()[0]
+        place = ".".join(map(str, problem["loc"]))[:80]
+        raise HTTPException(422, f"{place or 'The request'}: {problem['msg']}.") from error
+
+
+def bearer_token(request: Request) -> str:
+    return request.headers.get("authorization", "").removeprefix("Bearer ")
+
+
+def serve(app: ASGIApp, host: str, port: int, ready: Callable[[str], object]) -> None:
+    """Listen, call `ready` with the address, and answer until Ctrl-C. Port 0 is any free one."""
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        address = host, check_integer("port", port, 0, 65535)
+        listener = socket.create_server(address, family=family, backlog=2048)
+    except (OSError, TypeError) as error:
+        raise TexturistError(
+            f"Cannot listen on {host}, port {port}: {error}. Choose another port."
+        ) from error
+    with listener:
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        name = socket.getfqdn() if host in ("0.0.0.0", "::") else host
+        settings = uvicorn.Config(
+            app,
+            log_level="error",
+            access_log=False,
+            server_header=False,
+            timeout_keep_alive=75,
+            timeout_graceful_shutdown=3,
+            ws="none",
+        )
+        settings.load()
+        ready(f"http://{f'[{name}]' if ':' in name else name}:{listener.getsockname()[1]}")
+        try:
+            uvicorn.Server(settings).run([listener])
+        except KeyboardInterrupt:
+            return
+
+
+class _SafeHeaders:
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                message["headers"] = [*message["headers"], *_HEADERS]
+                if all(name != b"cache-control" for name, _ in message["headers"]):
+                    message["headers"].append((b"cache-control", b"no-store"))
+            await send(message)
+
+        await self._app(scope, receive, with_headers)

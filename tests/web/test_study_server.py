@@ -1,0 +1,157 @@
+"""The server, as a participant's page and the owner use it. The participants are scripts."""
+
+import secrets
+import sqlite3
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import httpx
+import pytest
+
+import texturist as tx
+from texturist.studies.export import study_tables
+from texturist.studies.running import RunningStudy
+
+TEXTURE = '[[task]]\nkind = "texture"\nrepeats = 100\n'
+SCREEN = {"screen_width": 800, "screen_height": 600, "pixel_ratio": 1}
+
+
+def client(server, token=None):
+    headers = {"Authorization": f"Bearer {token or secrets.token_hex(16)}"}
+    link = server.links["participants"]
+    return httpx.Client(base_url=link, headers=headers, trust_env=False, verify=False)
+
+
+def joined(server, **more):
+    person = client(server)
+    assert person.post("participants", json={"screen": SCREEN, **more}).status_code == 204
+    assert answer(person, 0).status_code == 204
+    return person
+
+
+def answer(person, step, **fields):
+    return person.post("responses", json={"step": step, "milliseconds": 5, **fields})
+
+
+def test_what_was_acknowledged_survives_a_kill_and_resending_counts_once(make_study, start_server):
+    make_study(TEXTURE)
+    server = start_server("study", "serve", "study")
+    links, people = server.links, [joined(server) for _ in range(20)]
+    acknowledged, under_way = [0] * 20, threading.Event()
+
+    def work(n):
+        try:
+            for step in range(1, 401):
+                answer(people[n], step, ratings=[step % 2]).raise_for_status()
+                acknowledged[n] = step
+                if sum(acknowledged) > 300:
+                    under_way.set()
+        except httpx.TransportError:
+            pass
+
+    with ThreadPoolExecutor(20) as pool:
+        jobs = pool.map(work, range(20))
+        assert under_way.wait(60)
+        server.kill()
+        list(jobs)
+    server.start()
+    assert server.links == links
+    assert max(acknowledged) < 400
+    for person, last in zip(people, acknowledged, strict=True):
+        assert person.get("state").json()["done"] - 1 in (last, last + 1)
+        person.post("participants", json={"screen": SCREEN})
+        for step in (last + 1, last + 1, max(1, last)):
+            wrong = step <= last
+            assert answer(person, step, ratings=[(step + wrong) % 2]).status_code == 204
+    rows = study_tables("study")["ratings"]
+    assert len(rows) == sum(acknowledged) + 20
+    assert all(row["rating"] == row["trial"] % 2 for row in rows)
+
+
+def test_bad_requests_are_refused_and_keep_nothing(make_study, start_server):
+    make_study('[[task]]\nkind = "grouping"\n' + TEXTURE)
+    person = joined(start_server("study", "serve", "study"))
+    everything = [{"members": [0, 1, 2, 3]}]
+    refused = [
+        (400, answer(person, 2, groups=everything)),
+        (400, answer(person, 1, ratings=[1])),
+        (400, answer(person, 1, groups=[{"members": [0, 1, 2]}])),
+        (400, answer(person, 1, groups=[*everything, {"members": [1]}])),
+        (422, answer(person, 1, groups=[{"members": [0, 1, 2, 3], "reason": "x" * 501}])),
+        (422, answer(person, -1)),
+        (422, answer(person, 1, groups=everything, extra=1)),
+        (422, person.post("responses", content=b'{"step": 1, "milliseconds": NaN}')),
+        (422, person.post("responses", content=b"[" * 100_000)),
+        (422, person.post("responses", content=b"\xff\xfe")),
+        (413, person.post("responses", content=b" " * 600_000)),
+        (413, person.post("responses", content=iter([b" " * 100_000] * 6))),
+    ]
+    assert [reply.status_code for _, reply in refused] == [status for status, _ in refused]
+    assert person.get("state").json()["done"] == 1
+    assert answer(person, 1, groups=everything).status_code == 204
+    assert answer(person, 2, groups=[{"members": [0, 1]}]).status_code == 400
+    answer(person, 2, groups=[]), answer(person, 3)
+    assert [answer(person, 4, ratings=r).status_code for r in ([2], [], [1, 1], [1])] == [
+        400,
+        400,
+        400,
+        204,
+    ]
+
+
+def test_nobody_sees_anothers_data_and_names_give_nothing_away(make_study, start_server):
+    make_study('codes = ["P1", "=P2"]\n[[task]]\nkind = "resemblance"\n', count=2)
+    server = start_server("study", "serve", "study")
+    assert server.address.startswith("http://127.0.0.1:")
+    person, stranger = joined(server, code=" =p2 "), client(server)
+    answer(person, 1, ratings=[1])
+    state = person.get("state")
+    assert not any(word in state.text for word in ("secret", "synthes", "left"))
+    files = [person.get(f"stimuli/{name}") for name in state.json()["steps"][0]["show"]]
+    differing = {key for key in files[0].headers if files[0].headers[key] != files[1].headers[key]}
+    assert differing <= {"content-length", "date"}
+    assert stranger.get("state").status_code == answer(stranger, 2, ratings=[0]).status_code == 401
+    for code, message in (("=P2", "in use"), ("P3", "not one of"), ("", "not one of")):
+        assert message in stranger.post("participants", json={"screen": SCREEN, "code": code}).text
+    assert stranger.get(f"{server.address}/s/guess/front").status_code == 404
+    assert stranger.get("stimuli/..%2Fresponses.db").status_code == 404
+    results = f"{server.address}/results/ratings.csv"
+    assert person.get(results).status_code == 401
+    owner = client(server, server.links["owner"].partition("#")[2])
+    assert owner.get(results).text.splitlines()[1].startswith("'=P2,resemblance,1,False,secret")
+    with pytest.raises(tx.TexturistError, match="Choose another port"):
+        tx.serve_study("study", port=server.port)
+
+
+def test_edits_spare_those_who_began_but_a_stimulus_may_not_change(make_study, start_server):
+    make_study(TEXTURE)
+    server = start_server("study", "serve", "study")
+    person = joined(server)
+    before = person.get("state").json()
+    server.kill()
+    toml = Path("study/study.toml")
+    toml.write_text("seed = 9\n" + toml.read_text().replace("100", "1"))
+    server.start()
+    assert person.get("state").json() == before
+    assert len(joined(server).get("state").json()["steps"]) == 4
+    server.kill()
+    tx.write("study/stimuli/secret1.png", tx.read("study/stimuli/secret2.png"))
+    with pytest.raises(tx.TexturistError, match="stimuli/secret1 has changed"):
+        RunningStudy("study")
+    sqlite3.connect("study/responses.db").execute("PRAGMA user_version = 2").connection.close()
+    with pytest.raises(tx.TexturistError, match="newer texturist"):
+        tx.export_study("study")
+
+
+def test_a_response_that_cannot_be_saved_is_not_acknowledged(make_study, start_server):
+    make_study(TEXTURE)
+    person = joined(start_server("study", "serve", "study"))
+    database = sqlite3.connect("study/responses.db", isolation_level=None)
+    database.execute(
+        "CREATE TRIGGER t BEFORE INSERT ON responses BEGIN SELECT RAISE(FAIL, 'full'); END"
+    )
+    assert answer(person, 1, ratings=[1]).status_code == 503
+    database.execute("DROP TRIGGER t").connection.close()
+    assert answer(person, 1, ratings=[0]).status_code == 204
+    assert [row["rating"] for row in study_tables("study")["ratings"]] == [0]
