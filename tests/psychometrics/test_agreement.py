@@ -23,7 +23,7 @@ def test_alpha_equals_the_reference_library(level, seed):
 
 
 def test_alpha_is_one_for_agreement_and_undefined_for_one_value():
-    assert krippendorff_alpha(np.tile([1.0, 2, 5], (3, 1))) == 1
+    assert krippendorff_alpha(np.tile([1.0, 2, 5], (3, 1))) == pytest.approx(1)
     assert np.isnan(krippendorff_alpha(np.ones((3, 4))))
 
 

@@ -59,6 +59,7 @@ def test_a_pair_that_nobody_saw_is_missing_and_a_merge_counts_a_half():
     )
     np.testing.assert_equal(pooled.values, [[1, 0.5, np.nan], [0.5, 1, 0], [np.nan, 0, 1]])
     assert pooled.counts.tolist() == [[1, 1, 0], [1, 2, 1], [0, 1, 1]]
+    np.testing.assert_allclose(pooled.distances()[1], [0.625, 0, 0.875])
 
 
 def test_the_matrix_of_groups_leaves_out_each_stimulus_with_itself():

@@ -52,6 +52,7 @@ def test_files_are_matched_by_name_or_else_by_order(simulated):
     means.rename(index=lambda name: f"set/{name.upper()}.PNG")[::-1].to_csv("shuffled.csv")
     whole.tables["similarity"].to_csv("bare.csv", header=False, index=False)
     means.to_csv("nameless.csv", index=False)
+    whole = tx.analyze(similarity="out/similarity.csv", ratings="out/mean_ratings.csv")
     for similarity, ratings in [
         ("out/similarity.csv", "shuffled.csv"),
         ("bare.csv", "out/mean_ratings.csv"),
@@ -62,7 +63,7 @@ def test_files_are_matched_by_name_or_else_by_order(simulated):
         np.testing.assert_allclose(
             again.tables["axis_regressions"]["r_squared"][:2],
             whole.tables["axis_regressions"]["r_squared"][:2],
-            atol=0.02,
+            atol=0.005,
         )
     means[1:].to_csv("short.csv", index=False)
     with pytest.raises(tx.TexturistError, match="89 stimuli and another 90"):

@@ -33,8 +33,16 @@ def report_written(
 
 
 class _Messages(logging.Handler):
+    """Says each thing once."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._said: set[str] = set()
+
     def emit(self, record: logging.LogRecord) -> None:
-        say(record.getMessage())  # looks up sys.stderr afresh, which a live bar replaces
+        if (message := record.getMessage()) not in self._said:
+            self._said.add(message)
+            say(message)  # looks up sys.stderr afresh, which a live bar replaces
 
 
 @contextmanager

@@ -25,26 +25,22 @@ def krippendorff_alpha(
     """
     check_choice("level", level, ("interval", "ordinal", "nominal"))
     table = np.asarray(ratings, float)
-    table = table[:, (~np.isnan(table)).sum(0) > 1]
-    units = np.nonzero(~np.isnan(table))[1]
-    values = table[~np.isnan(table)]
-    if len(np.unique(values)) < 2:
+    seen = table == table
+    seen &= seen.sum(0) > 1  # a lone rating has nothing to agree with
+    values, sizes = table[seen], seen.sum(0)
+    if not values.size or values.min() == values.max():
         return np.nan
-    if level == "ordinal":  # its distances are those between mid-ranks
-        values = rankdata(values)
-
-    def disagreement(groups: Array) -> float:
-        """Over each group's pairs, the summed squared distance over its size less one."""
-        sizes = np.bincount(groups)
-        if level == "nominal":
-            kinds, counts = np.unique(np.column_stack([groups, values]), axis=0, return_counts=True)
-            pairs = sizes**2 - np.bincount(kinds[:, 0].astype(int), counts**2)
-        else:
-            centred = values - (np.bincount(groups, values) / sizes)[groups]
-            pairs = 2 * sizes * np.bincount(groups, centred**2)
-        return float((pairs / (sizes - 1)).sum())
-
-    return 1 - disagreement(units) / disagreement(0 * units)
+    # For each stimulus, and then for all together, the squared distances summed over all pairs.
+    if level == "nominal":
+        counts = np.array([(seen & (table == kind)).sum(0) for kind in np.unique(values)])
+        within, overall = sizes**2 - (counts**2).sum(0), values.size**2 - (counts.sum(1) ** 2).sum()
+    else:
+        values = rankdata(values) if level == "ordinal" else values  # distances between mid-ranks
+        centred = np.zeros(table.shape)
+        centred[seen] = values - values.mean()
+        squares = np.einsum("ij,ij->j", centred, centred)
+        within, overall = sizes * squares - centred.sum(0) ** 2, values.size * squares.sum()
+    return float(1 - (within / (sizes - 1)).sum() / (overall / (values.size - 1)))
 
 
 class Anova(NamedTuple):

@@ -5,13 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.linalg import eigh
 from scipy.sparse import csr_array
-from scipy.sparse.csgraph import connected_components, dijkstra, minimum_spanning_tree
+from scipy.sparse.csgraph import connected_components, minimum_spanning_tree
 from scipy.sparse.linalg import eigsh
 from scipy.spatial.distance import pdist, squareform
 from sklearn.metrics import euclidean_distances
 
 from texturist.core.arrays import Array
 from texturist.core.errors import TexturistError, check_integer
+from texturist.core.jit import kernel
 from texturist.psychometrics.scores import pearson
 
 _NO_LENGTH = 1e-9  # a sparse graph would take an edge of length zero for none
@@ -88,8 +89,40 @@ def shortest_paths(distances: Array, neighbours: int | None = None) -> Array:
     if connected_components(graph, directed=False)[0] > 1:
         everything = np.nan_to_num(lengths, nan=1.001 * np.nanmax(lengths))
         graph = graph.maximum(minimum_spanning_tree(csr_array(np.triu(everything, 1))))
-    paths: Array = dijkstra(graph.maximum(graph.T))
+    graph, paths = graph.maximum(graph.T), np.full((count, count), np.inf)
+    sources = np.random.default_rng(0).permutation(count)
+    _fill_paths(graph.indptr.astype(int), graph.indices.astype(int), graph.data, sources, paths)
     return paths
+
+
+@kernel
+def _fill_paths(starts: Array, ends: Array, lengths: Array, sources: Array, paths: Array) -> None:
+    """Bellman and Ford's queue, which takes over the whole row of a node that has been a source.
+
+    In a random order those soon lie all round, so that few edges are followed.
+    Source: Peng, Hu, Zhao and Su (2012).
+    """
+    count = len(paths)
+    done, queued = np.zeros(count, np.bool_), np.zeros(count, np.bool_)
+    ring = np.empty(count, np.int64)
+    for source in sources:
+        reach = paths[source]
+        reach[source], ring[0], head, tail = 0, source, 0, 1
+        while head < tail:
+            node = ring[head % count]
+            head, queued[node], here = head + 1, False, reach[node]
+            if done[node]:
+                known = paths[node]
+                for other in range(count):
+                    reach[other] = min(reach[other], here + known[other])
+                continue
+            for edge in range(starts[node], starts[node + 1]):
+                other = ends[edge]
+                if here + lengths[edge] < reach[other]:
+                    reach[other] = here + lengths[edge]
+                    if not queued[other]:
+                        ring[tail % count], queued[other], tail = other, True, tail + 1
+        done[source] = True
 
 
 def _classical(distances: Array, dimensions: int) -> Embedding:

@@ -23,9 +23,19 @@ class Similarity:
     counts: Array
     """How many people judged each pair."""
 
-    def of(self, places: Array) -> "Similarity":
-        square = np.ix_(places, places)
-        return Similarity([self.names[p] for p in places], self.values[square], self.counts[square])
+    sorted_by_people: bool = False
+
+    def distances(self) -> Array:
+        """1 - similarity. For people's groups, each pair first gets one more, average, judgment.
+
+        Else pairs that a few people all put together would have no length, and chains of them
+        would shrink an Isomap to a few points.
+        """
+        values = self.values
+        if self.sorted_by_people and len(values) > 1:
+            usual = np.nansum(np.triu(values, 1)) / max(1, np.triu(self.counts > 0, 1).sum())
+            values = (values * self.counts + usual) / (self.counts + 1)
+        return np.where(np.eye(len(values)), 0, 1 - values)
 
 
 def check_count(stimuli: int) -> None:
@@ -53,7 +63,7 @@ def pool_similarity(judgments: pd.DataFrame) -> Similarity:
         counts += ~np.isnan(own)
     values = totals / np.where(counts, counts, np.nan)
     np.fill_diagonal(values, 1)
-    return Similarity(names, values, counts)
+    return Similarity(names, values, counts, "group" in judgments)
 
 
 def stimuli_in(judgments: pd.DataFrame) -> list[str]:

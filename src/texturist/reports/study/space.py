@@ -14,7 +14,7 @@ from texturist.reports.structure import hue, label_points, matrix_figure, spaced
 from texturist.reports.study.blocks import Block, picture, table
 from texturist.studies.analysis.result import Analysis
 
-_THUMBNAIL = 0.085  # of the plane's width
+_THUMBNAIL = 0.11  # of the plane's width
 
 
 def similarity_blocks(found: Analysis) -> Iterator[Block]:
@@ -141,8 +141,9 @@ def _plane(found: Analysis, across: str, up: str, pictured: bool) -> Figure:
     )
     axes.set_aspect("equal", "datalim")
     side = _THUMBNAIL * (np.ptp(points, 0).max() or 1)
-    for place in spaced(points, 1.25 * side) if pictured else ():
-        small = as_rgb(covering(next(frames(found.images[stimuli.index[place]])), (64, 64)))
+    for place in spaced(points, 1.15 * side) if pictured else ():
+        square = covering(next(frames(found.images[stimuli.index[place]])), (128, 128))
+        small = as_rgb(square[32:96, 32:96])  # its middle, or a fine texture would be plain grey
         x, y = points[place] - side / 2
         axes.imshow(small, extent=(x, x + side, y, y + side), zorder=2, aspect=axes.get_aspect())
         outline = np.array([[x, y]]) + side * np.array([[0, 0], [1, 0], [1, 1], [0, 1], [0, 0]])

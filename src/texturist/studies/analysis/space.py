@@ -55,11 +55,11 @@ def analyse_space(
     labels: "pd.Series[str] | None",
     settings: SpaceSettings,
 ) -> None:
-    names, distances = pd.Index(similarity.names), 1 - similarity.values
+    names, distances = pd.Index(similarity.names), similarity.distances()
     found.add("similarity", pd.DataFrame(similarity.values, names, names), "stimulus")
     found.add("pair_counts", pd.DataFrame(similarity.counts, names, names), "stimulus")
     found.figures["unseen_pairs"] = int(np.isnan(distances).sum() // 2)
-    if len(names) < LEAST_COMPARED or np.nanmax(distances) <= 0:
+    if len(names) < LEAST_COMPARED or np.nanmax(distances) < 1e-9:
         found.notes.append(f"A space needs {LEAST_COMPARED} stimuli that differ in similarity.")
         return
     if labels is not None and not 3 <= labels[names].nunique() <= _MOST_LABELS:
