@@ -35,7 +35,7 @@ def recipes(count, first_seed=0):
 def picture_of(item):
     """A file's picture, or a recipe's, rendered."""
     if isinstance(item, tx.Recipe):
-        return tx.render(item.generate(), tile=True)
+        return item.render()
     return tx.read(item)
 
 

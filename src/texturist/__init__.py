@@ -13,11 +13,14 @@ __version__ = VERSION
 _HOMES = {
     "Analysis": "studies.analysis.result",
     "BoundaryScore": "segmentation.scoring",
+    "Candidate": "atlas.design",
     "Comparison": "perception.comparison",
     "Description": "perception.description",
     "FeatureMaps": "descriptors.dense.maps",
     "FilterBank": "filters.banks",
+    "Hit": "catalog.searching",
     "LaplacianPyramid": "filters.laplacian",
+    "Library": "catalog.library",
     "MaterialMaps": "rendering.maps",
     "MaterialRatings": "perception.material",
     "Measurement": "descriptors.measurement",
@@ -25,6 +28,7 @@ _HOMES = {
     "RatingModel": "perception.custom",
     "Recipe": "procedural.recipe",
     "Rectification": "segmentation.rectification",
+    "ReducedStack": "catalog.stacks",
     "RegionTree": "segmentation.regions",
     "SteerablePyramid": "filters.steerable",
     "Synthesis": "synthesis.result",
@@ -37,7 +41,10 @@ _HOMES = {
     "cooccurrence_matrices": "descriptors.cooccurrence",
     "describe": "perception.description",
     "describe_files": "perception.files",
+    "design": "atlas.design",
     "draw": "reports.sheets",
+    "draw_candidates": "reports.candidates",
+    "draw_hits": "reports.hits",
     "draw_methods": "reports.methods",
     "draw_regions": "reports.boundaries",
     "draw_steps": "reports.boundaries",
@@ -54,19 +61,25 @@ _HOMES = {
     "fuse": "procedural.operators",
     "generate": "procedural.family",
     "histogram_distance": "descriptors.distances",
+    "index": "catalog.indexing",
     "inpaint": "synthesis.inpainting",
     "laplacian_pyramid": "filters.laplacian",
     "learn_textons": "descriptors.textons.learning",
     "load_rating_model": "perception.custom",
     "load_recipe": "procedural.recipe",
+    "load_stack": "catalog.stacks",
     "load_textons": "descriptors.textons.dictionary",
+    "locate": "perception.space",
     "make_tileable": "synthesis.tiling",
+    "map_library": "reports.library",
     "markov_chain": "synthesis.copying.markov",
     "material_maps": "rendering.maps",
     "measure": "descriptors.family",
     "measure_files": "descriptors.files",
     "models": "procedural.family",
+    "near_duplicates": "catalog.duplicates",
     "new_study": "studies.creation",
+    "open_library": "catalog.library",
     "periodic_component": "filters.periodic",
     "place": "procedural.placement",
     "procedural_set": "workflows.procedural_set",
@@ -74,12 +87,14 @@ _HOMES = {
     "rate_scales": "perception.scales",
     "read": "images.reading",
     "rectify": "segmentation.rectification",
+    "reduce_stack": "catalog.reduction",
     "region_tree": "segmentation.regions",
     "render": "rendering.render",
     "report": "reports.page",
     "resemblance": "workflows.resemblance",
     "sample": "samples",
     "score_boundaries": "segmentation.scoring",
+    "search": "catalog.searching",
     "segment": "segmentation.regions",
     "serve_study": "web.study",
     "steerable_pyramid": "filters.steerable",
@@ -94,6 +109,17 @@ _HOMES = {
 __all__ = sorted(_HOMES)
 
 if TYPE_CHECKING:
+    from texturist.atlas.design import Candidate as Candidate
+    from texturist.atlas.design import design as design
+    from texturist.catalog.duplicates import near_duplicates as near_duplicates
+    from texturist.catalog.indexing import index as index
+    from texturist.catalog.library import Library as Library
+    from texturist.catalog.library import open_library as open_library
+    from texturist.catalog.reduction import reduce_stack as reduce_stack
+    from texturist.catalog.searching import Hit as Hit
+    from texturist.catalog.searching import search as search
+    from texturist.catalog.stacks import ReducedStack as ReducedStack
+    from texturist.catalog.stacks import load_stack as load_stack
     from texturist.core.errors import TexturistError as TexturistError
     from texturist.core.threads import threads as threads
     from texturist.descriptors.cooccurrence import cooccurrence_matrices as cooccurrence_matrices
@@ -132,6 +158,7 @@ if TYPE_CHECKING:
     from texturist.perception.patches import best_patch as best_patch
     from texturist.perception.patches import texturality_map as texturality_map
     from texturist.perception.scales import rate_scales as rate_scales
+    from texturist.perception.space import locate as locate
     from texturist.perception.texturality import texturality as texturality
     from texturist.procedural.family import generate as generate
     from texturist.procedural.family import models as models
@@ -145,6 +172,9 @@ if TYPE_CHECKING:
     from texturist.rendering.render import render as render
     from texturist.reports.boundaries import draw_regions as draw_regions
     from texturist.reports.boundaries import draw_steps as draw_steps
+    from texturist.reports.candidates import draw_candidates as draw_candidates
+    from texturist.reports.hits import draw_hits as draw_hits
+    from texturist.reports.library import map_library as map_library
     from texturist.reports.methods import draw_methods as draw_methods
     from texturist.reports.page import report as report
     from texturist.reports.sheets import draw as draw

@@ -36,7 +36,10 @@ def test_compilation_is_announced_once_and_then_cached(tmp_path):
     assert (first.count("Compiling"), second) == (1, "")
 
 
-@pytest.mark.parametrize("verb", VERBS)
+STUDY_VERBS = [f"study {verb}" for verb in ("new", "serve", "export", "analyze", "fit")]
+
+
+@pytest.mark.parametrize("verb", [*(verb for verb in VERBS if verb != "study"), *STUDY_VERBS])
 def test_every_verb_has_help_and_json(run, verb):
     assert "--json" in run(f"{verb} --help").out
 

@@ -4,7 +4,8 @@ from pathlib import Path
 import pytest
 
 import texturist as tx
-from texturist.core.batch import Job, run_batch
+from texturist.core.batch import run_batch
+from texturist.core.jobs import Job
 
 TABLE = Path("table.csv")
 

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from texturist.cli.options import Json, given, with_options_of
+from texturist.cli.options import Ignore, Json, given, with_options_of
 from texturist.cli.terminal import print_json, working
 from texturist.descriptors.discrimination import DEFAULT_FEATURES
 from texturist.descriptors.family import DESCRIPTORS
@@ -23,9 +23,7 @@ def run(
         list[str] | None,
         typer.Option(metavar="NAME,...", help="Judge by these attributes or scales alone."),
     ] = None,
-    ignore: Annotated[
-        list[str] | None, typer.Option(metavar="NAME,...", help="colour, direction or both.")
-    ] = None,
+    ignore: Ignore = None,
     test: Annotated[
         bool, typer.Option(help="Also test whether they are samples of one texture.")
     ] = True,

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from texturist.cli.options import Json, Table
+from texturist.cli.options import Json, Scheduler, Table
 from texturist.cli.terminal import finish_batch, print_json, say, working
 from texturist.core.errors import TexturistError, check_choice
 from texturist.core.files import check_output
@@ -42,6 +42,7 @@ def run(
         Path | None, typer.Option(metavar="MODEL.npz", help="Also rate by one from 'study fit'.")
     ] = None,
     csv: Annotated[bool, typer.Option("--csv", help="Print one row a file, as CSV.")] = False,
+    scheduler: Scheduler = None,
     json: Json = False,
 ) -> None:
     """Predict how images look to people: texturality, twelve scales and sixteen attributes.
@@ -50,7 +51,7 @@ def run(
     files that are new or changed.
     """
     asked = [check_choice("attribute", n, ATTRIBUTES) for n in split_names(",".join(why or []))]
-    if len(images) == 1 and not images[0].is_dir() and output is None and not csv:
+    if len(images) == 1 and not images[0].is_dir() and not (output or csv or scheduler):
         if specular and specular.is_dir():
             specular /= images[0].name
         _describe_one(images[0], specular, model, asked, map_, resemblance, json)
@@ -58,7 +59,9 @@ def run(
     if asked or map_ or resemblance:
         raise TexturistError("--why, --map and --resemblance take one image, and no -o or --csv.")
     with working("Describing") as progress:
-        batch = describe_files(images, output, specular=specular, model=model, progress=progress)
+        batch = describe_files(
+            images, output, specular=specular, model=model, scheduler=scheduler, progress=progress
+        )
     if json:
         print_json([nested(row) for row in batch.rows])
     elif csv:

@@ -1,6 +1,7 @@
 """`texturist generate`."""
 
 import textwrap
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -14,8 +15,6 @@ from texturist.core.files import check_output
 from texturist.images.writing import bit_depths, check_format, write
 from texturist.procedural.family import MODELS, Model
 from texturist.procedural.recipe import Recipe, load_recipe
-from texturist.rendering.maps import material_maps
-from texturist.rendering.render import render
 
 
 def _switch(name: str, text: str) -> Any:
@@ -41,8 +40,8 @@ def run(
     lit: Annotated[bool, _switch("render", "Write it lit; see also the verb render.")] = False,
     depth: Depth = None,
     maps: Maps = False,
-    ramp: Ramp = "stone",
-    roughness: Roughness = 0.7,
+    ramp: Ramp = None,
+    roughness: Roughness = None,
     normals: Normals = "opengl",
     show: Annotated[bool, _switch("list", "List the models, or one's parameters.")] = False,
     sheet: Annotated[bool, _switch("sheet", "Draw every model, or 12 draws of one.")] = False,
@@ -72,7 +71,8 @@ def run(
     if sheet:
         _sheet(names, output, seed or 0, json)
         return
-    chosen = _recipe(model, recipe, random, seed, options)
+    own = given({"seed": seed, "depth": depth, "ramp": ramp, "roughness": roughness})
+    chosen = _recipe(model, recipe, random, own, options)
     if maps:
         check_folder(output)
         save_recipe = save_recipe or output / f"{chosen.model}.json"
@@ -88,15 +88,14 @@ def run(
     about: dict[str, Any] = {"recipe": chosen.to_dict()}
     remark = f", with {chosen.model}, seed {chosen.seed}"
     with working("Generating"):
-        height, paths = chosen.generate(shape), [output]
+        paths = [output]
         if maps:
-            style: dict[str, Any] = {"ramp": ramp, "roughness": roughness, "normals": normals}
-            made = material_maps(height, depth=depth, tile=True, **style)
+            made = chosen.maps(shape, normals)
             paths = made.save(output, chosen.model)
             about["depth"] = made.depth
             remark += f", at a depth of {made.depth:.4g}"
         else:
-            write(output, render(height, depth=depth, tile=True) if lit else height, bits or 8)
+            write(output, chosen.render(shape) if lit else chosen.generate(shape), bits or 8)
     if save_recipe:
         chosen.save(save_recipe)
         paths.append(save_recipe)
@@ -104,16 +103,16 @@ def run(
 
 
 def _recipe(
-    model: str | None, file: Path | None, random: bool, seed: int | None, options: dict[str, Any]
+    model: str | None, file: Path | None, random: bool, own: dict[str, Any], options: dict[str, Any]
 ) -> Recipe:
     """A stored, random or default recipe, with the options laid over it."""
     if file and not model and not random:
         base = load_recipe(file)
     elif model and not file:
-        base = Recipe.random(model, seed or 0) if random else Recipe(model)
+        base = Recipe.random(model, own.get("seed", 0)) if random else Recipe(model)
     else:
         raise TexturistError("Give either a MODEL or --recipe. --list shows the models.")
-    return Recipe(base.model, base.parameters | options, base.seed if seed is None else seed)
+    return replace(base, parameters=base.parameters | options, **own)
 
 
 def _list(names: list[str], json: bool) -> None:

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from texturist.rendering.maps import RAMPS
+from texturist.rendering.ramps import RAMPS
 
 Depth = Annotated[
     float | None,
@@ -14,8 +14,10 @@ Maps = Annotated[
     bool, typer.Option("--maps", help="Write albedo, height, normal, ao and roughness into -o.")
 ]
 Ramp = Annotated[
-    str,
-    typer.Option(metavar="COLOURS", help=f"With --maps: 402818,d0b080 or {', '.join(RAMPS)}."),
+    str | None,
+    typer.Option(metavar="COLOURS", help=f"Low to high: 402818,d0b080 or {', '.join(RAMPS)}."),
 ]
-Roughness = Annotated[float, typer.Option(metavar="X", help="With --maps: from 0 to 1.")]
+Roughness = Annotated[
+    float | None, typer.Option(metavar="X", help="With --maps: 0 to 1. Default: 0.7.")
+]
 Normals = Annotated[str, typer.Option(metavar="NAME", help="With --maps: opengl or directx.")]

@@ -29,6 +29,11 @@ VERBS = {
     "rectify": "Estimate a textured plane's slant, and undo it.",
     "generate": "Make a procedural height map, material or stimulus set.",
     "render": "Light a height map, or make its material maps.",
+    "design": "Find procedural textures from words, scales or a photo.",
+    "index": "Index a folder's images for search and map.",
+    "search": "Find indexed images by example, words or scales.",
+    "map": "Write a zoomable map of a library.",
+    "reduce": "Reduce a stack of lights or views, or restore one.",
     "study": "Run an experiment in browsers, and analyse it.",
 }
 

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from texturist.cli.options import Json, Mask, Table, given, with_options_of
+from texturist.cli.options import Json, Mask, Scheduler, Table, given, with_options_of
 from texturist.cli.terminal import finish_batch, print_json, working
 from texturist.core.tables import print_table
 from texturist.descriptors.family import DESCRIPTORS, measure
@@ -24,6 +24,7 @@ def run(
         bool | None,
         typer.Option("--frames", help="Average over each folder, multi-page file or video given."),
     ] = None,
+    scheduler: Scheduler = None,
     json: Json = False,
     **options: Any,
 ) -> None:
@@ -33,7 +34,7 @@ def run(
     measures only the files that are new or changed.
     """
     options = given(options) | {"mask": mask, "frames": frames}
-    if len(images) == 1 and (frames or not images[0].is_dir()) and output is None:
+    if len(images) == 1 and (frames or not images[0].is_dir()) and not (output or scheduler):
         with working("Measuring"):
             values = measure(images[0], features, **options).to_dict()
         if json:
@@ -43,7 +44,9 @@ def run(
             print("\n".join(f"{name:{width}}  {value: .6g}" for name, value in values.items()))
         return
     with working("Measuring") as progress:
-        batch = measure_files(images, output, features, progress=progress, **options)
+        batch = measure_files(
+            images, output, features, scheduler=scheduler, progress=progress, **options
+        )
     if json:
         print_json([_nested(dict(row)) for row in batch.rows])
     elif output is None:

@@ -33,6 +33,20 @@ Also = Annotated[
 ]
 EvenLight = Annotated[bool, typer.Option("--even-light", help="First even out uneven lighting.")]
 Port = Annotated[int, typer.Option(metavar="N", help="0 takes any that is free.")]
+Scales = Annotated[
+    list[str] | None,
+    typer.Option("--scale", metavar="NAME=X", help="A scale from 1 to 9, such as regular=8."),
+]
+Description = Annotated[
+    list[str] | None, typer.Argument(metavar="[WORDS]", help='Such as "cracked, fine, brown".')
+]
+Ignore = Annotated[
+    list[str] | None, typer.Option(metavar="NAME,...", help="colour, direction or both.")
+]
+Words = Annotated[str | None, typer.Option(metavar="TEXT", help="The same as WORDS.")]
+Scheduler = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Run the batch on this Dask cluster.")
+]
 Json = Annotated[bool, typer.Option("--json", help="Print the result as one JSON document.")]
 
 _FLAGS: dict[str, tuple[Any, str | None]] = {
@@ -54,6 +68,20 @@ def parse_size(text: str | None) -> Shape | None:
     if not (sides := re.fullmatch(r"\s*(\d{1,9})\s*(?:[xX\u00d7]\s*(\d{1,9})\s*)?", text)):
         raise TexturistError(f"--size is WIDTHxHEIGHT, such as 640x480, not {text!r}.")
     return int(sides[2] or sides[1]), int(sides[1])
+
+
+def parse_words(arguments: list[str] | None, option: str | None) -> str:
+    return ", ".join(filter(None, [" ".join(arguments or []), option]))
+
+
+def parse_scales(given: list[str] | None) -> dict[str, float]:
+    scales = {}
+    for text in given or []:
+        for part in re.split(r",(?=\s*[^\d\s])", text):  # a comma before a digit is a decimal's
+            if not (pair := re.fullmatch(r"\s*(\w+)\s*[=:]\s*(-?\d+(?:[.,]\d*)?)\s*", part)):
+                raise TexturistError(f"--scale is NAME=NUMBER, such as regular=8, not {part!r}.")
+            scales[pair[1]] = float(pair[2].replace(",", "."))
+    return scales
 
 
 def check_folder(output: Path) -> None:

@@ -35,8 +35,8 @@ def run(
     bits: Annotated[int, typer.Option(metavar="N", help="8, 16 or 32.")] = 8,
     linear: Annotated[bool, typer.Option("--linear", help="Write light, not sRGB.")] = False,
     maps: Maps = False,
-    ramp: Ramp = "stone",
-    roughness: Roughness = 0.7,
+    ramp: Ramp = None,
+    roughness: Roughness = None,
     normals: Normals = "opengl",
     json: Json = False,
 ) -> None:
@@ -60,6 +60,7 @@ def run(
                 slant,
                 tilt,
                 albedo=albedo,
+                ramp=ramp,
                 depth=depth,
                 mode=mode,
                 tile=tile,

@@ -122,7 +122,7 @@ def analyze(
     ] = 0.36,
     json: Json = False,
 ) -> None:
-    """Run the papers' analyses on a study or on CSV files, and write a report."""
+    """Analyse a study or CSV files, and write a report."""
     from texturist.reports.study.page import study_report
     from texturist.reports.writing import check_page
     from texturist.studies.analysis.whole import analyze

@@ -10,6 +10,7 @@ from texturist.cli.options import (
     Bits,
     EvenLight,
     Json,
+    Scheduler,
     Seed,
     Size,
     check_folder,
@@ -55,6 +56,7 @@ def run(
         bool, typer.Option("--best-patch", help="Use only the sample's best patch of texture.")
     ] = False,
     even_light: EvenLight = False,
+    scheduler: Scheduler = None,
     json: Json = False,
     **options: Any,
 ) -> None:
@@ -69,6 +71,8 @@ def run(
     common: dict[str, Any] = {"tile": tile, "best_patch": best_patch, "even_light": even_light}
     to_image = output.suffix.lower() in SUFFIXES and not output.is_dir()
     several = count != 1 or any(map(Path.is_dir, samples)) or (len(samples) > 1 and not to_image)
+    if scheduler and (to_image or method == "all"):
+        raise TexturistError("--scheduler is for batches. Give -o a folder.")
     if method == "all":
         from texturist.reports.methods import draw_methods
 
@@ -85,7 +89,15 @@ def run(
         with working("Synthesising") as progress:
             options |= {"count": count, "bits": bits, "mask": mask[0] if mask else None}
             batch = synthesize_files(
-                samples, output, method, shape, seed, progress=progress, **common, **options
+                samples,
+                output,
+                method,
+                shape,
+                seed,
+                scheduler=scheduler,
+                progress=progress,
+                **common,
+                **options,
             )
         if json:
             print_json(batch.rows)

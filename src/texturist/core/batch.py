@@ -4,42 +4,20 @@ import hashlib
 import json
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from concurrent.futures import CancelledError, ThreadPoolExecutor, as_completed
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
-from threading import Event, Lock
-from typing import Any, TypeAlias
+from typing import Any
 
 from texturist.core.errors import TexturistError
 from texturist.core.files import check_output, replacing
+from texturist.core.jobs import Job, Row, run_jobs
 from texturist.core.progress import Progress, silent
 from texturist.core.tables import write_table
-from texturist.core.threads import thread_count, threads
 from texturist.core.version import VERSION
 
-Row: TypeAlias = dict[str, Any]
-
 JOURNAL_FORMAT = 1
-
-# More jobs at once would mostly wait for the GIL, and each holds its own images.
-_MOST_AT_ONCE = 4
-
-
-@dataclass(frozen=True)
-class Job:
-    """One row's worth of work."""
-
-    labels: Row
-    """The row's first cells. The first of all names the job, and is unique in the batch."""
-    work: Callable[[Progress], Row]
-    """Does the job and returns the other cells."""
-    inputs: Sequence[Path] = ()
-    output: Path | None = None
-
-    @property
-    def name(self) -> str:
-        return str(next(iter(self.labels.values())))
 
 
 @dataclass
@@ -61,6 +39,7 @@ def run_batch(
     table: Path | None = None,
     settings: Mapping[str, Any] | None = None,
     progress: Progress = silent,
+    scheduler: str | None = None,
 ) -> Batch:
     """Run the jobs and write their rows to `table`.
 
@@ -83,7 +62,7 @@ def run_batch(
                 rows[job.name] = row
                 record(job, row)
 
-            _run_all(waiting, finish, progress)
+            run_jobs(waiting, len(waiting), finish, progress, scheduler)
     finally:
         batch.rows = [rows[job.name] for job in jobs if job.name in rows]
         if table and (everything := [*journal.earlier_outputs(jobs), *batch.rows]):
@@ -91,38 +70,21 @@ def run_batch(
     return batch
 
 
-def _run_all(jobs: list[Job], finish: Callable[[Job, Row], None], progress: Progress) -> None:
-    workers = max(1, min(len(jobs), thread_count(), _MOST_AT_ONCE))
-    share, stopping, lock, done = thread_count() // workers, Event(), Lock(), 0.0
+def run_all(work: Callable[[Path], Any], paths: Sequence[Path], progress: Progress) -> list[Any]:
+    """The result for each file, for work that needs them all: the first failure stops it."""
+    results = {}
 
-    def run(job: Job) -> None:
-        reached = 0.0
+    def finish(job: Job, row: Row) -> None:
+        if row["problem"]:
+            raise TexturistError(row["problem"])
+        results[row["place"]] = row["result"]
 
-        def advance(fraction: float) -> None:
-            nonlocal done, reached
-            if stopping.is_set():
-                raise CancelledError
-            with lock:
-                done, reached = done + fraction - reached, fraction
-                progress(min(1, done / len(jobs)))
+    def run(path: Path, _advance: Progress) -> Row:
+        return {"result": work(path)}
 
-        advance(0)
-        try:
-            with threads(share):
-                row = {**job.labels, **job.work(advance), "problem": ""}
-        except TexturistError as error:
-            named = any(str(source) in str(error) for source in job.inputs) or not job.inputs
-            row = {**job.labels, "problem": str(error) if named else f"{job.inputs[0]}: {error}"}
-        with lock:
-            finish(job, row)
-        advance(1)
-
-    with ThreadPoolExecutor(workers) as pool:
-        try:
-            for future in as_completed([pool.submit(run, job) for job in jobs]):
-                future.result()
-        finally:
-            stopping.set()
+    jobs = (Job({"place": place}, partial(run, path), [path]) for place, path in enumerate(paths))
+    run_jobs(jobs, len(paths), finish, progress)
+    return [results[place] for place in range(len(paths))]
 
 
 class _Journal:

@@ -22,6 +22,7 @@ class DatabaseFormat:
         if not path.is_file() and (path.exists() or not create):
             raise TexturistError(f"There is no file {path}. Check its name and folder.")
         with database_errors(path):
+            path.parent.mkdir(parents=True, exist_ok=True)
             connection = sqlite3.connect(path, timeout=30, check_same_thread=False)
             try:
                 self._check(connection, path, create)
@@ -50,5 +51,5 @@ class DatabaseFormat:
 def database_errors(path: Path) -> Iterator[None]:
     try:
         yield
-    except sqlite3.Error as error:
+    except (sqlite3.Error, OSError) as error:
         raise TexturistError(f"Cannot use {path}: {error}. Check the file and its disk.") from error

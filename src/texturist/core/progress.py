@@ -9,3 +9,8 @@ Progress: TypeAlias = Callable[[float], object]
 
 def silent(fraction: float) -> None:
     """The progress callback of a caller who is not watching."""
+
+
+def part_of(progress: Progress, start: float, stop: float) -> Progress:
+    """For a step that takes up this part of a job."""
+    return lambda fraction: progress(start + (stop - start) * fraction)

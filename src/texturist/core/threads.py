@@ -14,6 +14,7 @@ from typing import TypeVar
 from texturist.core.errors import check_integer
 
 Item = TypeVar("Item")
+Result = TypeVar("Result")
 
 _count: ContextVar[int | None] = ContextVar("thread_count", default=None)
 _pool: ContextVar[ThreadPoolExecutor | None] = ContextVar("thread_pool", default=None)
@@ -81,6 +82,18 @@ def run_each(work: Callable[[Item], object], items: Sequence[Item], parallel: bo
             wait(others)
         for other in others:
             other.result()
+
+
+def map_each(work: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
+    """The result for each item. Items are spread over the threads, and each gets one of them."""
+    results: dict[int, Result] = {}
+
+    def run(place: int) -> None:
+        with threads(1 if len(items) > 1 else thread_count()):
+            results[place] = work(items[place])
+
+    run_each(run, range(len(items)))
+    return [results[place] for place in range(len(items))]
 
 
 def run_strips(shape: Sequence[int], work: Callable[[slice], object], pixels: int = 2**18) -> None:

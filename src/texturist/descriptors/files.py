@@ -6,8 +6,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from texturist.core.batch import Batch, Job, Row, run_batch
+from texturist.core.batch import Batch, run_batch
 from texturist.core.files import PathLike, path_of
+from texturist.core.jobs import Job, Row
 from texturist.core.progress import Progress, silent
 from texturist.core.tables import check_table
 from texturist.descriptors.family import DESCRIPTORS, averages_frames, measure
@@ -21,6 +22,7 @@ def measure_files(
     *,
     mask: PathLike | None = None,
     frames: bool | None = None,
+    scheduler: str | None = None,
     progress: Progress | None = None,
     **options: Any,
 ) -> Batch:
@@ -28,7 +30,8 @@ def measure_files(
 
     A file that fails is noted in its row and the rest go on. With a table, running the same call
     again measures only what is new or changed. With `frames=True`, each folder given is one
-    sequence and gets one row. The rest is as for `measure`.
+    sequence and gets one row. `scheduler` is the address of a Dask cluster to run on. The rest
+    is as for `measure`.
 
     Examples
     --------
@@ -48,8 +51,10 @@ def measure_files(
     else:
         found = find_images(images, videos=averages_frames(chosen, frames))
 
+    keywords = options | {key: Path(path) for key, path in named.items()}
+
     def work(path: Path, _advance: Progress) -> Row:
-        return measure(path, features, mask=mask, frames=frames, **options).to_dict()
+        return measure(path, features, frames=frames, **keywords).to_dict()
 
     def inputs(path: Path) -> list[Path]:
         inside = sorted(path.rglob("*.*")) if path.is_dir() else []
@@ -58,4 +63,4 @@ def measure_files(
 
     jobs = [Job({"file": name}, partial(work, path), inputs(path)) for name, path in found.items()]
     settings = {"features": list(chosen), "options": repr(chosen), "frames": frames, **named}
-    return run_batch(jobs, table, settings, progress or silent)
+    return run_batch(jobs, table, settings, progress or silent, scheduler)

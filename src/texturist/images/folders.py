@@ -31,9 +31,7 @@ def find_images(
     names: dict[Path, str] = {}
     for source in map(Path, given):
         if source.is_dir():
-            names |= {
-                path: path.relative_to(source).as_posix() for path in _below(source, skip, videos)
-            }
+            names |= {source / name: name for name in image_names(source, skip, videos)}
         else:
             names[source] = source.name
     if not names:
@@ -65,16 +63,17 @@ def unique_stems(names: Iterable[str]) -> list[str]:
     return [stem if uses[stem.casefold()] == 1 else name for name, stem in stems.items()]
 
 
-def _below(folder: Path, skip: Path | None, videos: bool) -> list[Path]:
-    files = []
-    skipped = skip and skip.resolve()
-    for parent, folders, names in os.walk(folder):
+def image_names(folder: Path, skip: Path | None = None, videos: bool = False) -> list[str]:
+    """The paths inside a folder of the images below it, in order."""
+    names, skipped = [], skip and skip.resolve()
+    for parent, folders, files in os.walk(folder):
         folders[:] = [f for f in folders if f[0] != "." and Path(parent, f).resolve() != skipped]
-        files += [Path(parent, name) for name in names if name[0] != "."]
-    suffixes = _SUFFIXES | VIDEO_SUFFIXES if videos else _SUFFIXES
-    images = sorted(path for path in files if path.suffix.lower() in suffixes)
-    if others := len(files) - len(images):
+        inside = "".join(f"{part}/" for part in Path(parent).relative_to(folder).parts)
+        names += [inside + name for name in files if name[0] != "."]
+    suffixes = tuple(_SUFFIXES | VIDEO_SUFFIXES if videos else _SUFFIXES)
+    images = [name for name in names if name.lower().endswith(suffixes)]
+    if others := len(names) - len(images):
         logging.getLogger("texturist").info(
             "Left out %d file(s) in %s without an image's ending.", others, folder
         )
-    return images
+    return sorted(images, key=lambda name: name.replace("/", "\0"))

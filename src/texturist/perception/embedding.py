@@ -8,9 +8,8 @@ import numpy as np
 from texturist.core.arrays import Array, Picture
 from texturist.core.errors import TexturistError, check_choice
 from texturist.core.registry import split_names
-from texturist.descriptors.appearance.descriptor import appearance_of
+from texturist.descriptors.appearance.descriptor import appearance_of, without_colour
 from texturist.images.entrance import ImageLike, as_opaque
-from texturist.images.pixels import to_grey
 from texturist.perception.looking import Measures, fitted, stacked
 from texturist.perception.material import ATTRIBUTES, MaterialRatings
 from texturist.perception.scales import SCALES, scales_of
@@ -20,7 +19,7 @@ Names = str | Sequence[str]
 
 SCALE_UNIT = 3  # steps on a scale that count as one unit of an attribute; then both spread alike
 
-_DIRECTIONS = [
+DIRECTIONS = [
     f"direction.{kind}.{part}"
     for kind in ("horizontal", "rising", "upright_grid", "leaning_grid")
     for part in ("overall", "cycles16", "cycles64")
@@ -49,7 +48,8 @@ class Aspects:
         return cls(tuple(dict.fromkeys(names)), "colour" not in ignored, "direction" not in ignored)
 
     def measure(self, picture: Picture) -> dict[str, float]:
-        return appearance_of(picture if self.colour else to_grey(picture))
+        measures = appearance_of(picture)
+        return measures if self.colour else without_colour(measures)
 
     def vector(self, measures: Measures, ratings: Mapping[str, float]) -> Array:
         if self.attributes:
@@ -96,6 +96,6 @@ def joined(
         ratings,
         scores @ structure["axes"],
         stacked(measures, ("colour.red_green", "colour.yellow_blue")) / _COLOUR_UNIT,
-        stacked(measures, _DIRECTIONS) * (_DIRECTION_WEIGHT * direction),
+        stacked(measures, DIRECTIONS) * (_DIRECTION_WEIGHT * direction),
     )
     return np.concatenate(parts, -1, dtype=np.float32)

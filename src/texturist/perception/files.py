@@ -4,9 +4,10 @@ from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 
-from texturist.core.batch import Batch, Job, Row, run_batch
+from texturist.core.batch import Batch, run_batch
 from texturist.core.errors import TexturistError
 from texturist.core.files import PathLike
+from texturist.core.jobs import Job, Row
 from texturist.core.progress import Progress, silent
 from texturist.core.tables import check_table
 from texturist.images.folders import find_images
@@ -20,6 +21,7 @@ def describe_files(
     *,
     specular: PathLike | None = None,
     model: PathLike | None = None,
+    scheduler: str | None = None,
     progress: Progress | None = None,
 ) -> Batch:
     """Describe files, and the images below folders: one row each, also written to a CSV `table`.
@@ -32,6 +34,8 @@ def describe_files(
         A folder with each image's specular view under the same name; for one image, its file.
     model
         The file of your own model, whose ratings get the columns own.NAME.
+    scheduler
+        The address of a Dask cluster to run on.
 
     Examples
     --------
@@ -50,7 +54,7 @@ def describe_files(
         if specular is not None:
             views.append(Path(specular, name) if Path(specular).is_dir() else Path(specular))
         jobs.append(Job({"file": name}, partial(_row, views, own), [*views, *extras]))
-    return run_batch(jobs, path, {"job": "describe"}, progress or silent)
+    return run_batch(jobs, path, {"job": "describe"}, progress or silent, scheduler)
 
 
 def nested(row: Row) -> Row:

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import numpy as np
+
 from texturist.core.arrays import Array
 from texturist.images.entrance import ImageLike
 from texturist.perception.looking import Measures, fitted, look_at
@@ -34,6 +36,12 @@ def plain_scales(measures: Measures) -> dict[str, float]:
 def scales_of(measures: Measures) -> dict[str, Any]:
     ends = fitted("scales")
     return {name: _on_scale(formula(measures), ends[name]) for name, formula in FORMULAS.items()}
+
+
+def deviation_for(contrast: float) -> float:
+    """The standard deviation of luma that is rated as this contrast."""
+    roots = np.linspace(0.05, 0.7, 256)
+    return float(np.interp(contrast, _on_scale(roots, fitted("scales")["contrast"]), roots) ** 2)
 
 
 def _on_scale(value: Any, ends: Array) -> Any:

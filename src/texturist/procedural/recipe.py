@@ -1,14 +1,18 @@
 """A model, its parameters and a seed: all that is needed to make a picture again."""
 
 import json
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any
 
 from texturist.core.arrays import Picture, Shape
-from texturist.core.errors import TexturistError, check_choice, check_integer
+from texturist.core.errors import TexturistError, check_choice, check_integer, check_number
 from texturist.core.files import PathLike, check_input, replacing
+from texturist.core.limits import check_shape
 from texturist.procedural.family import MODELS, Model, generate
+from texturist.rendering.maps import MaterialMaps, material_maps
+from texturist.rendering.ramps import ramp_colours
+from texturist.rendering.render import render
 
 FORMAT = 1
 _MOST_BYTES = 2**16
@@ -30,10 +34,23 @@ class Recipe:
     model: str
     parameters: dict[str, Any] = field(default_factory=dict)
     seed: int = 0
+    transposed: bool = False
+    """Rows and columns change places, so that what would run across runs down."""
+    depth: float | None = None
+    ramp: str | None = None
+    roughness: float | None = None
+    """These three are as for `material_maps`."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "parameters", MODELS.settings(self.model, self.parameters))
         object.__setattr__(self, "seed", check_integer("seed", self.seed, 0))
+        if not isinstance(self.transposed, bool):
+            raise TexturistError(f"transposed must be true or false, not {self.transposed!r}.")
+        for name in ("depth", "roughness"):
+            if (value := getattr(self, name)) is not None:
+                object.__setattr__(self, name, check_number(name, value, 0, 1))
+        if self.ramp is not None:
+            ramp_colours(self.ramp)
 
     @classmethod
     def random(cls, model: str, seed: int = 0) -> "Recipe":
@@ -41,10 +58,25 @@ class Recipe:
         return cls(model, Model(check_choice("model", model, MODELS)).sample(seed), seed)
 
     def generate(self, shape: Shape = (512, 512)) -> Picture:
-        return generate(self.model, shape, self.seed, **self.parameters)
+        """Its height map."""
+        if not self.transposed:
+            return generate(self.model, shape, self.seed, **self.parameters)
+        return generate(self.model, check_shape(shape)[::-1], self.seed, **self.parameters).T.copy()
+
+    def render(self, shape: Shape = (512, 512), **light: Any) -> Picture:
+        """Lit, at its depth and in its colours. `light` is as for `render`."""
+        own: dict[str, Any] = {"depth": self.depth, "ramp": self.ramp, "tile": True}
+        return render(self.generate(shape), **(own | light))
+
+    def maps(self, shape: Shape = (512, 512), normals: str = "opengl") -> MaterialMaps:
+        own: dict[str, Any] = {"depth": self.depth, "ramp": self.ramp, "roughness": self.roughness}
+        return material_maps(self.generate(shape), **own, normals=normals, tile=True)
 
     def to_dict(self) -> dict[str, Any]:
-        return {"format": FORMAT, **asdict(self)}
+        """Without the entries that are not set."""
+        entries = {each.name: getattr(self, each.name) for each in fields(Recipe)}
+        given = {name: v for name, v in entries.items() if v is not None and v is not False}
+        return {"format": FORMAT, **given, "parameters": dict(self.parameters)}
 
     def save(self, path: PathLike) -> None:
         with replacing(path) as temporary:
@@ -61,8 +93,9 @@ def load_recipe(path: PathLike) -> Recipe:
         if check_integer("format", stored["format"], 1) > FORMAT:
             raise TexturistError("It is from a newer texturist. Upgrade to read it.")
         for key in stored:
-            check_choice("entry", key, ("format", "model", "parameters", "seed"))
-        return Recipe(stored["model"], dict(stored["parameters"]), stored["seed"])
+            check_choice("entry", key, ("format", *(each.name for each in fields(Recipe))))
+        own = [stored.pop(key) for key in ("format", "model", "parameters", "seed")]
+        return Recipe(own[1], dict(own[2]), own[3], **stored)
     except TexturistError as error:
         raise TexturistError(f"{path}: {error}") from error
     except KeyError as error:

@@ -50,8 +50,8 @@ class KernelModel:
     intercept: Array
 
     @classmethod
-    def from_arrays(cls, arrays: Mapping[str, Array]) -> "KernelModel":
-        return cls(*(arrays[field.name] for field in fields(cls)))
+    def from_arrays(cls, arrays: Mapping[str, Array], prefix: str = "") -> "KernelModel":
+        return cls(*(arrays[prefix + field.name] for field in fields(cls)))
 
     def __call__(self, features: Array) -> Array:
         basis = _basis(self.scores(features) @ self.projection, self._count)

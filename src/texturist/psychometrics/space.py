@@ -22,10 +22,11 @@ def facing(coordinates: Array, ratings: Array) -> Array:
 
 
 def scales_for_axes(coordinates: Array, ratings: Array) -> Array:
-    """(axes, scales): an axis takes the scales that correlate with it at least half as much as
-    its best one does. The paper chose from the same table by eye; this rule is our reading."""
+    """(axes, scales): an axis takes the scales that correlate with it significantly, at about
+    p < 0.01, and at least its best one. The paper chose from the same table by eye; this rule is
+    our reading."""
     strength = np.nan_to_num(abs(column_correlations(coordinates, ratings)))
-    chosen: Array = strength >= strength.max(1, keepdims=True) / 2
+    chosen: Array = strength >= np.minimum(2.58 / len(ratings) ** 0.5, strength.max(1)[:, None])
     return chosen
 
 

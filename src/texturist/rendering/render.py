@@ -1,14 +1,18 @@
 """A lit picture of a height map."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from texturist.core.arrays import Picture
 from texturist.core.errors import check_choice, check_number
 from texturist.core.threads import shared_pool
-from texturist.images.colour import from_linear
+from texturist.images.colour import from_linear, to_linear
 from texturist.images.entrance import ImageLike
+from texturist.images.heights import as_height
 from texturist.rendering.direct import direct_light
 from texturist.rendering.horizon import Horizons
+from texturist.rendering.ramps import painted, ramp_table
 from texturist.rendering.relief import as_relief
 
 MODES = ("full", "direct")
@@ -21,6 +25,7 @@ def render(
     tilt: float = 135,
     *,
     albedo: float = 0.6,
+    ramp: str | Sequence[str] | None = None,
     depth: float | None = None,
     mode: str = "full",
     tile: bool | None = None,
@@ -36,6 +41,8 @@ def render(
         Its direction in the picture, anticlockwise from the right; 135 is the top left.
     albedo
         The share of light that the surface reflects.
+    ramp
+        Paint it by height, as `material_maps` does, and expose it to show those colours.
     depth
         From a height of 0 to one of 1, as a share of the shorter side. By default, the depth that
         gives a root mean square slope of 0.75, whatever the pattern's scale, but at most 0.25.
@@ -63,5 +70,15 @@ def render(
         light = direct_light(relief, slant, tilt)
         if mode == "full":
             light += Horizons(relief, _DIRECTIONS).reflected(light, albedo, _BOUNCES)
-    light *= np.float32(albedo)
+    if ramp is None:
+        light *= np.float32(albedo)
+    else:
+        light = coloured(light, painted(as_height(height), ramp_table(ramp)))
     return light if linear else from_linear(light)
+
+
+def coloured(light: Picture, albedo: Picture) -> Picture:
+    """Linear light off an sRGB albedo, exposed so that the average place shows its own colour."""
+    shading = light / np.float32(light.mean() or 1)
+    lit: Picture = to_linear(albedo) * shading[..., None]
+    return lit

@@ -6,9 +6,11 @@ from pathlib import Path
 from texturist.core.errors import TexturistError
 from texturist.core.files import PathLike
 from texturist.core.progress import Progress, silent
+from texturist.descriptors.appearance.view import LEAST_SIDE
 from texturist.descriptors.ps.layout import Settings
 from texturist.images.entrance import ImageLike, as_opaque, shrink_to
 from texturist.reports.boundaries import boundaries_section
+from texturist.reports.candidates import place_section
 from texturist.reports.descriptors import descriptors_section
 from texturist.reports.drawing import picture_url
 from texturist.reports.perception import perception_section
@@ -49,6 +51,7 @@ def report(
         shown=picture.shape,
         url=picture_url(picture),
         perception=perception_section(whole),
+        place=place_section(whole) if min(whole.shape[:2]) >= LEAST_SIDE else None,
         synthesis=synthesis_section(picture, settings, seed, progress or silent),
         boundaries=boundaries_section(shrink_to(whole, _GREY_PIXELS)),
         statistics=statistics_section(picture, settings),

@@ -16,7 +16,6 @@ from texturist.descriptors.dense.maps import FeatureMaps
 from texturist.filters.banks import FilterBank
 from texturist.images.writing import check_format, write
 from texturist.procedural.recipe import Recipe
-from texturist.rendering.render import render
 from texturist.reports.drawing import INK, MUTED, SIGNED, figure_picture, heat
 from texturist.reports.scores import score_figure
 from texturist.segmentation.scoring import BoundaryScore
@@ -45,7 +44,9 @@ def draw(
         write(path, figure_picture(score_figure(subject)))
     elif isinstance(subject, np.ndarray) and subject.ndim == 2 and subject.dtype.kind in "iu":
         write(path, label_picture(subject))
-    elif isinstance(subject, list | tuple) and {type(each) for each in subject} == {Recipe}:
+    elif isinstance(subject, list | tuple) and {isinstance(each, Recipe) for each in subject} == {
+        True
+    }:
         write(path, _recipe_sheet(subject))
     else:
         raise TexturistError("draw takes a filter bank, feature maps, labels, recipes or a score.")
@@ -53,7 +54,7 @@ def draw(
 
 def _recipe_sheet(recipes: Sequence[Recipe]) -> Array:
     _check_count(len(recipes))
-    lit = (_fitted(render(recipe.generate(), tile=True), 256) for recipe in recipes)
+    lit = (_fitted(recipe.render(), 256) for recipe in recipes)
     cells = [(p, each.model, f"seed {each.seed}") for p, each in zip(lit, recipes, strict=True)]
     return labelled_sheet(cells, min(len(cells), 4 if len(cells) <= 12 else 6))
 
@@ -114,18 +115,20 @@ def _fitted(plane: Array, side: int) -> Array:
 
 
 def labelled_sheet(cells: list[tuple[Array, str, str]], columns: int) -> Array:
-    """Equal pictures in a grid, with two lines of text under each."""
+    """Equal pictures in a grid, each above a title and a note, which may have several lines."""
     _check_count(len(cells))
     height, width = cells[0][0].shape[:2]
-    pitch = height + 2 * _LINE + _GAP, max(width, min(2 * height, 200) // 2) + _GAP
+    lines = 2 + max(note.count("\n") for _, _, note in cells)
+    pitch = height + lines * _LINE + _GAP, max(width, min(2 * height, 200) // 2) + _GAP
     size = math.ceil(len(cells) / columns) * pitch[0] + _GAP, columns * pitch[1] + _GAP
     corners = [
         (_GAP + index // columns * pitch[0], _GAP + index % columns * pitch[1])
         for index in range(len(cells))
     ]
     figure = Figure(((size[1] + 0.5) / 100, (size[0] + 0.5) / 100), dpi=100)
-    for (top, left), (_, *lines) in zip(corners, cells, strict=True):
-        for number, (text, colour) in enumerate(zip(lines, (INK, MUTED), strict=True), 1):
+    for (top, left), (_, title, note) in zip(corners, cells, strict=True):
+        for number, text in enumerate([title, *note.split("\n")], 1):
+            colour = INK if number == 1 else MUTED
             x, y = left / size[1], 1 - (top + height + number * _LINE - 2) / size[0]
             figure.text(x, y, text, color=colour, fontsize=_POINTS, parse_math=False)
     sheet = figure_picture(figure)

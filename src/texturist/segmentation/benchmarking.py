@@ -6,9 +6,10 @@ from pathlib import Path
 
 import numpy as np
 
-from texturist.core.batch import Batch, Job, Row, run_batch
+from texturist.core.batch import Batch, run_batch
 from texturist.core.errors import check_integer
 from texturist.core.files import PathLike
+from texturist.core.jobs import Job, Row
 from texturist.core.progress import Progress
 from texturist.images.entrance import ImageLike
 from texturist.images.folders import find_images

@@ -5,8 +5,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from texturist.core.batch import Batch, Job, Row, run_batch
+from texturist.core.batch import Batch, run_batch
 from texturist.core.files import PathLike, check_output
+from texturist.core.jobs import Job, Row
 from texturist.core.progress import Progress
 from texturist.images.folders import images_for, unique_stems
 from texturist.images.writing import check_format, write

@@ -6,9 +6,10 @@ from functools import partial
 from pathlib import Path
 
 from texturist.core.arrays import Shape
-from texturist.core.batch import Batch, Job, Row, run_batch
+from texturist.core.batch import Batch, run_batch
 from texturist.core.errors import TexturistError, check_choice, check_integer
 from texturist.core.files import PathLike, replacing
+from texturist.core.jobs import Job, Row
 from texturist.core.limits import check_shape
 from texturist.core.progress import Progress, silent
 from texturist.core.seeds import derive_seed

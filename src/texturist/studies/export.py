@@ -5,10 +5,10 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from texturist.core.batch import Row
 from texturist.core.database import database_errors
 from texturist.core.errors import TexturistError
 from texturist.core.files import PathLike
+from texturist.core.jobs import Row
 from texturist.core.tables import write_table
 from texturist.studies.schedule import Plan
 from texturist.studies.store import STORE_NAME, Participant, Store

@@ -6,9 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from texturist.core.arrays import Shape
-from texturist.core.batch import Batch, Job, Row, run_batch
+from texturist.core.batch import Batch, run_batch
 from texturist.core.errors import check_integer
 from texturist.core.files import PathLike, path_of
+from texturist.core.jobs import Job, Row
 from texturist.core.limits import check_shape
 from texturist.core.progress import Progress, silent
 from texturist.core.seeds import derive_seed
@@ -61,6 +62,7 @@ def synthesize_files(
     mask: PathLike | None = None,
     best_patch: bool = False,
     even_light: bool = False,
+    scheduler: str | None = None,
     progress: Progress | None = None,
     **options: Any,
 ) -> Batch:
@@ -78,6 +80,8 @@ def synthesize_files(
         8 or 16; by default each sample's depth.
     mask
         One for all the samples.
+    scheduler
+        The address of a Dask cluster to run on.
     **options
         As for `synthesize`.
 
@@ -96,10 +100,10 @@ def synthesize_files(
     check_format("*.png", 8 if bits is None else bits)
     folder = Path(folder)
     images = images_for(samples, folder)
-    extras = [Path(value) for value in METHODS.files(method, options).values()]
+    extras = {key: Path(value) for key, value in METHODS.files(method, options).items()}
     masks = [] if mask is None else [Path(path_of("mask", mask))]
     common = {"tile": tile, "best_patch": best_patch, "even_light": even_light}
-    keywords = {"mask": masks or None, **common, **options}
+    keywords = {"mask": masks or None, **common, **options, **extras}
 
     def work(sample: Path, output: Path, own_seed: int, advance: Progress) -> Row:
         row = synthesize_file(
@@ -115,9 +119,9 @@ def synthesize_files(
             labels = {"output": output, "sample": name, "seed": own_seed, "method": method}
             run = partial(work, sample, folder / output, own_seed)
             row = {**labels, **columns, "version": VERSION}
-            jobs.append(Job(row, run, [sample, *extras, *masks], folder / output))
+            jobs.append(Job(row, run, [sample, *extras.values(), *masks], folder / output))
     settings = {"shape": shape, "bits": bits, **common}
-    return run_batch(jobs, folder / TABLE_NAME, settings, progress or silent)
+    return run_batch(jobs, folder / TABLE_NAME, settings, progress or silent, scheduler)
 
 
 def method_columns(method: str, options: Mapping[str, Any]) -> Row:

@@ -18,7 +18,7 @@ from fastapi.responses import FileResponse, JSONResponse, Response
 
 from texturist.core.files import PathLike
 from texturist.core.tables import print_table
-from texturist.core.threads import run_each
+from texturist.core.threads import map_each
 from texturist.images.encoding import thumbnail
 from texturist.images.frames import frames
 from texturist.studies import responses
@@ -170,9 +170,8 @@ def _add_stimulus_routes(app: FastAPI, study: RunningStudy) -> None:
     small: dict[Path, bytes] = {}
     if any(getattr(task, "reference", False) for task in study.definition.task):
         paths = list(study.files.values())
-        run_each(
-            lambda path: small.update({path: thumbnail(next(frames(path)), _THUMBNAIL)}), paths
-        )
+        made = map_each(lambda path: thumbnail(next(frames(path)), _THUMBNAIL), paths)
+        small = dict(zip(paths, made, strict=True))
 
     @app.get("/s/{key}/stimuli/{alias}")
     async def stimulus(request: Request, alias: str) -> Response:

@@ -6,11 +6,12 @@ from pathlib import Path
 import numpy as np
 
 from texturist.core.arrays import Array, Shape
-from texturist.core.batch import Batch, Job, Row, run_batch
+from texturist.core.batch import Batch, run_batch
 from texturist.core.errors import check_integer
 from texturist.core.files import PathLike
+from texturist.core.jobs import Job, Row
 from texturist.core.limits import check_shape
-from texturist.core.progress import Progress, silent
+from texturist.core.progress import Progress, part_of, silent
 from texturist.core.seeds import derive_seed
 from texturist.core.version import VERSION
 from texturist.descriptors.family import measure
@@ -50,7 +51,7 @@ def procedural_set(
     count, seed = check_integer("count", count, 1, 10_000), check_integer("seed", seed, 0)
     shape, advance = check_shape(shape), progress or silent
     places = [list(MODELS)[index % len(list(MODELS))] for index in range(count)]
-    recipes = _choose(places, seed, lambda done: advance(_CHOOSING * done))
+    recipes = _choose(places, seed, part_of(advance, 0, _CHOOSING))
 
     def work(recipe: Recipe, output: Path, _advance: Progress) -> Row:
         height = recipe.generate(shape)
@@ -66,9 +67,7 @@ def procedural_set(
         output = Path(folder, name)
         jobs.append(Job(labels | recipe.parameters, partial(work, recipe, output), (), output))
     table = Path(folder, TABLE_NAME)
-    return run_batch(
-        jobs, table, {"shape": shape}, lambda f: advance(_CHOOSING + (1 - _CHOOSING) * f)
-    )
+    return run_batch(jobs, table, {"shape": shape}, part_of(advance, _CHOOSING, 1))
 
 
 def _choose(places: list[str], seed: int, progress: Progress) -> list[Recipe]:

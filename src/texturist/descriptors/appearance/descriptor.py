@@ -1,5 +1,10 @@
 """Every measure of appearance, from one pyramid and one spectrum."""
 
+from collections.abc import Mapping
+from functools import cache
+
+import numpy as np
+
 from texturist.core.arrays import Picture
 from texturist.descriptors.appearance.bands import band_measures
 from texturist.descriptors.appearance.detail import CLOSE_SIDE, detail, patterns
@@ -52,3 +57,16 @@ def appearance_of(picture: Picture) -> dict[str, float]:
     for group, measures in groups.items():
         values |= {f"{group}.{name}": value for name, value in measures.items()}
     return {name: float(values[name]) for name in sorted(values)}
+
+
+def without_colour(measures: Mapping[str, float]) -> dict[str, float]:
+    """The measures that the same picture would have in grey."""
+    return {**measures, **_of_any_grey()}
+
+
+@cache
+def _of_any_grey() -> dict[str, float]:
+    blank = appearance_of(np.zeros((64, 64), np.float32))
+    return {
+        n: v for n, v in blank.items() if n.startswith(("colour.", "detail.colour", "layout.tint"))
+    }

@@ -1,14 +1,13 @@
 """Measuring the stimuli that were judged."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
 from pathlib import Path
 
 import pandas as pd
 
-from texturist.core.batch import Job, Row, run_batch
-from texturist.core.errors import TexturistError
-from texturist.core.progress import Progress
+from texturist.core.batch import run_all
+from texturist.core.jobs import Row
+from texturist.core.progress import Progress, part_of
 from texturist.descriptors.family import measure
 from texturist.images.frames import frames
 from texturist.studies.analysis.judgments import images_of
@@ -19,15 +18,7 @@ def measured(
     names: Sequence[str], folder: Path, work: Callable[[Path], Row], progress: Progress
 ) -> pd.DataFrame:
     """A row for each stimulus. One that cannot be measured stops the analysis."""
-
-    def run(path: Path, _advance: Progress) -> Row:
-        return work(path)
-
-    paths = enumerate(images_of(names, folder))
-    batch = run_batch([Job({"": n}, partial(run, p), [p]) for n, p in paths], progress=progress)
-    if batch.problems:
-        raise TexturistError(batch.problems[0])
-    return pd.DataFrame(batch.rows, list(names)).drop(columns=["", "problem"])
+    return pd.DataFrame(run_all(work, images_of(names, folder), progress), list(names))
 
 
 def ps_summaries(path: Path) -> Row:
@@ -45,10 +36,12 @@ def eleven_statistics(
         table = pd.DataFrame(map(_unprefixed, rows))
         return {"mean": table.mean(), "first": table.iloc[0], "last": table.iloc[-1]}
 
-    def share(done: int) -> Progress:
-        return lambda fraction: progress((done + fraction) / len(folders))
-
-    tables = [measured(names, folder, by_frame, share(n)) for n, folder in enumerate(folders)]
+    shares = [
+        part_of(progress, n / len(folders), (n + 1) / len(folders)) for n in range(len(folders))
+    ]
+    tables = [
+        measured(names, folder, by_frame, own) for folder, own in zip(folders, shares, strict=True)
+    ]
     means = [pd.DataFrame(list(table["mean"]), list(names)) for table in tables]
     if len(folders) == 1 and all(map(is_video, images_of(names, folders[0]))):
         ends = [pd.DataFrame(list(tables[0][end]), list(names)) for end in ("first", "last")]

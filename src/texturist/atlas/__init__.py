@@ -1,0 +1,1 @@
+"""From a description or an example to procedural recipes."""

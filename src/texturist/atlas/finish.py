@@ -1,0 +1,63 @@
+"""What a pattern's parameters cannot give: its depth, its colours and its gloss."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from texturist.core.arrays import Picture
+from texturist.images.colour import from_linear, to_linear
+from texturist.perception.looking import Measures, look_at
+from texturist.perception.scales import SCALES
+from texturist.perception.vocabulary import COLOURS
+from texturist.perception.wishes import Wish
+from texturist.procedural.recipe import Recipe
+from texturist.rendering.ramps import colours_from, ramp_colours, ramp_text
+from texturist.rendering.relief import as_relief
+from texturist.rendering.render import render
+
+_SHADES = 0.45, 0.85, 1.2  # of one colour's light, from the lowest ground to the highest
+_DEEPEST = 3  # times the usual depth; any deeper is mostly shadow
+_COLOURING, _GLOSS = ("brightness", "color_vibrancy"), "shininess"
+
+
+def with_deviation(
+    recipe: Recipe, has: float, wants: float, renders: int
+) -> tuple[Recipe, Measures]:
+    """At the depth that gives this standard deviation of luma, with its render's measures."""
+    height = recipe.generate()
+    usual = depth = as_relief(height, None, True).depth
+    for _ in range(renders):
+        power = 1.5 if wants > has else 0.9  # shadows make deep relief gain less
+        depth = depth * (wants / has) ** power
+        depth = float(f"{min(depth, _DEEPEST * usual, 1):.3g}")
+        measures = look_at(render(height, depth=depth, tile=True))
+        has = 10 ** measures["tone.contrast"]
+    return replace(recipe, depth=depth), measures
+
+
+def dressed(recipe: Recipe, wish: Wish, photo: Picture | None) -> Recipe:
+    """In the named colours or the photo's, and as dark, vivid and shiny as was asked."""
+    amounts = {name: level.value for name, level in wish.levels_from(None).items()}
+    if _GLOSS in amounts:
+        recipe = replace(
+            recipe, roughness=round(float(np.clip(0.65 - 0.35 * amounts[_GLOSS], 0.05, 1)), 2)
+        )
+    if wish.colours:
+        light = to_linear(ramp_colours([COLOURS[name] for name in wish.colours]))
+        light = light[np.argsort(light.sum(1))] if len(light) > 1 else np.outer(_SHADES, light[0])
+    elif photo is not None:
+        light = to_linear(colours_from(photo, recipe.generate((128, 128))).clip(0, 1))
+    elif amounts.keys() & _COLOURING:
+        light = to_linear(ramp_colours("clay" if amounts.get("color_vibrancy", 0) > 0 else "stone"))
+    else:
+        return recipe
+    brighter, livelier = (amounts.get(name, 0) for name in _COLOURING)
+    grey = light.mean(1, keepdims=True)
+    light = (grey + (light - grey) * (1.4 if livelier > 0 else 2.5) ** livelier) * 2.4**brighter
+    return replace(recipe, ramp=ramp_text(from_linear(light)))
+
+
+def beyond_reach(wish: Wish) -> list[str]:
+    """Attributes that were named, but that nothing in a recipe sets."""
+    names = [n for n in wish.levels_from(None) if n not in (*SCALES, *_COLOURING, _GLOSS)]
+    return [f"a recipe has no setting for {name.replace('_', ' ')}" for name in names]

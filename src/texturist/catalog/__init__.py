@@ -1,0 +1,1 @@
+"""Many images: an index to search and map, and stacks to reduce."""

@@ -1,0 +1,174 @@
+"""Bringing an index up to date with a folder."""
+
+import hashlib
+import os
+import sqlite3
+import time
+from contextlib import closing
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+
+from texturist.catalog.records import THUMBNAIL, model_id, row_of
+from texturist.catalog.store import FORMAT, folder_of, set_folder
+from texturist.core.database import database_errors
+from texturist.core.errors import TexturistError
+from texturist.core.files import PathLike, check_output
+from texturist.core.jobs import Job, Row, run_jobs
+from texturist.core.progress import Progress, silent
+from texturist.images.encoding import thumbnail
+from texturist.images.entrance import as_opaque
+from texturist.images.folders import image_names
+
+_SECONDS_BETWEEN_COMMITS = 0.5
+
+
+@dataclass
+class Indexed:
+    """How many files a run found in each state."""
+
+    measured: int = 0
+    unchanged: int = 0
+    """Also those that were only renamed, copied or touched."""
+    removed: int = 0
+    problems: list[str] = field(default_factory=list)
+    """A line for each file that could not be used. It is tried again on the next run."""
+
+
+def index(
+    folder: PathLike,
+    path: PathLike,
+    *,
+    scheduler: str | None = None,
+    progress: Progress | None = None,
+) -> Indexed:
+    """Make or update the index of the images below a folder. A killed run goes on when rerun.
+
+    Parameters
+    ----------
+    scheduler
+        The address of a Dask cluster to run on.
+
+    Examples
+    --------
+    >>> import texturist as tx
+    >>> tx.index(tx.sample("brick").parent, "library.db").measured
+    4
+    >>> tx.index(tx.sample("brick").parent, "library.db").measured
+    0
+    """
+    folder, path, done = Path(folder), Path(path), Indexed()
+    if not folder.is_dir():
+        raise TexturistError(f"There is no folder {folder}. An index is of one folder.")
+    if not (names := image_names(folder)):
+        raise TexturistError(f"There are no images in {folder}. Check the folder.")
+    check_output(path)
+    with database_errors(path), closing(FORMAT.open(path, create=True)) as database:
+        _check_same_folder(database, path, folder, names)
+        set_folder(database, path, folder)
+        writer = _Writer(database, done)
+        try:
+            waiting = writer.unmeasured(folder, names)
+            jobs = (
+                Job({"name": n}, partial(_measure, folder / n, model_id()), [folder / n])
+                for n in waiting
+            )
+            run_jobs(jobs, len(waiting), writer.finish, progress or silent, scheduler)
+            writer.remove_all_but(names)
+        finally:
+            database.commit()
+    return done
+
+
+def _check_same_folder(
+    database: sqlite3.Connection, path: Path, folder: Path, names: list[str]
+) -> None:
+    """A slip of the hand must not empty an index that took hours."""
+    before = folder_of(database, path)
+    if before is None or before == folder.resolve() or not before.is_dir():
+        return
+    known = {name for (name,) in database.execute("SELECT name FROM images")}
+    if 2 * sum(os.fsencode(name) in known for name in names) < len(known):
+        raise TexturistError(f"{path} is the index of {before}. Give this folder another file.")
+
+
+def _identity(path: Path) -> Row:
+    """The date is read first, so that a change while it is measured shows on the next run."""
+    try:
+        stamp = path.stat()
+        if not path.is_file():
+            raise OSError(0, "it is no ordinary file")
+        with path.open("rb") as file:
+            digest = hashlib.file_digest(file, "sha256").digest()[:16]
+    except OSError as error:
+        raise TexturistError(f"Cannot read {path}: {error.strerror}.") from error
+    return {"size": stamp.st_size, "modified": stamp.st_mtime_ns, "digest": digest}
+
+
+def _measure(path: Path, model: str, _advance: Progress) -> Row:
+    if model != model_id():
+        raise TexturistError("A worker has other fitted models. Install one texturist on all.")
+    identity, picture = _identity(path), as_opaque(path)
+    return identity | {"numbers": row_of(picture).tobytes(), "jpeg": thumbnail(picture, THUMBNAIL)}
+
+
+class _Writer:
+    def __init__(self, database: sqlite3.Connection, done: Indexed) -> None:
+        self._database, self._done, self._committed = database, done, time.monotonic()
+
+    def unmeasured(self, folder: Path, names: list[str]) -> list[str]:
+        """The files that need measuring. One whose contents are known takes their numbers."""
+        sizes = {size for (size,) in self._database.execute("SELECT size FROM images")}
+        waiting = [name for name in names if not self._is_known(folder / name, name, sizes)]
+        self._done.unchanged = len(names) - len(waiting)
+        return waiting
+
+    def finish(self, job: Job, row: Row) -> None:
+        if row["problem"]:
+            self._done.problems.append(row["problem"])
+            self._database.execute("DELETE FROM images WHERE name = ?", [os.fsencode(job.name)])
+        else:
+            self._done.measured += 1
+            self._database.execute("INSERT OR IGNORE INTO thumbnails VALUES (:digest, :jpeg)", row)
+            self._store(job.name, row)
+
+    def remove_all_but(self, names: list[str]) -> None:
+        present = set(map(os.fsencode, names))
+        gone = [
+            row
+            for row in self._database.execute("SELECT name FROM images")
+            if row[0] not in present
+        ]
+        self._database.executemany("DELETE FROM images WHERE name = ?", gone)
+        self._database.execute(
+            "DELETE FROM thumbnails WHERE digest NOT IN (SELECT digest FROM images)"
+        )
+        self._done.removed = len(gone)
+
+    def _is_known(self, path: Path, name: str, sizes: set[int]) -> bool:
+        try:
+            stamp = path.stat()
+            state = os.fsencode(name), stamp.st_size, stamp.st_mtime_ns, model_id()
+            query = "SELECT 1 FROM images WHERE (name, size, modified, model) = (?, ?, ?, ?)"
+            if self._database.execute(query, state).fetchone():
+                return True
+            if stamp.st_size not in sizes:
+                return False
+            identity = _identity(path)
+        except (OSError, TexturistError):
+            return False  # its job will say why
+        query = "SELECT numbers FROM images WHERE digest = ? AND model = ?"
+        twin = self._database.execute(query, (identity["digest"], model_id())).fetchone()
+        if twin:
+            self._store(name, identity | {"numbers": twin[0]})
+        return bool(twin)
+
+    def _store(self, name: str, row: Row) -> None:
+        self._database.execute(
+            "INSERT OR REPLACE INTO images (name, size, modified, digest, model, numbers) "
+            "VALUES (:name, :size, :modified, :digest, :model, :numbers)",
+            row | {"name": os.fsencode(name), "model": model_id()},
+        )
+        if time.monotonic() > self._committed + _SECONDS_BETWEEN_COMMITS:
+            self._database.commit()
+            self._committed = time.monotonic()

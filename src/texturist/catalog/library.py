@@ -1,0 +1,91 @@
+"""An index in memory, ready to be searched."""
+
+import logging
+import os
+from collections.abc import Sequence
+from contextlib import closing
+from dataclasses import dataclass, field
+from functools import lru_cache
+from pathlib import Path
+
+import numpy as np
+
+from texturist.catalog.records import ROW, model_id
+from texturist.catalog.store import FORMAT, folder_of
+from texturist.core.arrays import Array
+from texturist.core.database import database_errors
+from texturist.core.errors import TexturistError
+from texturist.core.files import PathLike, check_input
+from texturist.perception.material import ATTRIBUTES
+from texturist.perception.scales import SCALES
+
+QUALITIES = (*SCALES, *ATTRIBUTES, "texturality")
+
+
+@dataclass(frozen=True, eq=False)
+class Library:
+    """The images of an index, in the order of their names, all measured by one model."""
+
+    path: Path
+    folder: Path
+    model: str
+    names: list[str] = field(repr=False)
+    """Paths inside the folder."""
+    rows: Array = field(repr=False)
+    """With the fields embedding, grey_embedding, scales, texturality, colour and signature."""
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+    def thumbnails(self, names: Sequence[str]) -> list[bytes]:
+        """As JPEG. They are in the index, so the folder need not be there."""
+        query = "SELECT jpeg FROM images JOIN thumbnails USING (digest) WHERE name = ?"
+        with database_errors(self.path), closing(FORMAT.open(self.path)) as database:
+            found = [database.execute(query, [os.fsencode(name)]).fetchone() for name in names]
+        if None in found:
+            raise TexturistError(f"{names[found.index(None)]} is no longer in {self.path}.")
+        return [jpeg for (jpeg,) in found]
+
+
+def quality(rows: Array, name: str, field: str = "embedding") -> Array:
+    """A scale, an attribute or the texturality, of one row or of many."""
+    if name in ATTRIBUTES:
+        return rows[field][..., ATTRIBUTES.index(name)]
+    return rows["scales"][..., SCALES.index(name)] if name in SCALES else rows[name]
+
+
+def open_library(library: Library | PathLike) -> Library:
+    """Read an index. The last one read is kept in memory until its file changes."""
+    if isinstance(library, Library):
+        return library
+    check_input(library)
+    stamp = Path(library).stat()
+    return _read(
+        Path(library).absolute(), (stamp.st_ino, stamp.st_size, stamp.st_mtime_ns), model_id()
+    )
+
+
+@lru_cache(maxsize=1)
+def _read(path: Path, _stamp: object, current: str) -> Library:
+    with database_errors(path), closing(FORMAT.open(path)) as database:
+        database.execute("BEGIN")  # all of one moment, though another process may be indexing
+        counts = dict(database.execute("SELECT model, count(*) FROM images GROUP BY model"))
+        if not counts:
+            raise TexturistError(f"{path} has no images. Fill it with 'texturist index'.")
+        model = current if current in counts else max(counts, key=counts.__getitem__)
+        names, numbers = [], bytearray()
+        query = "SELECT name, numbers FROM images WHERE model = ? ORDER BY name"
+        for name, row in database.execute(query, [model]):
+            names.append(name)
+            numbers += row
+        folder = folder_of(database, path)
+    if len(numbers) != len(names) * ROW.itemsize or folder is None:
+        raise TexturistError(f"{path} is damaged. Delete it, and index the folder again.")
+    if others := sum(counts.values()) - len(names):
+        message = (
+            "%d images of %s were measured by another model, and are left out. Run index again."
+        )
+        logging.getLogger("texturist").warning(message, others, path)
+    return Library(
+        path, folder, model, os.fsdecode(b"\0".join(names)).split("\0"), np.frombuffer(numbers, ROW)
+    )

@@ -1,0 +1,55 @@
+"""What an index keeps of one image: a row of numbers, and a thumbnail."""
+
+import hashlib
+from functools import cache
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from texturist.core.arrays import Array, Picture
+from texturist.descriptors.appearance.descriptor import appearance_of, without_colour
+from texturist.images.colour import to_lab
+from texturist.images.pixels import to_grey
+from texturist.perception.embedding import Aspects
+from texturist.perception.material import MaterialRatings
+from texturist.perception.scales import plain_scales
+from texturist.perception.texturality import texturality_of
+
+ROW = np.dtype(
+    [
+        ("embedding", "<f4", 78),
+        ("grey_embedding", "<f4", 78),
+        ("scales", "<f4", 12),
+        ("texturality", "<f4"),
+        ("colour", "<f4", 3),  # the mean, in CIELAB
+        ("signature", "i1", 64),  # where its light and dark lie, to know the same picture by
+    ]
+)
+THUMBNAIL = 128
+
+# A signature has middle frequencies only, since photos from one rig share their lowest.
+_RADII = np.hypot(*np.indices((13, 13)))
+_KEPT = np.unravel_index(np.argsort(_RADII, None, kind="stable")[15:79], _RADII.shape)
+
+
+@cache
+def model_id() -> str:
+    """It changes with any fitted model that a row depends on, and those change with the
+    measures."""
+    folder = Path(__file__).parents[1] / "perception"
+    files = (folder / f"{name}.npz" for name in ("material", "structure", "scales", "texturality"))
+    return hashlib.sha256(b"".join(path.read_bytes() for path in files)).hexdigest()[:16]
+
+
+def row_of(picture: Picture) -> Array:
+    measures = appearance_of(picture)
+    vectors = [
+        Aspects().vector(m, MaterialRatings(m)) for m in (measures, without_colour(measures))
+    ]
+    small: Array = cv2.resize(picture, (32, 32), interpolation=cv2.INTER_AREA)
+    waves = cv2.dct(to_grey(small))[:13, :13][_KEPT] * _RADII[_KEPT]
+    signature = np.rint(127 * waves / (abs(waves).max() + 1e-6))
+    colour = [plane.mean() for plane in to_lab(small)]
+    scales = list(plain_scales(measures).values())
+    return np.array((*vectors, scales, texturality_of(measures), colour, signature), ROW)

@@ -1,0 +1,100 @@
+"""`texturist design`."""
+
+import textwrap
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from texturist.atlas.design import design
+from texturist.cli.options import Description, Json, Scales, Seed, Words, parse_scales, parse_words
+from texturist.cli.terminal import print_json, report_written, say, working
+from texturist.core.errors import TexturistError
+from texturist.core.files import check_output
+from texturist.images.writing import SUFFIXES
+from texturist.perception.vocabulary import meanings
+
+
+def run(
+    description: Description = None,
+    output: Annotated[
+        Path | None,
+        typer.Option(
+            "--output",
+            "-o",
+            metavar="PATH",
+            help="A folder; or the sheet, with the recipes beside it.",
+        ),
+    ] = None,
+    scale: Scales = None,
+    words: Words = None,
+    like: Annotated[Path | None, typer.Option(metavar="IMAGE", help="An example.")] = None,
+    count: Annotated[int, typer.Option(metavar="N", help="How many candidates.")] = 6,
+    models: Annotated[str | None, typer.Option(metavar="NAME,...", help="Use only these.")] = None,
+    refine: Annotated[bool, typer.Option(help="Tune the parameters against renders.")] = True,
+    seed: Seed = 0,
+    show: Annotated[bool, typer.Option("--list", help="List the words.")] = False,
+    json: Json = False,
+) -> None:
+    """Find procedural textures that look as you say, and write a sheet and their recipes.
+
+    'texturist generate --recipe FILE --maps' makes one at any size. Without -o, they are only
+    listed.
+    """
+    if show:
+        _list_words(json)
+        return
+    is_sheet = output is not None and output.suffix.lower() in SUFFIXES
+    sheet = output and (output if is_sheet else output / "sheet.png")
+    if sheet:
+        check_output(sheet, [like])
+        if not is_sheet and sheet.parent.is_file():
+            raise TexturistError(f"{output} is a file. Give -o a folder, or an image's name.")
+    from texturist.reports.candidates import (
+        draw_candidates,
+        verdict,
+    )  # Matplotlib is slow to import
+
+    text, paths = parse_words(description, words), []
+    with working("Designing"):
+        found = design(
+            parse_scales(scale), text, like, count=count, models=models, refine=refine, seed=seed
+        )
+        if sheet:
+            draw_candidates(found, sheet, like)
+            prefix = f"{sheet.stem}_" if is_sheet else ""
+            paths = [sheet.with_name(f"{prefix}{n}.json") for n in range(1, len(found) + 1)]
+            for path, candidate in zip(paths, found, strict=True):
+                candidate.save(path)
+    about = [
+        {
+            "recipe": each.to_dict(),
+            "wanted": each.wanted,
+            "reached": each.reached,
+            "missed": each.missed,
+        }
+        for each in found
+    ]
+    if not json:
+        for number, each in enumerate(found, 1):
+            print(f"{number}. {each.model:24}{verdict(each)}".replace("\u00a0", " ").rstrip())
+    if found[0].missed:
+        say(f"No recipe meets all of that. In the nearest, {'; '.join(found[0].missed)}.")
+    if sheet:
+        report_written([sheet, *paths], json, {"candidates": about}, "")
+    elif json:
+        print_json({"outputs": [], "candidates": about})
+
+
+def _list_words(json: bool) -> None:
+    groups: dict[str, list[str]] = {}
+    for phrase, (kind, name, sign) in meanings().items():
+        heading = {"level": f"{'high' if sign > 0 else 'low'} {name}", "pattern": name}
+        heading["change"] = f"{'more' if sign > 0 else 'less'} {name}"
+        groups.setdefault(heading.get(kind, kind), []).append(phrase)
+    if json:
+        print_json(groups)
+        return
+    for title, phrases in groups.items():
+        print(textwrap.fill(f"{title:24}{', '.join(phrases)}", 100, subsequent_indent=" " * 24))
+    print("\nBefore a word: slightly, very, extremely, medium, low, high, more, less, much, not.")

@@ -1,0 +1,36 @@
+"""`texturist map`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from texturist.cli.options import Ignore, Json, Seed
+from texturist.cli.terminal import report_written, working
+from texturist.reports.library import map_library
+
+
+def run(
+    library: Annotated[Path, typer.Argument(metavar="LIBRARY", help="An index, or a folder.")],
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="PAGE.html", help="Where to write.")
+    ],
+    most: Annotated[int, typer.Option(metavar="N", help="Of more, draw so many at random.")] = 5000,
+    clusters: Annotated[int | None, typer.Option(metavar="N", help="Default: up to 20.")] = None,
+    ignore: Ignore = None,
+    seed: Seed = 0,
+    json: Json = False,
+) -> None:
+    """Write one page with a zoomable map of thumbnails, clusters, their tree and their matrix."""
+    with working("Mapping") as progress:
+        ignored = ",".join(ignore or [])
+        found = map_library(
+            library,
+            output,
+            most=most,
+            clusters=clusters,
+            ignore=ignored,
+            seed=seed,
+            progress=progress,
+        )
+    report_written([output], json, {"clusters": found}, f", with {len(found)} images")

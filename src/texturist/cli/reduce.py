@@ -1,0 +1,61 @@
+"""`texturist reduce`."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from texturist.catalog.reduction import reduce_stack
+from texturist.catalog.stacks import load_stack
+from texturist.cli.options import Json
+from texturist.cli.terminal import report_written, working
+
+
+def run(
+    stack: Annotated[
+        Path, typer.Argument(metavar="STACK", help="A folder, multi-page file or video; or a .zip.")
+    ],
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="PATH", help="A .zip; to restore, a folder.")
+    ],
+    count: Annotated[int | None, typer.Option(metavar="N", help="Keep so many frames.")] = None,
+    tolerance: Annotated[
+        float | None, typer.Option(metavar="X", help="The most error in statistics. Default: 0.5.")
+    ] = None,
+    scaling: Annotated[bool, typer.Option(help="Lighten or darken the stand-ins.")] = True,
+    pixel_weight: Annotated[
+        float, typer.Option(metavar="X", help="0 goes by the statistics alone, as the paper does.")
+    ] = 1,
+    restore: Annotated[
+        bool, typer.Option("--restore", help="Write a reduced stack's frames into a folder.")
+    ] = False,
+    json: Json = False,
+) -> None:
+    """Keep some images of one material under many lights or views, to stand for the others."""
+    with working("Restoring" if restore else "Reducing") as progress:
+        if restore:
+            (reduced := load_stack(stack)).restore(output, progress)
+        else:
+            reduced = reduce_stack(
+                stack,
+                output,
+                count=count,
+                tolerance=tolerance,
+                scaling=scaling,
+                pixel_weight=pixel_weight,
+                progress=progress,
+            )
+    errors = reduced.errors
+    about = {"frames": len(reduced), "kept": reduced.kept, "ratio": reduced.ratio, **asdict(errors)}
+    quality = (
+        f"{errors.statistics:.2f} in statistics, and a PSNR of {errors.psnr:.1f} dB"
+        if errors.psnr
+        else "none"
+    )
+    report_written(
+        [output],
+        json,
+        about,
+        f": {len(reduced)} frames from {len(reduced.kept)}. The error is {quality}",
+    )

@@ -1,0 +1,98 @@
+"""Running many independent jobs, on this machine's threads or on a Dask cluster."""
+
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import CancelledError, ThreadPoolExecutor, as_completed
+from dataclasses import dataclass
+from pathlib import Path
+from threading import Event, Lock
+from typing import Any, TypeAlias
+
+from texturist.core.errors import TexturistError
+from texturist.core.progress import Progress
+from texturist.core.threads import thread_count, threads
+
+Row: TypeAlias = dict[str, Any]
+
+# More jobs at once would mostly wait for the GIL, and each holds its own images.
+_MOST_AT_ONCE = 4
+
+
+@dataclass(frozen=True)
+class Job:
+    """One row's worth of work."""
+
+    labels: Row
+    """The row's first cells. The first of all names the job, and is unique in the batch."""
+    work: Callable[[Progress], Row]
+    """Does the job and returns the other cells."""
+    inputs: Sequence[Path] = ()
+    output: Path | None = None
+
+    @property
+    def name(self) -> str:
+        return str(next(iter(self.labels.values())))
+
+    def run(self, progress: Progress) -> Row:
+        """Its whole row. What the user can mend ends up in the cell `problem`."""
+        try:
+            return {**self.labels, **self.work(progress), "problem": ""}
+        except TexturistError as error:
+            return self.failed(str(error))
+
+    def failed(self, problem: str) -> Row:
+        named = any(str(source) in problem for source in self.inputs) or not self.inputs
+        return {**self.labels, "problem": problem if named else f"{self.inputs[0]}: {problem}"}
+
+
+Finish: TypeAlias = Callable[[Job, Row], None]
+
+
+def run_jobs(
+    jobs: Iterable[Job],
+    count: int,
+    finish: Finish,
+    progress: Progress,
+    scheduler: str | None = None,
+) -> None:
+    """Call `finish` with each job's row, one call at a time. Jobs are drawn only as they start."""
+    if scheduler is not None:
+        from texturist.core.cluster import run_on_cluster
+
+        run_on_cluster(jobs, count, finish, progress, scheduler)
+        return
+    workers = max(1, min(count, thread_count(), _MOST_AT_ONCE))
+    share, stopping, lock, done = thread_count() // workers, Event(), Lock(), 0.0
+    waiting = iter(jobs)
+
+    def run(job: Job) -> None:
+        reached = 0.0
+
+        def advance(fraction: float) -> None:
+            nonlocal done, reached
+            if stopping.is_set():
+                raise CancelledError
+            with lock:
+                done, reached = done + fraction - reached, fraction
+                progress(min(1, done / count))
+
+        advance(0)
+        with threads(share):
+            row = job.run(advance)
+        with lock:
+            finish(job, row)
+        advance(1)
+
+    def take() -> Job | None:
+        with lock:
+            return next(waiting, None)
+
+    def work() -> None:
+        for job in iter(take, None):
+            run(job)
+
+    with ThreadPoolExecutor(workers) as pool:
+        try:
+            for future in as_completed([pool.submit(work) for _ in range(workers)]):
+                future.result()
+        finally:
+            stopping.set()

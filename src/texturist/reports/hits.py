@@ -1,0 +1,39 @@
+"""A contact sheet of what a search found."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from texturist.catalog.library import Library, open_library
+from texturist.catalog.records import THUMBNAIL
+from texturist.catalog.searching import Hit
+from texturist.core.errors import TexturistError
+from texturist.core.files import PathLike, check_output
+from texturist.images.encoding import decoded
+from texturist.images.entrance import ImageLike, as_opaque, covering
+from texturist.images.writing import check_format, write
+from texturist.reports.sheets import labelled_sheet
+
+_CHARACTERS = 19
+
+
+def draw_hits(
+    library: Library | PathLike, hits: Sequence[Hit], path: PathLike, like: ImageLike | None = None
+) -> None:
+    """Write the hits' thumbnails with their names and distances, after any example."""
+    check_format(path, 8)
+    check_output(path, [like, *(hit.path for hit in hits)])
+    if not hits:
+        raise TexturistError("Nothing was found, so there is no sheet to draw. Ask for less.")
+    thumbnails = open_library(library).thumbnails([hit.name for hit in hits])
+    cells = [
+        (
+            decoded(jpeg),
+            hit.name if len(hit.name) <= _CHARACTERS else "…" + hit.name[1 - _CHARACTERS :],
+            f"{hit.distance:.2f}",
+        )
+        for jpeg, hit in zip(thumbnails, hits, strict=True)
+    ]
+    if like is not None:
+        cells.insert(0, (covering(as_opaque(like), (THUMBNAIL, THUMBNAIL)), "the example", ""))
+    write(path, labelled_sheet(cells, min(len(cells), max(7, int(np.sqrt(1.6 * len(cells)))))))

@@ -1,0 +1,46 @@
+"""The stored atlas is current, and the vocabulary covers it."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import texturist as tx
+from texturist.atlas.entries import atlas
+from texturist.atlas.looks import FILE, look_of
+from texturist.atlas.patterns import RULES, shows
+from texturist.perception.looking import look_at
+from texturist.perception.scales import plain_scales
+from texturist.perception.vocabulary import PATTERNS
+
+
+@pytest.mark.parametrize("model", tx.models())
+def test_the_atlas_is_not_stale(model):
+    """One upright entry, and one that is transposed."""
+    rows = np.flatnonzero(atlas().models == list(tx.models()).index(model))
+    for row in rows[0], rows[-1]:
+        measures = look_at(atlas().recipe(row).render())
+        stale = "run training/atlas.py, and then training/space.py"
+        tolerance = 0.25 if atlas().transposed[row] else 0.02
+        assert abs(atlas().scales[row] - list(plain_scales(measures).values())).max() < tolerance, (
+            stale
+        )
+        assert abs(atlas().looks[row] - look_of(measures)).max() < 0.05 + 2 * tolerance, stale
+
+
+def test_it_is_small_and_has_every_pattern():
+    assert FILE.stat().st_size < 3e6
+    assert RULES.keys() == PATTERNS.keys()
+    assert min(shows(pattern, atlas()).sum() for pattern in PATTERNS) >= 32
+
+
+def test_a_recipe_keeps_its_look_through_a_file():
+    plain = tx.Recipe("perlin", {"stretch": 4})
+    dressed = replace(plain, transposed=True, depth=0.02, ramp="#200000,#ff8080", roughness=0.2)
+    dressed.save("r.json")
+    assert tx.load_recipe("r.json") == dressed
+    np.testing.assert_array_equal(dressed.generate((48, 32)), plain.generate((32, 48)).T)
+    maps, lit = dressed.maps((64, 64)), dressed.render((64, 64))
+    assert (maps.depth, round(float(maps.roughness.mean()), 1)) == (0.02, 0.2)
+    np.testing.assert_allclose(lit.mean((0, 1)), maps.albedo.mean((0, 1)), atol=0.02)
+    assert plain.to_dict().keys() == {"format", "model", "parameters", "seed"}
