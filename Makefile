@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 
-.PHONY: demo test lint peers benchmarks
+.PHONY: demo test lint peers benchmarks validator
 
 demo: $(VENV)/.installed
 	$(BIN)/texturist report src/texturist/samples/gravel.png -o build/report.html
@@ -18,6 +18,10 @@ lint: $(VENV)/.lint
 
 # For the reference tests, which skip without them.
 peers: $(VENV)/.peers
+
+# Khronos's glTF validator, for one test. It needs Node.js.
+validator: $(VENV)/.installed
+	npm install --silent --no-save --prefix $(VENV) gltf-validator
 
 # Installs what the scripts in benchmarks/ need.
 benchmarks: peers $(VENV)/.benchmarks

@@ -1,8 +1,10 @@
-"""Whole runs of the command, from start to exit, with their peak memory."""
+"""Every verb from start to exit, on three sizes of colour photo, with its peak memory."""
 
 import sys
 import tempfile
+from contextlib import chdir
 from pathlib import Path
+from subprocess import CalledProcessError
 
 import cv2
 import numpy as np
@@ -11,56 +13,81 @@ from common import arguments, crop, header, row, run_process
 import texturist as tx
 
 TEXTURIST = Path(sys.executable).with_name("texturist")
+SIZES = {"64²": (64, 64), "512²": (512, 512), "24 MP": (4000, 6000)}
+LINES = (
+    "report a.jpg -o out.html",
+    "measure a.jpg",
+    "describe a.jpg",
+    "compare a.jpg few/b.jpg",
+    "dense a.jpg -o out.png",
+    "textons a.jpg -o out.png",
+    "synthesize a.jpg --size 1024 -o out.png",
+    "synthesize a.jpg --method ps --size 256 -o out.png",
+    "tile a.jpg -o out.jpg",
+    "inpaint a.jpg hole.png -o out.jpg",
+    "boundaries a.jpg -o out.png",
+    "segment a.jpg -o out.png",
+    "rectify a.jpg --slant 30 --tilt 90 -o out.jpg",
+    "generate cellular --size SIZE -o out.png",
+    "render a.jpg -o out.jpg",
+    "design --like a.jpg -o OUT",
+    "index few -o OUT.db",
+    "search ../512²/library.db --like a.jpg",
+    "map few -o out.html",
+    "reduce few --count 1 -o out.zip",
+    "stimuli a.jpg --metamers 1 -o OUT",
+    "material a.jpg --size 1024 -o OUT",
+    "inspect a.jpg --good ../512²/few",
+    "match a.jpg --approved few",
+    "study new few -o OUT",
+)
+
+
+def prepare(folder, rock, shape):
+    """`a.jpg`, a hole in it, and three photos like it in `few`."""
+    for number, name in enumerate(("a", "few/b", "few/c", "few/d")):
+        part = crop(rock, min(1024, shape[0]), False, 100 * number)
+        tx.write(
+            folder / f"{name}.jpg",
+            cv2.resize(part, shape[::-1], interpolation=cv2.INTER_CUBIC).clip(0, 1),
+        )
+    middle = shape[1] // 2, shape[0] // 2
+    tx.write(
+        folder / "hole.png", cv2.circle(np.zeros(shape, np.uint8), middle, shape[0] // 12, 255, -1)
+    )
 
 
 def main():
-    rock = tx.read(arguments(__doc__).data / "ambientcg" / "Rock020_1K_Color.jpg")
+    given = arguments(__doc__, only="", cold=1)
+    rock = tx.read(given.data / "ambientcg/Rock020_1K_Color.jpg")
     with tempfile.TemporaryDirectory() as scratch:
-        folder = Path(scratch)
-        for side in (256, 512, 2048):
-            tx.write(folder / f"grey{side}.png", crop(rock, side))
-        tx.write(folder / "colour1024.png", rock)
-        tx.write(folder / "photo48mp.jpg", cv2.resize(rock, (8000, 6000)))
-        hole = cv2.circle(np.zeros((6000, 8000), np.uint8), (3000, 3000), 300, 255, -1)
-        tx.write(folder / "hole48mp.png", hole)
+        for name, shape in SIZES.items():
+            prepare(Path(scratch, name), rock, shape)
+        tx.index(Path(scratch, "512²/few"), Path(scratch, "512²/library.db"))
 
-        def time_line(line, repeats=3, note=""):
-            words = [folder / word if "." in word else word for word in line.split()]
-            cache = {"NUMBA_CACHE_DIR": str(folder / "cache")}
-            seconds, peak = sorted(run_process(TEXTURIST, *words, **cache) for _ in range(repeats))[
-                repeats // 2
-            ]
-            row(f"`{line}`{note}", seconds, round(peak))
+        def timed(number, line, size, **environment):
+            words = line.replace("SIZE", "{1}x{0}".format(*SIZES[size])).replace(
+                "OUT", f"out{number}{len(environment)}"
+            )
+            try:
+                with chdir(Path(scratch, size)):
+                    seconds, peak = run_process(TEXTURIST, *words.split(), **environment)
+            except CalledProcessError as error:
+                return (
+                    error.stderr.decode().partition("texturist: ")[2].partition("\n")[0] or "failed"
+                )
+            return f"{seconds:.1f}, {peak:.0f}"
 
-        header("texturist ...", "seconds", "peak MB")
-        time_line("--help")
-        time_line("synthesize grey256.png --method ps -o out.png", 1, ", compiling")
-        time_line("synthesize grey256.png --method ps -o out.png")
-        time_line("synthesize grey512.png --method ps -o out.png")
-        time_line("synthesize grey2048.png --method ps -o out.png", 1)
-        time_line("synthesize colour1024.png --method ps -o out.png", 1)
-        time_line("synthesize grey256.png --size 1024 -o out.png", 1, ", compiling")
-        time_line("synthesize grey256.png --size 1024 -o out.png")
-        time_line("synthesize photo48mp.jpg --size 2048 -o out.png", 1)
-        time_line("tile colour1024.png -o out.png")
-        time_line("inpaint photo48mp.jpg hole48mp.png -o out.jpg", 1)
-        time_line("boundaries grey512.png -o out.png")
-        time_line("segment photo48mp.jpg -o out.png", 1)
-        time_line("rectify photo48mp.jpg --slant 30 --tilt 90 -o out.jpg", 1)
-        time_line("measure grey512.png")
-        time_line("measure photo48mp.jpg")
-        time_line("describe grey512.png")
-        time_line("describe photo48mp.jpg")
-        time_line("describe photo48mp.jpg --map out.png")
-        time_line("compare grey512.png grey256.png")
-        time_line("dense colour1024.png -o out.png")
-        time_line("generate perlin -o out.png")
-        time_line("render grey512.png -o out.png")
-        time_line("generate cellular --size 4096x4096 --render -o out.png", 1)
-        time_line("generate cellular --size 4096x4096 --maps -o maps.d", 1)
-        time_line("generate --stimuli -o set.d", 1)
-        time_line("report grey512.png -o out.html")
-        time_line("report photo48mp.jpg -o out.html")
+        header("texturist ...", *SIZES, "512², first run")
+        for number, line in enumerate(
+            line for line in LINES if line.startswith(tuple(given.only.split(",")))
+        ):
+            cold = (
+                timed(number, line, "512²", NUMBA_CACHE_DIR=f"{scratch}/cache{number}")
+                if given.cold
+                else ""
+            )
+            row(f"`{line}`", *(timed(number, line, size) for size in SIZES), cold)
 
 
 if __name__ == "__main__":

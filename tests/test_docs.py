@@ -3,6 +3,7 @@
 import re
 import runpy
 import shlex
+from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +12,8 @@ import pytest
 
 import texturist as tx
 from texturist.cli.main import main
+from texturist.studies.responses import Arrival, Response, Screen
+from texturist.studies.running import RunningStudy
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -31,6 +34,25 @@ def judgments(gravel):
     pd.DataFrame(similarity, names, names).to_csv("similarity.csv")
 
 
+def take_part(folder):
+    """Two scripted participants, who give random ratings."""
+    study, generator = RunningStudy(folder), np.random.default_rng(0)
+    for token in "ab":
+        number = study.join(
+            token, Arrival(screen=Screen(screen_width=1, screen_height=1, pixel_ratio=1))
+        )
+        state = study.state(number)
+        for place, step in enumerate(state["steps"]):
+            task, ratings = state["tasks"][step["task"]], None
+            if step["kind"] == "trial":
+                ratings = generator.integers(
+                    *task["range"], len(task["scales"]), endpoint=True
+                ).tolist()
+            study.record(number, Response(step=place, milliseconds=1, ratings=ratings))
+    study.store.commit()
+    study.store.close()
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_the_examples_run_and_the_links_hold(page, gravel, brick):
     for name, image in {"bark": gravel, "cloth": brick, "mask": gravel >= 0}.items():
@@ -40,25 +62,30 @@ def test_the_examples_run_and_the_links_hold(page, gravel, brick):
     for name in ("normal", "rough", "truth/bark", "truth/cloth", "truth/mask"):
         tx.write(f"{name}.png", np.eye(96))
     judgments(gravel)
+    for number in range(12):
+        tx.write(f"good/{number}.png", gravel[number // 4 * 128 :, number % 4 * 128 :][:128, :128])
+    tx.write("part.png", np.maximum(gravel[384:, :128], np.eye(128)))
     names = {}
     for code in blocks(page, "python"):
-        exec(code, names)
+        if "import torch" not in code or find_spec("torch"):
+            exec(code, names)
     for line in "".join(blocks(page, "sh")).splitlines():
-        if line.startswith("texturist ") and not re.search(
-            r"# (until Ctrl-C|with responses)", line
-        ):
+        words = shlex.split(line, comments=True)
+        if words[1:3] == ["study", "serve"]:  # tests/web runs the servers themselves
+            take_part(words[3])
+        elif words[:1] == ["texturist"] and words[1] != "studio":
             with pytest.raises(SystemExit) as stop:
-                main(shlex.split(line, comments=True)[1:])
-            assert stop.value.code == 0, line
+                main(words[1:])
+            assert stop.value.code == (3 if "# status 3" in line else 0), line
     links = re.findall(r"\]\(([^)#]+)", page.read_text("utf-8"))
     assert [link for link in links if not (page.parent / link).exists()] == []
 
 
-def test_the_options_page_is_current():
-    expected = runpy.run_path(ROOT / "docs/generate.py")["options_page"]()
-    assert (ROOT / "docs/options.md").read_text("utf-8") == expected, "run docs/generate.py"
+def test_the_generated_pages_are_current():
+    for name, page in runpy.run_path(ROOT / "docs/generate.py")["PAGES"].items():
+        assert (ROOT / "docs" / name).read_text("utf-8") == page(), "run docs/generate.py"
 
 
-def test_every_public_name_is_in_the_manual():
-    text = "".join(page.read_text("utf-8") for page in PAGES)
+def test_every_public_name_is_explained_outside_the_reference():
+    text = "".join(page.read_text("utf-8") for page in PAGES if page.name != "api.md")
     assert [name for name in tx.__all__ if getattr(tx, name) and f"tx.{name}" not in text] == []

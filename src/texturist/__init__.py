@@ -19,8 +19,12 @@ _HOMES = {
     "FeatureMaps": "descriptors.dense.maps",
     "FilterBank": "filters.banks",
     "Hit": "catalog.searching",
+    "Inspection": "workflows.inspection.flaws",
+    "Inspector": "workflows.inspection.flaws",
     "LaplacianPyramid": "filters.laplacian",
     "Library": "catalog.library",
+    "Match": "workflows.inspection.matching",
+    "Material": "workflows.material.photo",
     "MaterialMaps": "rendering.maps",
     "MaterialRatings": "perception.material",
     "Measurement": "descriptors.measurement",
@@ -30,6 +34,8 @@ _HOMES = {
     "Rectification": "segmentation.rectification",
     "ReducedStack": "catalog.stacks",
     "RegionTree": "segmentation.regions",
+    "Shot": "workflows.inspection.shots",
+    "Standard": "workflows.inspection.matching",
     "SteerablePyramid": "filters.steerable",
     "Synthesis": "synthesis.result",
     "TextonDictionary": "descriptors.textons.dictionary",
@@ -44,6 +50,7 @@ _HOMES = {
     "design": "atlas.design",
     "draw": "reports.sheets",
     "draw_candidates": "reports.candidates",
+    "draw_flaws": "reports.flaws",
     "draw_hits": "reports.hits",
     "draw_methods": "reports.methods",
     "draw_regions": "reports.boundaries",
@@ -64,18 +71,22 @@ _HOMES = {
     "index": "catalog.indexing",
     "inpaint": "synthesis.inpainting",
     "laplacian_pyramid": "filters.laplacian",
+    "learn_surface": "workflows.inspection.flaws",
     "learn_textons": "descriptors.textons.learning",
     "load_rating_model": "perception.custom",
     "load_recipe": "procedural.recipe",
     "load_stack": "catalog.stacks",
     "load_textons": "descriptors.textons.dictionary",
     "locate": "perception.space",
+    "make_material": "workflows.material.photo",
+    "make_stimuli": "workflows.stimuli.sets",
     "make_tileable": "synthesis.tiling",
     "map_library": "reports.library",
     "markov_chain": "synthesis.copying.markov",
     "material_maps": "rendering.maps",
     "measure": "descriptors.family",
     "measure_files": "descriptors.files",
+    "metamers": "synthesis.ps.batches",
     "models": "procedural.family",
     "near_duplicates": "catalog.duplicates",
     "new_study": "studies.creation",
@@ -83,9 +94,11 @@ _HOMES = {
     "periodic_component": "filters.periodic",
     "place": "procedural.placement",
     "procedural_set": "workflows.procedural_set",
+    "ps_loss": "synthesis.ps.loss",
     "rate_material": "perception.material",
     "rate_scales": "perception.scales",
     "read": "images.reading",
+    "read_shots": "workflows.inspection.shots",
     "rectify": "segmentation.rectification",
     "reduce_stack": "catalog.reduction",
     "region_tree": "segmentation.regions",
@@ -98,6 +111,7 @@ _HOMES = {
     "segment": "segmentation.regions",
     "serve_study": "web.study",
     "steerable_pyramid": "filters.steerable",
+    "studio": "web.studio.server",
     "study_report": "reports.study.page",
     "synthesize": "synthesis.family",
     "synthesize_files": "synthesis.files",
@@ -173,6 +187,7 @@ if TYPE_CHECKING:
     from texturist.reports.boundaries import draw_regions as draw_regions
     from texturist.reports.boundaries import draw_steps as draw_steps
     from texturist.reports.candidates import draw_candidates as draw_candidates
+    from texturist.reports.flaws import draw_flaws as draw_flaws
     from texturist.reports.hits import draw_hits as draw_hits
     from texturist.reports.library import map_library as map_library
     from texturist.reports.methods import draw_methods as draw_methods
@@ -198,11 +213,24 @@ if TYPE_CHECKING:
     from texturist.synthesis.family import synthesize as synthesize
     from texturist.synthesis.files import synthesize_files as synthesize_files
     from texturist.synthesis.inpainting import inpaint as inpaint
+    from texturist.synthesis.ps.batches import metamers as metamers
+    from texturist.synthesis.ps.loss import ps_loss as ps_loss
     from texturist.synthesis.result import Synthesis as Synthesis
     from texturist.synthesis.tiling import make_tileable as make_tileable
+    from texturist.web.studio.server import studio as studio
     from texturist.web.study import serve_study as serve_study
+    from texturist.workflows.inspection.flaws import Inspection as Inspection
+    from texturist.workflows.inspection.flaws import Inspector as Inspector
+    from texturist.workflows.inspection.flaws import learn_surface as learn_surface
+    from texturist.workflows.inspection.matching import Match as Match
+    from texturist.workflows.inspection.matching import Standard as Standard
+    from texturist.workflows.inspection.shots import Shot as Shot
+    from texturist.workflows.inspection.shots import read_shots as read_shots
+    from texturist.workflows.material.photo import Material as Material
+    from texturist.workflows.material.photo import make_material as make_material
     from texturist.workflows.procedural_set import procedural_set as procedural_set
     from texturist.workflows.resemblance import resemblance as resemblance
+    from texturist.workflows.stimuli.sets import make_stimuli as make_stimuli
 
 
 def __getattr__(name: str) -> Any:

@@ -1,5 +1,5 @@
 """`python -m texturist`."""
 
-from texturist.cli.main import main
+from texturist.cli.main import run
 
-main()
+run()

@@ -68,7 +68,7 @@ def test_words_set_pattern_direction_colour_gloss_and_depth():
 def test_an_example_gives_its_colours_and_can_be_changed(wood, gravel):
     best = tx.design(like=wood, refine=False)[0]
     albedo = best.maps((128, 128)).albedo
-    np.testing.assert_allclose(albedo.mean((0, 1)), wood.mean((0, 1)), atol=0.03)
+    np.testing.assert_allclose(albedo.mean((0, 1)), wood[:, 90:210].mean((0, 1)), atol=0.03)
     darker = tx.design(like=wood, words="darker", refine=False)[0]
     assert darker.maps((128, 128)).albedo.mean() < 0.85 * albedo.mean()
     own = tx.rate_scales(gravel)["coarse"]

@@ -5,10 +5,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import texturist as tx
+from texturist.core.layers import OnArrays, _layer
 from texturist.segmentation import learned
 from texturist.segmentation.detectors import DETECTORS
 from texturist.segmentation.half_discs import gradient_of, half_disc_masks
-from texturist.segmentation.network import OnArrays, _layer
+from texturist.segmentation.network import WEIGHTS
 
 every = pytest.mark.parametrize("method", list(DETECTORS))
 
@@ -73,10 +74,10 @@ def test_tiles_join_without_a_trace(mosaic, monkeypatch):
 @pytest.mark.parametrize(("name", "stride"), [("stem", 2), ("first4a", 1), ("skip8", 2)])
 def test_our_layers_are_pytorchs(name, stride):
     torch = pytest.importorskip("torch")
-    matrix, bias, side = _layer(name)
+    matrix, bias, side = _layer(WEIGHTS, name)
     weights = torch.tensor(matrix.reshape(side, side, -1, len(bias))).permute(3, 2, 0, 1)
     planes = np.random.default_rng(0).normal(size=(12, 20, weights.shape[1])).astype(np.float32)
-    functional, ops = torch.nn.functional, OnArrays()
+    functional, ops = torch.nn.functional, OnArrays(WEIGHTS)
     theirs = functional.conv2d(
         torch.tensor(planes).permute(2, 0, 1)[None], weights, torch.tensor(bias), stride, side // 2
     )

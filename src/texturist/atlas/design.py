@@ -11,10 +11,11 @@ from texturist.atlas.goal import Goal
 from texturist.atlas.refining import as_measured, refined
 from texturist.core.arrays import Array, Picture
 from texturist.core.errors import TexturistError, check_choice, check_integer
+from texturist.core.progress import Progress, silent
 from texturist.core.registry import split_names
 from texturist.core.seeds import derive_seed
 from texturist.core.threads import map_each
-from texturist.images.entrance import ImageLike, as_opaque, shrink_to
+from texturist.images.entrance import ImageLike, as_opaque, covering, shrink_to
 from texturist.perception.scales import SCALES, deviation_for
 from texturist.perception.wishes import wish_for
 from texturist.procedural.family import MODELS
@@ -51,6 +52,7 @@ def design(
     models: str | list[str] | None = None,
     refine: bool = True,
     seed: int = 0,
+    progress: Progress | None = None,
 ) -> list[Candidate]:
     """Several different procedural textures that look as asked, the best first.
 
@@ -82,7 +84,7 @@ def design(
     count, seed = check_integer("count", count, 1, MOST_CANDIDATES), check_integer("seed", seed, 0)
     wish, photo = (
         wish_for(scales, words),
-        None if like is None else shrink_to(as_opaque(like), 2**22),
+        None if like is None else _example(like),
     )
     if photo is None and not any(vars(wish).values()):
         raise TexturistError("Say how it should look: give scales, words or an example.")
@@ -99,11 +101,20 @@ def design(
 
     def work(place: int) -> tuple[float, int, Candidate]:
         entry, generator = entries[[rows[place]]], np.random.default_rng(derive_seed(seed, place))
+        (progress or silent)(place / count)
         if refine:
-            entry = refined(entry, goal, 3 if place < 2 else 2, generator)
+            entry = refined(entry, goal, max(1, 3 - (place + 1) // 2), generator)
         return goal.cost(entry)[0], place, _finished(entry, goal, photo, refine)
 
     return [candidate for *_, candidate in sorted(map_each(work, range(count)))]
+
+
+def _example(like: ImageLike) -> Picture:
+    """Of a strip, the middle square: the atlas is of squares, and a strip varies more than they
+    do."""
+    photo = shrink_to(as_opaque(like), 2**22)
+    shorter, longer = sorted(photo.shape[:2])
+    return covering(photo, (shorter, shorter)) if longer > 1.6 * shorter else photo
 
 
 def _varied(entries: Entries, costs: Array, count: int) -> list[int]:

@@ -37,6 +37,8 @@ class Hit:
     """From the request. For an example alone, it is the distance that `compare` gives."""
     qualities: dict[str, float] = field(repr=False)
     """Its scales, attributes and texturality."""
+    place: int = field(repr=False)
+    """Among the library's `names`."""
 
 
 def search(
@@ -101,15 +103,15 @@ def search(
 def hit_of(library: Library, place: int, distance: float = 0) -> Hit:
     name, row = library.names[place], library.rows[place]
     return Hit(
-        name, library.folder / name, distance, {q: float(quality(row, q)) for q in QUALITIES}
+        name, library.folder / name, distance, {q: float(quality(row, q)) for q in QUALITIES}, place
     )
 
 
 def _row_of_example(library: Library, like: ImageLike | Hit) -> Array:
     if isinstance(like, Hit):
-        if like.name not in library.names:
+        if library.names[like.place : like.place + 1] != [like.name]:
             raise TexturistError(f"{like.name} is not in {library.path}. Give the image itself.")
-        own: Array = library.rows[library.names.index(like.name)]
+        own: Array = library.rows[like.place]
         return own
     if library.model != model_id():
         raise TexturistError(
@@ -154,7 +156,12 @@ def _squared_gaps(rows: Array, source: str, wish: Wish, own: dict[str, float] | 
         gaps = (level.gap(quality(rows, n, source)) / _unit(n) for n, level in levels.items())
         return sum((gap**2 for gap in gaps), np.zeros(len(rows), np.float32))
 
-    implied = {name: Level(value) for name, value in wish.implied().items()}
+    # A pattern comes in any size, and more than the usual of a quality is no fault.
+    implied = {
+        n: Level(v, int(np.sign(v - 5)))
+        for n, v in wish.implied().items()
+        if n != "coarse" or abs(v - 5) > 2
+    }
     for pattern, wanted in wish.patterns.items():
         if attribute := _PATTERN_ATTRIBUTES.get(pattern):
             implied[attribute] = Level(1.5, 1) if wanted else Level(-0.7, -1)

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from texturist.cli.options import Json, check_folder, given, with_options_of
+from texturist.cli.options import Files, Json, check_folder, given, with_options_of
 from texturist.cli.terminal import finish_batch, print_json, report_written, say, working
 from texturist.core.errors import TexturistError
 from texturist.core.files import check_output
@@ -17,7 +17,7 @@ from texturist.segmentation.files import write_all_boundaries, write_boundaries
 
 @with_options_of(DETECTORS)
 def run(
-    images: Annotated[list[Path], typer.Argument(metavar="IMAGE", help="Files or folders.")],
+    images: Files,
     output: Annotated[
         Path | None,
         typer.Option(

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from texturist.cli.options import Json, Scheduler, Table
+from texturist.cli.options import Files, Json, Scheduler, Table
 from texturist.cli.terminal import finish_batch, print_json, say, working
 from texturist.core.errors import TexturistError, check_choice
 from texturist.core.files import check_output
@@ -19,7 +19,7 @@ _BAR = 24  # characters
 
 
 def run(
-    images: Annotated[list[Path], typer.Argument(metavar="IMAGE", help="Files or folders.")],
+    images: Files,
     output: Table = None,
     specular: Annotated[
         Path | None,

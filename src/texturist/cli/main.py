@@ -1,5 +1,6 @@
 """The `texturist` command. Only the verb that is asked for is imported, so help is instant."""
 
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -34,7 +35,12 @@ VERBS = {
     "search": "Find indexed images by example, words or scales.",
     "map": "Write a zoomable map of a library.",
     "reduce": "Reduce a stack of lights or views, or restore one.",
+    "stimuli": "Make metamers and controls of equal luminance and contrast.",
+    "material": "Turn a photo into a material that tiles.",
+    "inspect": "Find flaws, given samples of a good surface.",
+    "match": "Judge samples against an approved batch.",
     "study": "Run an experiment in browsers, and analyse it.",
+    "studio": "Look, grow, design and search in a local page.",
 }
 
 
@@ -54,6 +60,16 @@ def build(verb: str | None) -> typer.Typer:
         else:
             app.command(name, short_help=summary)(module.run if module else lambda: None)
     return app
+
+
+def run() -> None:
+    """The command as a process. Collecting garbage while importing, or at the end, only costs
+    time."""
+    gc.set_threshold(100_000)
+    try:
+        main()
+    finally:
+        gc.freeze()
 
 
 def main(arguments: Sequence[str] | None = None) -> None:

@@ -1,11 +1,10 @@
 """`texturist measure`."""
 
-from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from texturist.cli.options import Json, Mask, Scheduler, Table, given, with_options_of
+from texturist.cli.options import Files, Json, Mask, Scheduler, Table, given, with_options_of
 from texturist.cli.terminal import finish_batch, print_json, working
 from texturist.core.tables import print_table
 from texturist.descriptors.family import DESCRIPTORS, measure
@@ -14,7 +13,7 @@ from texturist.descriptors.files import measure_files
 
 @with_options_of(DESCRIPTORS)
 def run(
-    images: Annotated[list[Path], typer.Argument(metavar="IMAGE", help="Files or folders.")],
+    images: Files,
     features: Annotated[
         str, typer.Option(metavar="NAME,...", help=f"From: {', '.join(DESCRIPTORS)}.")
     ] = "ps",

@@ -10,6 +10,7 @@ import typer
 
 from texturist.core.arrays import Shape
 from texturist.core.errors import TexturistError
+from texturist.core.files import check_place
 from texturist.core.registry import Parameter, Registry
 from texturist.images.writing import SUFFIXES
 
@@ -47,6 +48,10 @@ Words = Annotated[str | None, typer.Option(metavar="TEXT", help="The same as WOR
 Scheduler = Annotated[
     str | None, typer.Option(metavar="ADDRESS", help="Run the batch on this Dask cluster.")
 ]
+FalseAlarms = Annotated[
+    float, typer.Option(metavar="RATE", help="The share of good samples that may fail.")
+]
+Files = Annotated[list[Path], typer.Argument(metavar="IMAGE", help="Files or folders.")]
 Json = Annotated[bool, typer.Option("--json", help="Print the result as one JSON document.")]
 
 _FLAGS: dict[str, tuple[Any, str | None]] = {
@@ -87,6 +92,7 @@ def parse_scales(given: list[str] | None) -> dict[str, float]:
 def check_folder(output: Path) -> None:
     if output.is_file() or output.suffix.lower() in SUFFIXES:
         raise TexturistError(f"There will be several results: give -o a folder, not {output}.")
+    check_place(output)
 
 
 def with_options_of(family: Registry, hidden: bool = False) -> Callable[[Verb], Verb]:

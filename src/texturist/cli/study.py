@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 import typer
 
-from texturist.cli.options import Json, Port, Seed, Size, parse_size
+from texturist.cli.options import Files, Json, Port, Seed, Size, parse_size
 from texturist.cli.terminal import finish_batch, print_json, report_written, say, working
 from texturist.core.files import check_output
 
@@ -34,7 +34,7 @@ Exclude = Annotated[
 
 @app.command()
 def new(
-    images: Annotated[list[Path], typer.Argument(metavar="IMAGE", help="Files or folders.")],
+    images: Files,
     output: Annotated[Path, _output("FOLDER", "The study's folder.")],
     template: Annotated[
         str | None,

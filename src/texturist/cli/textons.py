@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from texturist.cli.options import Json, Seed
+from texturist.cli.options import Files, Json, Seed
 from texturist.cli.terminal import print_json, say, working
 from texturist.core.errors import TexturistError
 from texturist.core.files import check_output
@@ -16,7 +16,7 @@ from texturist.images.writing import check_format
 
 
 def run(
-    images: Annotated[list[Path], typer.Argument(metavar="IMAGE", help="Files or folders.")],
+    images: Files,
     output: Annotated[
         Path,
         typer.Option("--output", "-o", metavar="FILE", help=".npz to learn, an image to map."),

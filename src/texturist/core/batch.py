@@ -40,12 +40,13 @@ def run_batch(
     settings: Mapping[str, Any] | None = None,
     progress: Progress = silent,
     scheduler: str | None = None,
+    keep_earlier: bool = True,
 ) -> Batch:
     """Run the jobs and write their rows to `table`.
 
     A hidden journal beside the table records each finished job. A later run skips a job whose
-    labels, `settings`, files and texturist version are all unchanged. The table also keeps the
-    rows of earlier runs whose output files are still there.
+    labels, `settings`, files and texturist version are all unchanged. With `keep_earlier`, the
+    table also has the rows of earlier runs whose output files are still there.
     """
     inputs = {os.path.realpath(source) for job in jobs for source in job.inputs}
     for output in (table, *(job.output for job in jobs)):
@@ -65,7 +66,7 @@ def run_batch(
             run_jobs(waiting, len(waiting), finish, progress, scheduler)
     finally:
         batch.rows = [rows[job.name] for job in jobs if job.name in rows]
-        if table and (everything := [*journal.earlier_outputs(jobs), *batch.rows]):
+        if table and (everything := [*journal.earlier_outputs(jobs) * keep_earlier, *batch.rows]):
             write_table(table, everything)
     return batch
 

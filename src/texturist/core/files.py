@@ -45,9 +45,20 @@ def replacing(path: PathLike) -> Iterator[Path]:
         ) from error
 
 
+def check_place(path: PathLike) -> None:
+    """Refuse now, and not after the work, a file or folder that could not be made."""
+    nearest = next(
+        each for each in (Path(path), *Path(path).absolute().parents) if os.path.exists(each)
+    )
+    if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
+        reason = "may not be written to" if nearest.is_dir() else "is a file"
+        raise TexturistError(f"Cannot write {path}: {nearest} {reason}. Choose another place.")
+
+
 def check_output(path: PathLike, inputs: Iterable[object] = ()) -> None:
-    """Refuse an output that is not an ordinary file, or that is one of the inputs."""
+    """Refuse an output that has no place, is not an ordinary file, or is one of the inputs."""
     if not os.path.exists(path):
+        check_place(path)
         return
     if not os.path.isfile(path):
         raise TexturistError(f"{path} is a folder or a device. Give a file name for the output.")

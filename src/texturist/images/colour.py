@@ -1,5 +1,8 @@
 """Between sRGB values, linear light and CIELAB."""
 
+import cmath
+import math
+
 import numpy as np
 
 from texturist.core.arrays import Array, Picture
@@ -32,3 +35,32 @@ def to_lab(picture: Picture) -> tuple[Array, Array, Array]:
     curved = np.where(xyz > (6 / 29) ** 3, np.cbrt(xyz), xyz * (29 / 6) ** 2 / 3 + 4 / 29)
     x, y, z = np.broadcast_to(curved, (3, *picture.shape[:2]))
     return 116 * y - 16, 500 * (x - y), 200 * (y - z)
+
+
+def ciede2000(first: Array, second: Array) -> float:
+    """The difference between two CIELAB colours. Source: Sharma, Wu and Dalal (2005)."""
+
+    def vividness(chroma: float) -> float:
+        return math.sqrt(chroma**7 / (chroma**7 + 25**7))
+
+    stretch = 1.5 - vividness((math.hypot(*first[1:]) + math.hypot(*second[1:])) / 2) / 2
+    p, q = (complex(stretch * lab[1], lab[2]) for lab in (first, second))
+    hues = [math.degrees(cmath.phase(z)) % 360 for z in (p, q)]
+    turn, hue = hues[1] - hues[0], sum(hues) / 2
+    if abs(turn) > 180:
+        turn, hue = turn - math.copysign(360, turn), (hue + 180) % 360
+    chroma, from_middle = (abs(p) + abs(q)) / 2, ((first[0] + second[0]) / 2 - 50) ** 2
+    waves = (-0.17, 1, -30), (0.24, 2, 0), (0.32, 3, 6), (-0.2, 4, -63)
+    tolerance = 1 + sum(size * math.cos(math.radians(n * hue + shift)) for size, n, shift in waves)
+    by_lightness = (second[0] - first[0]) / (1 + 0.015 * from_middle / math.sqrt(20 + from_middle))
+    by_chroma = (abs(q) - abs(p)) / (1 + 0.045 * chroma)
+    by_hue = (
+        2
+        * math.sqrt(abs(p * q))
+        * math.sin(math.radians(turn / 2))
+        / (1 + 0.015 * chroma * tolerance)
+    )
+    blue = (
+        -2 * vividness(chroma) * math.sin(math.radians(60 * math.exp(-(((hue - 275) / 25) ** 2))))
+    )
+    return math.sqrt(by_lightness**2 + by_chroma**2 + by_hue**2 + blue * by_chroma * by_hue)

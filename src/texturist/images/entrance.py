@@ -12,12 +12,15 @@ from PIL import Image
 from texturist.core.arrays import Array, Picture, Shape
 from texturist.core.errors import TexturistError
 from texturist.core.files import PathLike
+from texturist.images.folders import find_images
 from texturist.images.pillow import from_pillow
 from texturist.images.pixels import to_picture
 from texturist.images.reading import read
 
 ImageLike: TypeAlias = PathLike | Image.Image | Array
 Images: TypeAlias = ImageLike | Sequence[ImageLike]
+
+_LARGEST_SHOWN, _REDUCED = 800, 512
 
 
 def listed(images: Images) -> list[ImageLike]:
@@ -27,6 +30,15 @@ def listed(images: Images) -> list[ImageLike]:
         if not isinstance(first, list | tuple | int | float) and getattr(first, "ndim", 2) >= 2:
             return list(images)
     return [images]  # type: ignore[list-item]
+
+
+def each_image(images: Images) -> list[ImageLike]:
+    """The same, with each folder replaced by the images below it."""
+    found: list[ImageLike] = []
+    for image in listed(images):
+        is_folder = isinstance(image, str | os.PathLike) and os.path.isdir(image)
+        found += find_images(image).values() if is_folder else [image]  # type: ignore[arg-type]
+    return found
 
 
 def as_picture(image: ImageLike, data: bool = False) -> Picture:
@@ -71,6 +83,14 @@ def shrink_to(picture: Picture, pixels: int) -> Picture:
     """Average a picture down to at most this many pixels, if it has more."""
     factor = math.sqrt(pixels / (picture.shape[0] * picture.shape[1]))
     return resized(picture, factor) if factor < 1 else picture
+
+
+def for_screen(picture: Picture, shape: Shape | None) -> Picture:
+    """At this size; or else at its own, unless that is too large to be shown pixel for pixel."""
+    if shape:
+        return covering(picture, shape)
+    longer = max(picture.shape[:2])
+    return resized(picture, _REDUCED / longer) if longer > _LARGEST_SHOWN else picture
 
 
 def covering(picture: Picture, shape: Shape) -> Picture:

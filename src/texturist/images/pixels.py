@@ -94,3 +94,10 @@ def as_rgb(picture: Array) -> Array:
     planes = np.atleast_3d(picture)
     rgb = np.broadcast_to(planes[..., :3], (*planes.shape[:2], 3)).copy()
     return rgb if planes.shape[2] < 4 else 1 + (rgb - 1) * planes[..., 3:]
+
+
+def with_channels(picture: Picture, channels: int) -> Picture:
+    """A grey or colour picture as the one or the other."""
+    if channels == 1:
+        return to_grey(picture)
+    return picture if picture.ndim == 3 else picture[..., None].repeat(3, 2)

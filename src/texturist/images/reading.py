@@ -78,6 +78,12 @@ def bit_depth(path: PathLike) -> int:
         return 8 if stored.size() == 1 else 16 if stored == "uint16" else 32
 
 
+def shape_of(path: PathLike) -> tuple[int, int]:
+    """The rows and columns that the header states."""
+    with _opened(path) as file:
+        return file.spec().height, file.spec().width
+
+
 def field_of_view_of(path: PathLike) -> float | None:
     """Degrees across a photo's longer side, if its Exif gives the focal length for 35 mm film."""
     with _opened(path) as file:

@@ -127,14 +127,18 @@ def _plain_changes(first: Measures, second: Measures, direction: bool) -> dict[s
     phrases = {"lighter" if lighter > 0 else "darker": abs(lighter) / _LIGHTNESS_UNIT}
     tint = max(_TINTS, key=lambda name: abs(change[name]))
     phrases[_TINTS[tint][change[tint] > 0]] = abs(change[tint]) / _TINT_UNIT
+    if direction and (turn := turn_between(first, second)):
+        phrases[f"turned by about {5 * round(turn / 5)}°"] = turn / _TURN_UNIT
+    return phrases
+
+
+def turn_between(first: Measures, second: Measures) -> float:
+    """The degrees between two textures' directions; 0 unless both have one."""
     a, b = (
         complex(m["direction.horizontal.overall"], m["direction.rising.overall"])
         for m in (first, second)
     )
-    if direction and min(abs(a), abs(b)) > 0.3:
-        turn = abs(math.degrees(cmath.phase(b / a))) / 2
-        phrases[f"turned by about {5 * round(turn / 5)}°"] = turn / _TURN_UNIT
-    return phrases
+    return abs(math.degrees(cmath.phase(b / a))) / 2 if min(abs(a), abs(b)) > 0.3 else 0
 
 
 def _sentence(phrases: dict[str, float]) -> str:

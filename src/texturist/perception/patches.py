@@ -8,7 +8,7 @@ import numpy as np
 
 from texturist.core.arrays import Array, Picture, Shape
 from texturist.core.errors import check_number
-from texturist.core.threads import run_each
+from texturist.core.threads import map_each
 from texturist.descriptors.appearance.descriptor import appearance_of
 from texturist.descriptors.appearance.view import LEAST_SIDE, SIDE
 from texturist.images.entrance import ImageLike, as_picture, opaque_pixels, resized
@@ -139,10 +139,4 @@ class _Photo:
         return [box for box in boxes if self._opaque is None or self._opaque[box].all()]
 
     def measure(self, boxes: list[tuple[slice, slice]]) -> list[dict[str, float]]:
-        found: dict[int, dict[str, float]] = {}
-
-        def work(index: int) -> None:
-            found[index] = appearance_of(self.grey[boxes[index]])
-
-        run_each(work, range(len(boxes)))
-        return [found[index] for index in range(len(boxes))]
+        return map_each(lambda box: appearance_of(self.grey[box]), boxes)

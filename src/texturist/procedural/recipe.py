@@ -89,7 +89,14 @@ def load_recipe(path: PathLike) -> Recipe:
     if Path(path).stat().st_size > _MOST_BYTES:
         raise TexturistError(f"{path} is over 64 KB, far too large for a recipe.")
     try:
-        stored = json.loads(Path(path).read_bytes(), object_pairs_hook=_as_typed)
+        return recipe_from(Path(path).read_bytes(), path)
+    except OSError as error:
+        raise TexturistError(f"Cannot read {path}: {error.strerror}.") from error
+
+
+def recipe_from(text: str | bytes, source: PathLike = "The recipe") -> Recipe:
+    try:
+        stored = json.loads(text, object_pairs_hook=_as_typed)
         if check_integer("format", stored["format"], 1) > FORMAT:
             raise TexturistError("It is from a newer texturist. Upgrade to read it.")
         for key in stored:
@@ -97,12 +104,12 @@ def load_recipe(path: PathLike) -> Recipe:
         own = [stored.pop(key) for key in ("format", "model", "parameters", "seed")]
         return Recipe(own[1], dict(own[2]), own[3], **stored)
     except TexturistError as error:
-        raise TexturistError(f"{path}: {error}") from error
+        raise TexturistError(f"{source}: {error}") from error
     except KeyError as error:
-        raise TexturistError(f"{path} is not a recipe: it has no {error} entry.") from error
-    except (OSError, ValueError, TypeError, RecursionError) as error:
+        raise TexturistError(f"{source} is not a recipe: it has no {error} entry.") from error
+    except (ValueError, TypeError, RecursionError) as error:
         raise TexturistError(
-            f"{path} is not a recipe: JSON with format, model, parameters and seed ({error})."
+            f"{source} is not a recipe: JSON with format, model, parameters and seed ({error})."
         ) from error
 
 

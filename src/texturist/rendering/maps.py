@@ -1,22 +1,26 @@
 """The maps of a material, from its heights."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
 
 from texturist.core.arrays import Picture
-from texturist.core.errors import check_choice, check_number
+from texturist.core.errors import TexturistError, check_choice, check_number
 from texturist.core.files import PathLike, check_output
 from texturist.core.threads import run_each, shared_pool
-from texturist.images.entrance import ImageLike
+from texturist.images.colour import from_linear
+from texturist.images.entrance import ImageLike, shrink_to
 from texturist.images.heights import as_height
 from texturist.images.writing import write
+from texturist.rendering.gltf import write_gltf
 from texturist.rendering.horizon import Horizons
 from texturist.rendering.ramps import painted, ramp_table
 from texturist.rendering.relief import as_relief
+from texturist.rendering.render import coloured, render
 
+KINDS = ("albedo", "height", "normal", "ao", "roughness")
 NORMALS = ("opengl", "directx")
 
 _DIRECTIONS = 32
@@ -33,22 +37,41 @@ class MaterialMaps:
     roughness: Picture = field(repr=False)
     depth: float
     """The displacement that goes with the normals, as a share of the shorter side."""
+    normals: str = "opengl"
 
     def save(self, folder: PathLike, name: str, inputs: Sequence[object] = ()) -> list[Path]:
         """Write NAME_albedo.png and so on, with the endings that Blender and Godot look for.
 
         Height and normal have 16 bits. None of `inputs` is ever replaced.
         """
-        kinds = [each.name for each in fields(self) if each.name != "depth"]
-        paths = {kind: Path(folder, f"{name}_{kind}.png") for kind in kinds}
+        paths = {kind: Path(folder, f"{name}_{kind}.png") for kind in KINDS}
         for path in paths.values():
             check_output(path, inputs)
 
         def work(kind: str) -> None:
             write(paths[kind], getattr(self, kind), 16 if kind in ("height", "normal") else 8)
 
-        run_each(work, kinds)
+        run_each(work, KINDS)
         return list(paths.values())
+
+    def save_gltf(self, folder: PathLike, name: str, inputs: Sequence[object] = ()) -> list[Path]:
+        """Write the maps, and beside them NAME.gltf and a lit NAME_preview.jpg of 2 by 2 tiles."""
+        if self.normals != "opengl":
+            raise TexturistError("A glTF file needs OpenGL's normals. Leave normals as they are.")
+        scene, preview = Path(folder, f"{name}.gltf"), Path(folder, f"{name}_preview.jpg")
+        for path in (scene, preview):
+            check_output(path, inputs)
+        paths = self.save(folder, name, inputs)
+        write_gltf(scene, dict(zip(KINDS, paths, strict=True)), self.height.shape)
+        write(preview, np.tile(self.lit(), (2, 2, 1)))
+        return [*paths, scene, preview]
+
+    def lit(self, slant: float = 45, tilt: float = 135, pixels: int = 768**2) -> Picture:
+        """The albedo on the relief under one light, reduced to at most so many pixels."""
+        height, albedo = (shrink_to(each, pixels) for each in (self.height, self.albedo))
+        return from_linear(
+            coloured(render(height, slant, tilt, depth=self.depth, linear=True), albedo)
+        )
 
 
 def material_maps(
@@ -96,4 +119,4 @@ def material_maps(
     wear = (heights.mean() - heights) / 2 + (ao.mean() - ao)
     rough = (roughness + 2 * roughness * (1 - roughness) * wear).clip(0, 1)
     albedo = painted(heights, colours)
-    return MaterialMaps(albedo, heights, normal, ao, rough, relief.depth)
+    return MaterialMaps(albedo, heights, normal, ao, rough, relief.depth, str(normals).lower())

@@ -1,11 +1,13 @@
 """The report: one self-contained page about one image."""
 
 import os
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from texturist.core.errors import TexturistError
 from texturist.core.files import PathLike
 from texturist.core.progress import Progress, silent
+from texturist.core.threads import thread_count, threads
 from texturist.descriptors.appearance.view import LEAST_SIDE
 from texturist.descriptors.ps.layout import Settings
 from texturist.images.entrance import ImageLike, as_opaque, shrink_to
@@ -20,12 +22,13 @@ from texturist.reports.writing import check_page, write_page
 
 # The report looks at no more pixels than these, which keeps it to a few seconds.
 _GREY_PIXELS, _COLOUR_PIXELS = 512**2, 320**2
+_CLOSE_PIXELS = 1024**2  # for finding patches and recipes
 
 
 def report(
     image: ImageLike, path: PathLike, seed: int = 0, *, progress: Progress | None = None
 ) -> None:
-    """Write an HTML page with the image, its synthesis, its look, regions and statistics.
+    """Write an HTML page with the image, its synthesis, its look and nearest recipes, and more.
 
     A large image is first reduced, to as many pixels as 512x512 in grey or 320x320 in colour.
 
@@ -43,6 +46,25 @@ def report(
             "report. Use one of 64 a side or more."
         )
     settings = Settings(scales=min(Settings().scales, min(picture.shape[:2]).bit_length() - 3))
+    close = shrink_to(whole, _CLOSE_PIXELS)
+
+    def other_sections() -> dict[str, object]:
+        with threads(max(1, count - 1)):
+            return {
+                "perception": perception_section(whole, close),
+                "place": place_section(close) if min(whole.shape[:2]) >= LEAST_SIDE else None,
+                "boundaries": boundaries_section(shrink_to(close, _GREY_PIXELS)),
+                "statistics": statistics_section(picture, settings),
+                "descriptors": descriptors_section(picture),
+            }
+
+    # The synthesis takes as long as all the rest, and gains little from more threads.
+    count = thread_count()
+    with ThreadPoolExecutor(1) as beside:
+        others = beside.submit(other_sections) if count > 1 else None
+        with threads(1):
+            synthesis = synthesis_section(picture, settings, seed, progress or silent)
+        sections = others.result() if others else other_sections()
     write_page(
         path,
         "report.html",
@@ -50,10 +72,6 @@ def report(
         size=whole.shape,
         shown=picture.shape,
         url=picture_url(picture),
-        perception=perception_section(whole),
-        place=place_section(whole) if min(whole.shape[:2]) >= LEAST_SIDE else None,
-        synthesis=synthesis_section(picture, settings, seed, progress or silent),
-        boundaries=boundaries_section(shrink_to(whole, _GREY_PIXELS)),
-        statistics=statistics_section(picture, settings),
-        descriptors=descriptors_section(picture),
+        synthesis=synthesis,
+        **sections,
     )

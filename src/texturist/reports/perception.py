@@ -13,14 +13,15 @@ _SURE = 0.9  # above this texturality, a map would show nothing
 _REACH = 2.5  # the attributes' tracks run this far either way
 
 
-def perception_section(picture: Picture) -> dict[str, Any] | None:
+def perception_section(picture: Picture, reduced: Picture) -> dict[str, Any] | None:
+    """The map is made from `reduced`."""
     if min(picture.shape[:2]) < LEAST_SIDE:
         return None
     found = describe(picture)
     maps = None
     if 0 < found.texturality < _SURE:
-        patch = best_patch(picture)
-        framed, tinted = map(picture_url, texturality_pictures(picture, patch))
+        patch = best_patch(reduced)
+        framed, tinted = map(picture_url, texturality_pictures(reduced, patch))
         maps = {"framed": framed, "tinted": tinted, "texturality": patch.texturality}
     material = [
         {"name": name.replace("_", " "), "value": value, "error": error}

@@ -27,7 +27,7 @@ def short(name: object, most: int = 22) -> str:
 
 
 def matrix_figure(
-    values: Array, signed: bool, names: Sequence[object] = (), edges: Sequence[int] = ()
+    values: Array, signed: bool, names: Sequence[object] = (), edges: Sequence[int] | None = None
 ) -> Figure:
     """A square matrix in the order given, with grey for what is missing.
 
@@ -40,13 +40,13 @@ def matrix_figure(
     image = axes.imshow(
         values, colours, vmin=-1 if signed else 0, vmax=1, interpolation_stage="data"
     )
-    bounds = np.r_[0, edges, len(values)] if len(edges) else np.arange(len(values) + 1)
+    bounds = np.arange(len(values) + 1) if edges is None else np.r_[0, edges, len(values)]
     middles = (bounds[1:] + bounds[:-1] - 1) / 2
     room = np.diff(bounds) >= len(values) / 70  # a name for a thin block would cover the next
     labels = [short(name) if fits else "" for name, fits in zip(names, room, strict=False)]
     axes.set_yticks(*((middles, labels) if named else ([],)))
     axes.set_xticks([])
-    for edge in edges if named else ():
+    for edge in edges if named and edges else ():
         axes.axhline(edge - 0.5, color=SERIES[2], linewidth=0.3)
         axes.axvline(edge - 0.5, color=SERIES[2], linewidth=0.3)
     bar = figure.colorbar(image, shrink=0.6, aspect=28, ticks=[-1, 0, 1] if signed else [0, 0.5, 1])

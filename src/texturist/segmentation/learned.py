@@ -6,8 +6,9 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from texturist.core.arrays import Array, Picture
+from texturist.core.layers import OnArrays
 from texturist.core.progress import Progress, silent
-from texturist.segmentation.network import CUE_STEP, CUES, MEAN, SPREAD, STRIDE, OnArrays, forward
+from texturist.segmentation.network import CUE_STEP, CUES, MEAN, SPREAD, STRIDE, WEIGHTS, forward
 from texturist.segmentation.thinning import ridges
 
 _TILE, _HALO = 1024, 96  # pixels; beyond the halo, the network sees next to nothing
@@ -32,7 +33,7 @@ def chances_and_cues(picture: Picture, progress: Progress = silent) -> tuple[Pic
     with threadpool_limits(1, "blas"):  # our own threads share out the rows
         for number, ((rows, down), (columns, across)) in enumerate(tiles, 1):
             tile = np.atleast_3d(picture).take(down, 0).take(across, 1)
-            odds, own_cues = forward(OnArrays(), (tile - MEAN) / SPREAD)
+            odds, own_cues = forward(OnArrays(WEIGHTS), (tile - MEAN) / SPREAD)
             top, left = (_HALO if part.start else _MIRRORED for part in (rows, columns))
             for out, found, step in ((chances, odds, 1), (cues, own_cues, CUE_STEP)):
                 place = out[

@@ -63,6 +63,8 @@ def new_study(
     source = _definition_file(folder / FILE_NAME, template)
     paired = any(task.kind == "resemblance" for task in read_definition(source).task)
     found = images_for(images, folder, videos=True)
+    ready = _metamers_among(found) if paired else {}
+    found = {name: path for name, path in found.items() if path in ready or not ready}
     check_count(len(found))
 
     def work(stem: str, image: Path, output: Path, advance: Progress) -> Row:
@@ -70,9 +72,12 @@ def new_study(
             raise TexturistError(f"{image} is a video, which has no synthesis. Leave it out.")
         row = {"resized": prepare(image, output, shape)}
         try:
-            if paired:
+            pair = folder / "syntheses" / output.relative_to(folder / "stimuli")
+            if image in ready:
+                prepare(ready[image], pair, shape)
+            elif paired:
                 made = synthesize(output, "ps", seed=derive_seed(seed, stem), progress=advance)
-                write(folder / "syntheses" / output.relative_to(folder / "stimuli"), made.image)
+                write(pair, made.image)
         except BaseException:
             output.unlink()  # or the study would have a stimulus without its pair
             raise
@@ -90,6 +95,15 @@ def new_study(
     if shape is None and (count := sum(bool(row.get("resized")) for row in batch.rows)):
         logging.getLogger("texturist").info("Reduced %d image(s) to 512 pixels.", count)
     return batch
+
+
+def _metamers_among(images: dict[str, Path]) -> dict[Path, Path]:
+    """In a folder from `make_stimuli`, each original's first metamer, which is calibrated."""
+    originals = [path for path in images.values() if path.name.endswith("_original.png")]
+    pairs = {
+        p: p.with_name(p.name.removesuffix("original.png") + "metamer1.png") for p in originals
+    }
+    return pairs if set(pairs.values()) <= set(images.values()) else {}
 
 
 def _definition_file(own: Path, template: PathLike | None) -> Path:

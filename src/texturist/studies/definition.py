@@ -4,10 +4,11 @@ import tomllib
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic import Field, ValidationError, model_validator
 
 from texturist.core.errors import TexturistError, suggestion
 from texturist.core.files import PathLike
+from texturist.core.messages import Message
 
 FORMAT = 1
 FILE_NAME = "study.toml"
@@ -16,18 +17,14 @@ _MOST_BYTES = 2**20
 Name = Annotated[str, Field(min_length=1, max_length=64)]
 
 
-class _Table(BaseModel):
-    model_config = ConfigDict(extra="forbid", strict=True, allow_inf_nan=False)
-
-
-class Scale(_Table):
+class Scale(Message):
     name: Name
     question: str = ""
     low: str = ""
     high: str = ""
 
 
-class _Task(_Table):
+class _Task(Message):
     name: Name | None = None
     instructions: str = ""
     stimuli: Annotated[int, Field(ge=1)] | None = None
@@ -67,7 +64,7 @@ class Judgment(_Trials):
     high: str = ""
 
 
-class Display(_Table):
+class Display(Message):
     grey: Annotated[int, Field(ge=0, le=255)] = 128
     degrees: Annotated[float, Field(ge=0.1, le=90)] | None = None
     """A stimulus's width; by default one of its pixels is one of the screen's."""
@@ -80,7 +77,7 @@ class Display(_Table):
 Task = Annotated[Grouping | Rating | Judgment, Field(discriminator="kind")]
 
 
-class Definition(_Table):
+class Definition(Message):
     format: int = FORMAT
     title: str
     consent: Annotated[str, Field(min_length=1)]

@@ -2,9 +2,10 @@
 
 from typing import Annotated
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
 
 from texturist.core.errors import TexturistError
+from texturist.core.messages import Message
 from texturist.studies.schedule import Plan
 
 Milliseconds = Annotated[float, Field(ge=0, le=1e10)]
@@ -12,11 +13,7 @@ Pixels = Annotated[float, Field(gt=0, le=1e5)]
 Place = Annotated[int, Field(ge=0, le=10**6)]
 
 
-class _Message(BaseModel):
-    model_config = ConfigDict(extra="forbid", strict=True, allow_inf_nan=False)
-
-
-class Screen(_Message):
+class Screen(Message):
     """Sizes are in device pixels."""
 
     screen_width: Pixels
@@ -25,18 +22,18 @@ class Screen(_Message):
     pixels_per_degree: Pixels | None = None
 
 
-class Arrival(_Message):
+class Arrival(Message):
     code: Annotated[str, Field(max_length=64, pattern=r"^[^\x00-\x1f]*$")] = ""
     screen: Screen
 
 
-class Group(_Message):
+class Group(Message):
     members: Annotated[list[Place], Field(min_length=1)]
     """Places among the task's stimuli; in a merge, among the last batch's groups."""
     reason: Annotated[str, Field(max_length=500, pattern=r"^[^\x00-\x1f]*$")] = ""
 
 
-class Response(_Message):
+class Response(Message):
     step: Place
     milliseconds: Milliseconds
     """From the stimulus's onset to the answer."""

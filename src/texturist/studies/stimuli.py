@@ -7,16 +7,13 @@ from typing import NamedTuple
 from texturist.core.arrays import Shape
 from texturist.core.errors import TexturistError
 from texturist.core.files import replacing
-from texturist.images.entrance import covering, resized
+from texturist.images.entrance import for_screen
 from texturist.images.folders import VIDEO_SUFFIXES, find_images
 from texturist.images.frames import frames
 from texturist.images.writing import write
 
 MEDIA_TYPES = {".png": "image/png", ".mp4": "video/mp4", ".webm": "video/webm"}
 
-# A larger image would not fit a screen pixel for pixel, so its longer side is brought to the
-# second.
-_LARGEST_KEPT, _REDUCED = 800, 512
 _MOST_VIDEO_BYTES = 2**28
 
 
@@ -68,13 +65,8 @@ def prepare(source: Path, target: Path, shape: Shape | None) -> bool:
         with replacing(target) as temporary:
             shutil.copyfile(source, temporary)
         return False
-    longer, before = max(picture.shape[:2]), picture.shape
-    if shape:
-        picture = covering(picture, shape)
-    elif longer > _LARGEST_KEPT:
-        picture = resized(picture, _REDUCED / longer)
-    write(target, picture)
-    return picture.shape != before
+    write(target, shown := for_screen(picture, shape))
+    return shown.shape != picture.shape
 
 
 def _existing(folder: Path) -> Path:

@@ -1,6 +1,6 @@
 """Synthesis from files to files: one, or a folder of samples with several seeds each."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -16,9 +16,9 @@ from texturist.core.seeds import derive_seed
 from texturist.core.version import VERSION
 from texturist.images.folders import images_for, unique_stems
 from texturist.images.writing import check_format
-from texturist.synthesis.family import DEFAULT_METHOD, METHODS, synthesize
+from texturist.synthesis.family import DEFAULT_METHOD, METHODS, prepared, synthesize
 from texturist.synthesis.outputs import Outputs
-from texturist.synthesis.result import overall_error
+from texturist.synthesis.result import Synthesis, overall_error
 
 TABLE_NAME = "synthesis.csv"
 _MOST_SEEDS = 10_000
@@ -34,11 +34,18 @@ def synthesize_file(
     options: Mapping[str, Any],
     also: Sequence[Path] = (),
     progress: Progress = silent,
+    make: Callable[[Progress], Synthesis] | None = None,
 ) -> Row:
-    """Write one synthesis, and return its size and depth, and any errors, measured on the file."""
+    """Write one synthesis, and return its size and depth, and any errors, measured on the file.
+
+    `make` gets it from a batch that is made together.
+    """
     inputs = [*METHODS.files(method, options).values(), *(options.get("mask") or [])]
     outputs = Outputs(samples, output, bits, also, inputs)
-    result = synthesize(list(samples), method, shape, seed, progress=progress, **options)
+    if make:
+        result = make(progress)
+    else:
+        result = synthesize(list(samples), method, shape, seed, progress=progress, **options)
     outputs.write(result)
     row: Row = {"size": f"{result.image.shape[1]}x{result.image.shape[0]}", "bits": outputs.bits}
     if also:
@@ -105,19 +112,26 @@ def synthesize_files(
     common = {"tile": tile, "best_patch": best_patch, "even_light": even_light}
     keywords = {"mask": masks or None, **common, **options, **extras}
 
-    def work(sample: Path, output: Path, own_seed: int, advance: Progress) -> Row:
+    def work(sample: Path, output: Path, own_seed: int, make: Any, advance: Progress) -> Row:
         row = synthesize_file(
-            [sample], output, method, shape, own_seed, bits, keywords, (), advance
+            [sample], output, method, shape, own_seed, bits, keywords, (), advance, make
         )
         errors = row.pop("errors", {})
         return row | {f"error.{group}": error for group, error in errors.items()}
 
-    jobs = []
+    jobs, ahead = [], None
+    if options.get("device", "cpu") != "cpu" and scheduler is None:
+        from texturist.synthesis.ps.batches import Ahead
+
+        ahead = Ahead(shape, options)
     for (name, sample), stem in zip(images.items(), unique_stems(images), strict=True):
         for number in range(1, count + 1):
             output, own_seed = f"{stem}_{number}.png", derive_seed(seed, name, number)
             labels = {"output": output, "sample": name, "seed": own_seed, "method": method}
-            run = partial(work, sample, folder / output, own_seed)
+            own = partial(prepared, sample, masks or None, best_patch, even_light)
+            run = partial(
+                work, sample, folder / output, own_seed, ahead and ahead.order(own, own_seed)
+            )
             row = {**labels, **columns, "version": VERSION}
             jobs.append(Job(row, run, [sample, *extras.values(), *masks], folder / output))
     settings = {"shape": shape, "bits": bits, **common}

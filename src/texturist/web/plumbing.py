@@ -1,18 +1,20 @@
 """What both servers need: safe headers, bounded requests, and a socket to listen on."""
 
 import asyncio
+import secrets
 import socket
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, MutableMapping
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import uvicorn
 from fastapi import FastAPI, HTTPException, Request
+from fastapi.params import Depends
 from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
 from pydantic import BaseModel, ValidationError
 from starlette.requests import ClientDisconnect
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from texturist.core.errors import TexturistError, check_integer
 
@@ -34,9 +36,9 @@ _HEADERS = [
 ]
 
 
-def new_app() -> FastAPI:
+def new_app(*checks: Depends) -> FastAPI:
     """It serves /static, and answers a `TexturistError` with status 400 and the message."""
-    app = FastAPI(openapi_url=None)
+    app = FastAPI(openapi_url=None, dependencies=checks)
     app.add_middleware(_SafeHeaders)
     app.mount("/static", StaticFiles(directory=STATIC))
 
@@ -78,6 +80,11 @@ def bearer_token(request: Request) -> str:
     return request.headers.get("authorization", "").removeprefix("Bearer ")
 
 
+def check_secret(given: str, right: str, status: int, message: str) -> None:
+    if not secrets.compare_digest(given.encode(errors="replace"), right.encode()):
+        raise HTTPException(status, message)
+
+
 def serve(app: ASGIApp, host: str, port: int, ready: Callable[[str], object]) -> None:
     """Listen, call `ready` with the address, and answer until Ctrl-C. Port 0 is any free one."""
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
@@ -113,7 +120,7 @@ class _SafeHeaders:
         self._app = app
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        async def with_headers(message: Message) -> None:
+        async def with_headers(message: MutableMapping[str, Any]) -> None:
             if message["type"] == "http.response.start":
                 message["headers"] = [*message["headers"], *_HEADERS]
                 if all(name != b"cache-control" for name, _ in message["headers"]):

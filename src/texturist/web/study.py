@@ -4,7 +4,6 @@ import asyncio
 import io
 import logging
 import re
-import secrets
 import sqlite3
 import time
 from collections import deque
@@ -25,7 +24,7 @@ from texturist.studies import responses
 from texturist.studies.export import TABLES, study_tables
 from texturist.studies.running import RunningStudy
 from texturist.studies.stimuli import MEDIA_TYPES
-from texturist.web.plumbing import STATIC, bearer_token, json_body, new_app, serve
+from texturist.web.plumbing import STATIC, bearer_token, check_secret, json_body, new_app, serve
 
 MOST_ARRIVALS_A_MINUTE = 1200
 _THUMBNAIL = 160
@@ -112,13 +111,8 @@ class _Commits:
         self._study.abandon()
 
 
-def _check_secret(given: str, right: str, status: int, message: str) -> None:
-    if not secrets.compare_digest(given.encode(errors="replace"), right.encode()):
-        raise HTTPException(status, message)
-
-
 def _check_key(request: Request, study: RunningStudy) -> None:
-    _check_secret(request.path_params["key"], study.key, 404, "There is no study at this link.")
+    check_secret(request.path_params["key"], study.key, 404, "There is no study at this link.")
 
 
 def _add_participant_routes(app: FastAPI, study: RunningStudy) -> None:
@@ -192,7 +186,7 @@ def _add_owner_routes(app: FastAPI, study: RunningStudy) -> None:
     @app.get("/results/{table}")
     def results(request: Request, table: str) -> Response:
         """TABLE.csv, or TABLE as JSON. It runs on a thread, with a connection of its own."""
-        _check_secret(bearer_token(request), study.owner_token, 401, "This needs the owner's link.")
+        check_secret(bearer_token(request), study.owner_token, 401, "This needs the owner's link.")
         if (name := table.removesuffix(".csv")) not in TABLES:
             raise HTTPException(404, f"The tables are: {', '.join(TABLES)}.")
         rows = study_tables(study.folder)[name]

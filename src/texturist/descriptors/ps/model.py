@@ -1,6 +1,9 @@
 """The Portilla-Simoncelli statistics of a batch of images, and their analytic gradient."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cached_property
+
+import numpy as np
 
 from texturist.core.arrays import Array, Shape
 from texturist.core.fft import fast_length
@@ -98,7 +101,7 @@ class Model:
     def backward(self, weights: Array) -> Array:
         """The gradient of `sum(weights * moments)` by the images, times their pixel count."""
         ops, tables, gradient = self.ops, self._tables, self._gradient
-        weights = weights.copy()
+        weights = ops.xp.copy(weights)
         by = {key: self._table(weights, key) for key in self.layout.slots}
         by["pixels", 0][..., COVARIANCE:] *= self._unbiased
         self._spectra[...] = 0
@@ -113,7 +116,7 @@ class Model:
         moments_gradient(ops, self.images, tables["pixels", 0], by["pixels", 0], gradient)
         ops.mix(self._scratch, self.basis.swapaxes(1, 2), gradient, add=True)
         for end, at in enumerate(self._extremes):
-            place = *self._planes, *divmod(at, gradient.shape[-1])
+            place = *self._planes, at // gradient.shape[-1], at % gradient.shape[-1]
             gradient[place] += self._pixels * by["extremes", 0][..., end]
         return gradient
 
@@ -129,11 +132,14 @@ class Model:
         first, second = self._variances(moments, floor)
         by_moment = weights * (first * second) ** -self._power
         by_log_variance = -self._power * by_moment * moments[:, self._moment]
-        starts = xp.arange(0, moments.size, moments.shape[1])[:, None]
-        places = xp.concatenate([self._moment, self._first, self._second]) + starts
         shares = xp.concatenate([by_moment, by_log_variance / first, by_log_variance / second], 1)
-        total: Array = xp.bincount(places.ravel(), shares.ravel(), moments.size)
-        return total.reshape(moments.shape)
+        return self._summed(shares)
+
+    @cached_property
+    def _summed(self) -> Callable[[Array], Array]:
+        layout = self.layout
+        places = np.concatenate([layout.moment, layout.first, layout.second])
+        return self.ops.summing(places, max(span.stop for span in layout.spans.values()))
 
     def divisors(self, moments: Array) -> Array:
         """The smaller of the variances that each correlation, skew or kurtosis is divided by.

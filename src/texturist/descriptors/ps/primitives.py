@@ -27,8 +27,11 @@ class Primitives:
 
     xp: Any = np
 
-    planes = staticmethod(fft.planes)
-    half_spectra = staticmethod(fft.half_spectra)
+    def planes(self, shape: tuple[int, ...], dtype: Any = np.float32) -> Array:
+        return fft.planes(shape, dtype)
+
+    def half_spectra(self, shape: tuple[int, ...]) -> Array:
+        return fft.half_spectra(shape)
 
     def planes_with_spectra(self, shape: tuple[int, ...]) -> tuple[Array, Array]:
         """Real planes and their half spectra. Writing to either may spoil the other."""
@@ -37,6 +40,11 @@ class Primitives:
 
     def to_host(self, array: Array) -> Array:
         return array
+
+    def summing(self, places: Array, length: int) -> Callable[[Array], Array]:
+        """A function from (batch, places) to (batch, length) that adds each value in at its
+        place."""
+        return lambda values: np.array([np.bincount(places, row, length) for row in values])
 
     def forward_real(self, stack: Array, spectra: Array) -> None:
         _by_planes(stack, lambda part: fft.forward_real(stack[part], spectra[part]))

@@ -22,7 +22,7 @@ def moments_gradient(
     ops: Primitives, field: Array, moments: Array, weights: Array, out: Array
 ) -> None:
     """Write the gradient of `sum(weights * ops.moments(field))` into `out`."""
-    variance = ops.xp.diagonal(moments[..., COVARIANCE:], axis1=1, axis2=2)
+    variance = moments[..., COVARIANCE:].diagonal(0, 1, 2)
     terms = ops.xp.empty_like(weights)
     terms[..., 1], terms[..., 2] = 3 * weights[..., THIRD], 4 * weights[..., FOURTH]
     # The constant takes out what a change of the mean does to the central moments.
@@ -146,14 +146,14 @@ class BandMoments:
         self._ops, self._scale, self._autocorrelation = ops, scale, autocorrelation
         batch, channels, *grid = shape
         self._own = own = channels * len(filters[0][0])
-        self._bands = ops.planes((batch, own * len(filters), *grid), np.complex64)
+        self._bands = ops.planes((batch, own * len(filters), *grid), ops.xp.complex64)
         self.bands = self._bands[:, :own]
         self._filters = [
             (masks, gain, self._bands[:, i * own : (i + 1) * own])
             for i, (masks, gain) in enumerate(filters)
         ]
         self._magnitudes, self._spectra = ops.planes_with_spectra((batch, own, *grid))
-        self._means = ops.xp.zeros(self._bands.shape[:2], np.float32)
+        self._means = ops.xp.zeros(self._bands.shape[:2], ops.xp.float32)
 
     def forward(self, image: Array, tables: Tables) -> None:
         ops, own, scale = self._ops, self._own, self._scale

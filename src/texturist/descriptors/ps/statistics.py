@@ -10,7 +10,9 @@ from texturist.core.arrays import Array, Picture, Shape
 from texturist.core.errors import TexturistError
 from texturist.core.registry import Option
 from texturist.descriptors.measurement import Measurement
+from texturist.descriptors.ps import devices
 from texturist.descriptors.ps.colour import decorrelating_basis
+from texturist.descriptors.ps.devices import Device
 from texturist.descriptors.ps.layout import COVARIANCE, Layout, Settings
 from texturist.descriptors.ps.model import Model
 from texturist.descriptors.ps.primitives import Primitives
@@ -36,6 +38,7 @@ def ps(
     width: Width = 7,
     grey: Grey = False,
     working_size: WorkingSize = 2048,
+    device: Device = "cpu",
 ) -> Measurement:
     """Portilla and Simoncelli's joint statistics of a complex steerable pyramid.
 
@@ -47,7 +50,7 @@ def ps(
     """
     settings = Settings(scales, orientations, width)
     picture = prepare(region.rectangle(), settings, grey, working_size)
-    layout, values = statistics_of(picture, settings)
+    layout, values = statistics_of(picture, settings, device)
     return Measurement(layout.names, values)
 
 
@@ -78,17 +81,25 @@ def check_size(subject: str, shape: Shape, settings: Settings) -> None:
         )
 
 
-def statistics_of(picture: Picture, settings: Settings) -> tuple[Layout, Array]:
-    model = model_of(as_planes(picture), settings)
-    return model.layout, model.statistics(model.forward(keep=False))[0]
+def statistics_of(
+    picture: Picture, settings: Settings, device: str = "cpu"
+) -> tuple[Layout, Array]:
+    model = model_of(as_planes(picture), settings, device)
+    return model.layout, model.ops.to_host(model.statistics(model.forward(keep=False)))[0]
 
 
-def model_of(planes: Array, settings: Settings) -> Model:
+def model_of(planes: Array, settings: Settings, device: str = "cpu") -> Model:
     """A model that holds these planes, and filters them in their own decorrelated channels."""
-    model = Model(Primitives(), (1, *planes.shape), settings, np.eye(len(planes))[None])
-    model.images[0] = planes
+    ops = Primitives()
+    if name := devices.tensor_device(device):
+        from texturist.descriptors.ps.tensors import TensorPrimitives
+
+        ops = TensorPrimitives(name)
+    model = Model(ops, (1, *planes.shape), settings, np.eye(len(planes))[None])
+    model.images[0] = ops.xp.asarray(planes)
     if len(planes) > 1:
-        model.basis[0] = decorrelating_basis(covariance_of(model.ops.moments(model.images)[0]))
+        covariance = covariance_of(ops.to_host(ops.moments(model.images))[0])
+        model.basis[0] = ops.xp.asarray(decorrelating_basis(covariance))
     return model
 
 

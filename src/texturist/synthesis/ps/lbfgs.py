@@ -1,14 +1,12 @@
 """L-BFGS for a batch of independent problems, with one gradient a step.
 
 Nothing here branches on a value in an array: a step is taken or shrunk by arithmetic. Every step
-therefore runs the same operations, which a GPU can replay without asking the host.
+therefore runs the same operations, in place, which a GPU can replay without asking the host.
 
 Source: Nocedal and Wright (2006), "Numerical Optimization", section 7.2.
 """
 
 from collections.abc import Callable
-
-import numpy as np
 
 from texturist.core.arrays import Array
 from texturist.synthesis.ps.primitives import SolverPrimitives
@@ -31,10 +29,7 @@ def minimise(
     tick: Callable[[], object],
 ) -> None:
     """Move `point` down a sum of squares, in place, calling `tick` after each step."""
-    state = _Lbfgs(ops, objective, point)
-    for _ in range(steps):
-        state.step()
-        tick()
+    ops.repeat(_Lbfgs(ops, objective, point).step, steps, _HISTORY + 1, tick)
 
 
 class _Lbfgs:
@@ -55,7 +50,7 @@ class _Lbfgs:
 
     def step(self) -> None:
         ops, xp = self._ops, self._ops.xp
-        move, change, _ = self._pairs.pop(0)
+        move, change, inverse = self._pairs.pop(0)
         self._aim(move)
         xp.add(self._point, move, out=self._trial)
         loss = self._objective(self._trial, change)
@@ -63,24 +58,25 @@ class _Lbfgs:
         curvature = ops.dot(move, change)
         # A refused step still shows the curvature. One that shows none leaves an inert pair.
         convex = curvature > 0
-        self._pairs.append((move, change, convex / xp.maximum(curvature, _TINY)))
+        inverse[:] = convex / curvature.clip(_TINY)
+        self._pairs.append((move, change, inverse))
         taken = loss < _TOLERATED_RISE * self._loss
         measured = curvature / (ops.dot(change, change) + _TINY)
-        self._scale = xp.where(convex, measured, xp.where(taken, 2, 1) * self._scale)
-        self._length = xp.where(taken, xp.minimum(3 * self._length, 1), 0.3 * self._length)
-        self._loss = xp.where(taken, loss, self._loss)
-        share = taken.astype(np.float64)
+        self._scale[:] = xp.where(convex, measured, (taken + 1) * self._scale)
+        self._length[:] = xp.where(taken, (3 * self._length).clip(None, 1), 0.3 * self._length)
+        self._loss[:] = xp.where(taken, loss, self._loss)
+        share = xp.astype(taken, xp.float64)
         ops.add_scaled(self._point, share, move)
         ops.add_scaled(self._gradient, share, change)
 
     def _aim(self, move: Array) -> None:
         """Write the next move, by the two-loop recursion."""
         ops, xp = self._ops, self._ops.xp
-        xp.multiply(self._gradient, -self._length.astype(np.float32)[:, None], out=move)
+        xp.multiply(self._gradient, -xp.astype(self._length, xp.float32)[:, None], out=move)
         shares = []
         for earlier, change, inverse in reversed(self._pairs):
             shares.append(inverse * ops.dot(earlier, move))
             ops.add_scaled(move, -shares[-1], change)
-        move *= self._scale.astype(np.float32)[:, None]
+        move *= xp.astype(self._scale, xp.float32)[:, None]
         for (earlier, change, inverse), share in zip(self._pairs, reversed(shares), strict=True):
             ops.add_scaled(move, share - inverse * ops.dot(change, move), earlier)

@@ -11,13 +11,14 @@ from texturist.core.limits import check_pixels
 from texturist.core.progress import Progress
 from texturist.core.registry import Option
 from texturist.descriptors.ps import statistics
+from texturist.descriptors.ps.devices import Device
 from texturist.descriptors.ps.layout import Settings
 from texturist.descriptors.ps.statistics import check_size, prepare
 from texturist.filters.periodic import periodic_component
 from texturist.images.entrance import ImageLike, as_opaque
-from texturist.images.pixels import as_planes
-from texturist.synthesis.ps.schedule import Job, fit
-from texturist.synthesis.ps.target import with_channels
+from texturist.images.pixels import as_planes, with_channels
+from texturist.synthesis.ps.primitives import SolverPrimitives, solver_primitives
+from texturist.synthesis.ps.schedule import Job, Request, fit
 from texturist.synthesis.result import Synthesis
 from texturist.synthesis.samples import Samples
 
@@ -60,12 +61,35 @@ def ps(
     width: statistics.Width = 7,
     grey: statistics.Grey = False,
     working_size: statistics.WorkingSize = 2048,
+    device: Device = "cpu",
 ) -> Synthesis:
     """An image with the sample's Portilla-Simoncelli statistics. It always tiles.
 
     Source: Portilla and Simoncelli (2000) for the statistics. They impose them by turns; we
     minimise the error of all at once, by its gradient.
     """
+    ops = solver_primitives(device)
+    own = quality, periodic, start, omit, mix, mix_weight, scales, orientations, width
+    return fulfil([request_for(samples, shape, seed, *own, grey, working_size)], ops, progress)[0]
+
+
+def request_for(
+    samples: Samples,
+    shape: Shape | None,
+    seed: int,
+    quality: str,
+    periodic: bool,
+    start: ImageLike | None,
+    omit: Sequence[str],
+    mix: ImageLike | None,
+    mix_weight: float,
+    scales: int,
+    orientations: int,
+    width: int,
+    grey: bool,
+    working_size: int,
+) -> Request:
+    """Check the options, and measure the samples."""
     settings = Settings(scales, orientations, width)
     given = [samples.single("ps"), *([] if mix is None else [as_opaque(mix)])]
     pictures = [prepare(each, settings, grey, working_size) for each in given]
@@ -81,9 +105,19 @@ def ps(
         raise TexturistError("omit leaves no statistics to match. Keep at least one group.")
     if first is not None:
         first = as_planes(with_channels(first, job.target.layout.channels))
-    planes = fit(job, first, quality, np.random.default_rng(seed), progress)
-    image = planes[0] if len(planes) == 1 else np.moveaxis(planes, 0, 2)
-    return Synthesis(np.array(image, np.float32, order="C"), "ps", seed, job.target.errors_of)
+    return Request(job, first, quality, seed)
+
+
+def fulfil(
+    requests: Sequence[Request], ops: SolverPrimitives, progress: Progress
+) -> list[Synthesis]:
+    made = []
+    for (job, _, _, seed), planes in zip(requests, fit(requests, ops, progress), strict=True):
+        image = planes[0] if len(planes) == 1 else np.moveaxis(planes, 0, 2)
+        made.append(
+            Synthesis(np.array(image, np.float32, order="C"), "ps", seed, job.target.errors_of)
+        )
+    return made
 
 
 def _output_shape(

@@ -3,16 +3,32 @@
 Vectors are (batch, length) float32, and each image of a batch has its own scalars.
 """
 
+from collections.abc import Callable
+
 import numpy as np
 
 from texturist.core.arrays import Array
 from texturist.core.jit import ZERO, kernel, row
+from texturist.descriptors.ps import devices
 from texturist.descriptors.ps.primitives import Primitives
 
 _RUN = 4096  # values summed in float32 before the sum moves to float64
 
 
 class SolverPrimitives(Primitives):
+    def room_for(self, values: int) -> int:
+        """How many images of this many values to fit at once. Here one, which stays in the
+        cache."""
+        return 1
+
+    def repeat(
+        self, step: Callable[[], None], count: int, period: int, tick: Callable[[], object]
+    ) -> None:
+        """Take steps, which use the same arrays in the same way again after `period` of them."""
+        for _ in range(count):
+            step()
+            tick()
+
     def dot(self, a: Array, b: Array) -> Array:
         """Ours, as a threaded BLAS sums in an order that depends on the thread count."""
         out = np.zeros(len(a))
@@ -37,6 +53,14 @@ class SolverPrimitives(Primitives):
         """Chain `gradient` back through `clip`, and add `pull` times the excess."""
         for each in zip(field, bounds, gradient, pull.astype(np.float32), strict=True):
             _unclip(*each, np.float32(leak))
+
+
+def solver_primitives(device: str) -> SolverPrimitives:
+    if name := devices.tensor_device(device):
+        from texturist.synthesis.ps.tensors import TensorSolverPrimitives
+
+        return TensorSolverPrimitives(name)
+    return SolverPrimitives()
 
 
 @kernel

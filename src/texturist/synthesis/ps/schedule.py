@@ -1,13 +1,16 @@
 """The order of work in a synthesis: where it starts, at what sizes, and for how many steps."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
+from typing import NamedTuple
 
 import numpy as np
 
 from texturist.core.arrays import Array, Shape
-from texturist.core.progress import Progress
+from texturist.core.progress import Progress, part_of
+from texturist.core.threads import map_each
 from texturist.descriptors.ps.layout import Settings
 from texturist.filters.masks import level_shape
 from texturist.synthesis.ps.primitives import SolverPrimitives
@@ -55,6 +58,11 @@ class Job:
     def power_of(self, planes: Array) -> Array:
         return smoothed_power(planes, self.target.basis, self.shape, self.settings)
 
+    @property
+    def values(self) -> int:
+        return len(self.samples[0]) * self.shape[0] * self.shape[1]
+
+    @cached_property
     def halved(self) -> "Job":
         """The same job without its finest scale. The other scales keep their statistics."""
         return replace(
@@ -65,18 +73,52 @@ class Job:
         )
 
 
-def fit(
-    job: Job, start: Array | None, quality: str, generator: np.random.Generator, progress: Progress
-) -> Array:
-    """Planes with the job's statistics, from `start` or from noise."""
-    if np.trace(job.target.covariance) == 0:  # a flat sample has just one metamer
-        return np.broadcast_to(job.target.mean[:, None, None], (len(job.samples[0]), *job.shape))
-    share = _COLOUR_SHARE if len(job.samples[0]) > 1 else 1
-    coarse, fine = ([stage.shortened(share) for stage in each] for each in SCHEDULES[quality])
-    # Half size would lose a start's detail, and its own statistics would stand in for omitted ones.
-    half = job.halved() if start is None and not job.omit and job.settings.scales > 1 else None
-    # Below the floor, the sample has nothing coarse enough to match at half size.
-    if half is None or np.trace(half.target.covariance) < job.target.floor:
+class Request(NamedTuple):
+    job: Job
+    start: Array | None
+    quality: str
+    seed: int
+
+    @property
+    def begins_at_half_size(self) -> bool:
+        """That would lose a start's detail, and its statistics would stand in for omitted ones."""
+        if self.start is not None or self.job.omit or self.job.settings.scales == 1:
+            return False
+        # Below the floor, the sample has nothing coarse enough to match at half size.
+        return bool(np.trace(self.job.halved.target.covariance) >= self.job.target.floor)
+
+
+def fit(requests: Sequence[Request], ops: SolverPrimitives, progress: Progress) -> list[Array]:
+    """For each, planes with its job's statistics. Those that take the same steps go in batches."""
+    fitted: dict[int, Array] = {}
+    kinds: dict[object, list[int]] = {}
+    halving = map_each(lambda request: request.begins_at_half_size, requests)
+    for place, (job, start, quality, _) in enumerate(requests):
+        if np.trace(job.target.covariance) == 0:  # a flat sample has just one metamer
+            fitted[place] = np.broadcast_to(
+                job.target.mean[:, None, None], (len(job.samples[0]), *job.shape)
+            )
+        else:
+            kind = job.values, job.shape, job.settings, tuple(job.omit), start is None, quality
+            kinds.setdefault((kind, halving[place]), []).append(place)
+    for places in kinds.values():
+        batches = math.ceil(len(places) / ops.room_for(requests[places[0]].job.values))
+        for batch in np.array_split(places, batches):
+            share = part_of(
+                progress, len(fitted) / len(requests), (len(fitted) + len(batch)) / len(requests)
+            )
+            fitted |= zip(
+                batch.tolist(), _fit_alike([requests[p] for p in batch], ops, share), strict=True
+            )
+    return [fitted[place] for place in range(len(requests))]
+
+
+def _fit_alike(requests: list[Request], ops: SolverPrimitives, progress: Progress) -> Array:
+    first, jobs = requests[0], [request.job for request in requests]
+    generators = [np.random.default_rng(request.seed) for request in requests]
+    share = _COLOUR_SHARE if len(first.job.samples[0]) > 1 else 1
+    coarse, fine = ([stage.shortened(share) for stage in each] for each in SCHEDULES[first.quality])
+    if not first.begins_at_half_size:
         coarse, fine = [], coarse + fine
     total, done = sum(s.length for s in coarse) / 4 + sum(s.length for s in fine), 0.0
 
@@ -85,14 +127,21 @@ def fit(
         done += work
         progress(min(1, done / total))
 
-    planes = _starting_planes(job, start, generator)
-    if half and coarse:
-        rough = _starting_planes(half, None, generator)
-        rough = _run(half, rough, coarse, False, generator, lambda: advance(1 / 4))
+    planes = _each(lambda n: _starting_planes(jobs[n], requests[n].start, generators[n]), jobs)
+    if coarse:
+        halves = [job.halved for job in jobs]
+        rough = _each(lambda n: _starting_planes(halves[n], None, generators[n]), jobs)
+        rough = _run(halves, rough, coarse, False, generators, ops, lambda: advance(1 / 4))
         # The noise keeps only its finest octave.
-        planes += resample(rough - resample(planes, half.shape), job.shape)
-    foreign = start is not None or _starts_white(job)
-    return _run(job, planes, fine, foreign, generator, lambda: advance(1))
+        planes += _each(
+            lambda n: resample(rough[n] - resample(planes[n], halves[n].shape), jobs[n].shape), jobs
+        )
+    foreign = first.start is not None or _starts_white(first.job)
+    return _run(jobs, planes, fine, foreign, generators, ops, lambda: advance(1))
+
+
+def _each(work: Callable[[int], Array], jobs: Sequence[Job]) -> Array:
+    return np.stack(map_each(work, range(len(jobs))))
 
 
 def _starts_white(job: Job) -> bool:
@@ -112,17 +161,23 @@ def _starting_planes(job: Job, start: Array | None, generator: np.random.Generat
 
 
 def _run(
-    job: Job,
+    jobs: list[Job],
     planes: Array,
     stages: list[Stage],
     foreign: bool,
-    generator: np.random.Generator,
+    generators: list[np.random.Generator],
+    ops: SolverPrimitives,
     tick: Callable[[], None],
 ) -> Array:
     """`foreign` planes have another spectrum than the sample, which steps must be able to undo."""
-    solver = Solver(SolverPrimitives(), [job.target], planes[None])
+    solver = Solver(ops, [job.target for job in jobs], planes)
+
+    def sizes(images: Array | None, n: int) -> Array:
+        job = jobs[n]
+        power = job.power if images is None else (job.power + job.power_of(images[n])) / 2
+        return step_sizes(power, job.shape, job.settings)
+
     for stage in stages:
-        power = (job.power + job.power_of(solver.images()[0])) / 2 if foreign else job.power
-        solver.run(step_sizes(power, job.shape, job.settings)[None], [generator], stage, tick)
-    fitted: Array = solver.images()[0]
-    return fitted
+        own = _each(partial(sizes, solver.images() if foreign else None), jobs)
+        solver.run(own, generators, stage, tick)
+    return solver.images()

@@ -55,20 +55,20 @@ class Solver:
         self._target = xp.asarray([target.softened for target in targets])
         self._wanted = xp.asarray([target.wanted for target in targets])
         self._floor = xp.asarray([[target.floor] for target in targets])
-        self._bounds = xp.asarray([target.bounds for target in targets], np.float32)
+        self._bounds = xp.asarray([target.bounds for target in targets], xp.float32)
         self._pull = xp.asarray([_PULL / np.trace(target.covariance) for target in targets])
         self._channels, self._spectra = ops.planes_with_spectra(start.shape)
         self._colour = start.shape[1] > 1
         self._pixels = ops.planes(start.shape)
         self._pixels[:] = xp.asarray(start)
         # All but the first and Nyquist columns stand for two frequencies.
-        self._copies = xp.ones(self._spectra.shape[-1], np.float32)
+        self._copies = xp.ones(self._spectra.shape[-1], xp.float32)
         self._copies[1 : (start.shape[-1] + 1) // 2] = 2
 
     def images(self) -> Array:
         """The images as they stand, clipped to their range."""
         self._ops.clip(self._pixels, self._bounds, 0, self._model.images)
-        return self._ops.to_host(self._model.images.copy())
+        return self._ops.to_host(self._ops.xp.copy(self._model.images))
 
     def run(
         self,
@@ -96,10 +96,10 @@ class Solver:
         """Adopt these step sizes, and return the unknowns that stand for the current images."""
         xp = self._ops.xp
         # Repeated for the real and the imaginary part.
-        self._units = (xp.asarray(step_sizes) / xp.sqrt(self._copies)).repeat(2, -1)
-        self._gradient_units = self._units * self._copies.repeat(2)
+        self._units = xp.repeat(xp.asarray(step_sizes) / xp.sqrt(self._copies), 2, -1)
+        self._gradient_units = self._units * xp.repeat(self._copies, 2)
         self._transform(self._pixels, self._model.basis)
-        point: Array = (self._spectra.view(np.float32) / self._units).reshape(len(self._units), -1)
+        point: Array = (self._spectra.view(xp.float32) / self._units).reshape(len(self._units), -1)
         return point
 
     def _transform(self, pixels: Array, matrices: Array) -> None:
@@ -109,7 +109,7 @@ class Solver:
 
     def _draw(self, point: Array, pixels: Array) -> None:
         ops = self._ops
-        floats = self._spectra.view(np.float32)
+        floats = self._spectra.view(ops.xp.float32)
         ops.xp.multiply(point.reshape(floats.shape), self._units, out=floats)
         ops.inverse_real(self._spectra, self._channels if self._colour else pixels)
         if self._colour:
@@ -127,7 +127,7 @@ class Solver:
         by_pixel = model.backward(model.moment_weights(moments, weighted, self._floor))
         ops.unclip(self._pixels, self._bounds, leak, self._pull, by_pixel)
         self._transform(by_pixel, self._to_pixels.swapaxes(1, 2))
-        floats = self._spectra.view(np.float32)
+        floats = self._spectra.view(ops.xp.float32)
         ops.xp.multiply(floats, self._gradient_units, out=gradient.reshape(floats.shape))
         loss: Array = ((errors * weighted).sum(1) + self._pull * excess) / 2
         return loss
@@ -147,9 +147,9 @@ class Solver:
             return model.statistics(model.forward(), self._floor)
 
         # Windows on one run of random signs are as good as fresh draws, and far cheaper.
-        size = _PROBE / np.sqrt(length)
+        size = _PROBE / length**0.5
         signs = [generator.integers(0, 2, length + 97 * probes, bool) for generator in generators]
-        noise = xp.where(xp.asarray(signs), np.float32(size), np.float32(-size))
+        noise = (2 * xp.asarray(signs, xp.float32) - 1) * size
         centre, responses = statistics_at(point), []
         for start in range(0, 97 * probes, 97):
             responses.append(statistics_at(point + noise[:, start : start + length]) - centre)

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from texturist.core.arrays import Array, Picture
+from texturist.core.arrays import Array
 from texturist.descriptors.ps.colour import decorrelating_basis
 from texturist.descriptors.ps.layout import MEAN, Layout, Settings
 from texturist.descriptors.ps.statistics import covariance_of, model_of, statistics_of
 from texturist.images.entrance import ImageLike, as_opaque
-from texturist.images.pixels import to_grey
+from texturist.images.pixels import with_channels
 
 # The optimiser takes a band with under this share of the image's variance for an empty one. Its
 # correlations are those of rounding noise, and chasing them would leave the rest unmatched.
@@ -41,6 +41,16 @@ class Target:
     def basis(self) -> Array:
         return decorrelating_basis(self.covariance)
 
+    @property
+    def units(self) -> Array:
+        """What each statistic's error is divided by."""
+        layout, least = self.layout, np.ones(len(self.values))
+        spreads = np.char.endswith(layout.groups, "_std")
+        least[spreads] = _LEAST_SPREAD * 4.0 ** layout.scales[spreads]  # the pyramid's gain
+        least[["variance" in name for name in layout.names]] = _LEAST_SPREAD**2
+        units: Array = np.maximum(abs(self.values), least)
+        return units
+
     def errors_of(self, image: ImageLike) -> dict[str, float]:
         """The root mean square error of each wanted group.
 
@@ -49,11 +59,7 @@ class Target:
         """
         picture, layout = as_opaque(image), self.layout
         _, values = statistics_of(with_channels(picture, layout.channels), layout.settings)
-        least = np.ones(len(values))
-        spreads = np.char.endswith(layout.groups, "_std")
-        least[spreads] = _LEAST_SPREAD * 4.0 ** layout.scales[spreads]  # the pyramid's gain
-        least[["variance" in name for name in layout.names]] = _LEAST_SPREAD**2
-        errors = (values - self.values) / np.maximum(abs(self.values), least)
+        errors = (values - self.values) / self.units
         return {
             group: float(np.sqrt(np.mean(errors[self.wanted & (layout.groups == group)] ** 2)))
             for group in dict.fromkeys(layout.groups[self.wanted].tolist())
@@ -84,10 +90,3 @@ def target_of(
         covariance=covariance,
         bounds=np.full_like(bounds, (0, 1)) if "pixels" in omit else bounds,
     )
-
-
-def with_channels(picture: Picture, channels: int) -> Picture:
-    """A grey or colour picture as the one or the other."""
-    if channels == 1:
-        return to_grey(picture)
-    return picture if picture.ndim == 3 else picture[..., None].repeat(3, 2)

@@ -49,12 +49,12 @@ class Weighting:
         # A statistic that nothing moves, as in an empty band, must not get an endless weight.
         spread = xp.sqrt((responses**2).mean(1)) + 1e-9
         typical = xp.nanmedian(xp.where(wanted, spread, xp.nan), 1, keepdims=True)
-        emphasis = _MOMENT_EMPHASIS * xp.maximum(1, spread / typical) ** rawness
+        emphasis = _MOMENT_EMPHASIS * (spread / typical).clip(1) ** rawness
         scales = wanted * xp.where(is_moment, emphasis, 1) / spread
         self._diagonal = scales**2
         counted = members >= 0
         within = (responses * (wanted / spread)[:, None])[:, :, members] * counted
-        within = within.transpose(0, 2, 1, 3)
+        within = within.swapaxes(1, 2)
         correlations = within.swapaxes(2, 3) @ within / responses.shape[1]
         whitening = xp.linalg.inv(correlations + damping * xp.eye(members.shape[1]))
         scales = scales[:, members] * counted

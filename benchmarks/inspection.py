@@ -1,0 +1,123 @@
+"""Inspection on real textures with planted, synthetic flaws; and its time."""
+
+import logging
+
+import cv2
+import numpy as np
+from common import arguments, crop, header, median_seconds, row
+from sklearn.metrics import roc_auc_score
+
+import texturist as tx
+
+
+def scratch(picture, generator):
+    """A line one pixel wide and 40 to 90 long, that is 0.25 to 0.4 of white lighter or darker."""
+    way = generator.uniform(20, 45) * np.exp(1j * generator.uniform(0, np.pi))
+    middle = complex(*generator.uniform(0.35, 0.65, 2) * picture.shape[::-1])
+    ends = [(round(end.real), round(end.imag)) for end in (middle - way, middle + way)]
+    line = cv2.line(np.zeros(picture.shape, np.uint8), *ends, 255, 1, cv2.LINE_AA) / 255
+    return picture + line * generator.uniform(0.25, 0.4) * (1 if picture.mean() < 0.5 else -1)
+
+
+def stain(picture, generator):
+    """A soft spot of radius 8 to 18 that takes 30 to 50% off the levels."""
+    middle = generator.uniform(0.2, 0.8, 2) * picture.shape
+    away = np.hypot(*(np.indices(picture.shape) - middle[:, None, None])) / generator.uniform(8, 18)
+    return picture * (1 - generator.uniform(0.3, 0.5) * np.exp(-(away**4)))
+
+
+def broken_thread(picture, generator):
+    """A strip 2 to 4 wide and 50 to 90 long, along an axis, where the dark ground shows."""
+    flawed = picture.copy()
+    turned = flawed if generator.random() < 0.5 else flawed.T
+    length, width = generator.integers(50, 91), generator.integers(2, 5)
+    y, x = (
+        generator.integers(16, len(turned) - 20),
+        generator.integers(8, turned.shape[1] - length - 8),
+    )
+    strip = turned[y : y + width, x : x + length]
+    strip[:] = 0.25 * strip + 0.75 * np.quantile(picture, 0.05)
+    return flawed
+
+
+FLAWS = scratch, stain, broken_thread
+
+
+def surfaces(data, half):
+    """Good samples, and other good ones to test on; none shares a pixel with another."""
+    for folder in sorted((data / "kth_tips").iterdir())[half::2]:
+        images = [
+            image for image in map(tx.read, sorted(folder.iterdir())) if min(image.shape) >= 128
+        ]
+        order = np.random.default_rng(0).permutation(len(images))
+        yield (
+            "KTH-TIPS",
+            folder.name,
+            [images[n] for n in order[::2]],
+            [images[n] for n in order[1::2]],
+        )
+    for path in sorted((data / "brodatz").iterdir())[half::2]:
+        page = crop(tx.read(path), 640, corner=0)
+        pieces = [
+            page[y : y + 128, x : x + 128] for y in range(0, 640, 128) for x in range(0, 640, 128)
+        ]
+        order = np.random.default_rng(0).permutation(25)
+        yield "Brodatz", path.stem, [pieces[n] for n in order[:19]], [pieces[n] for n in order[19:]]
+
+
+def judged(good, tests):
+    inspector, generator = tx.learn_surface(good), np.random.default_rng(1)
+    clean = [inspector(picture).score for picture in tests]
+    times = -(-18 // len(tests))
+    flawed = [
+        [inspector(flaw(p, generator).clip(0, 1)).score for p in tests * times] for flaw in FLAWS
+    ]
+    areas = [roc_auc_score([0] * len(clean) + [1] * len(own), clean + own) for own in flawed]
+    return *areas, np.mean(areas), np.mean(np.array(flawed) > 1), np.mean(np.array(clean) > 1)
+
+
+def accuracy(data, halves=(0, 1)):
+    header(
+        "set",
+        "half",
+        "scratch",
+        "stain",
+        "thread",
+        "mean AUROC",
+        "caught",
+        "false alarms",
+        "median AUROC",
+        "worst",
+    )
+    for half in halves:
+        found = {}
+        for source, name, good, tests in surfaces(data, half):
+            found.setdefault(source, {})[name] = judged(good, tests)
+        for source, rows in found.items():
+            table = np.array(list(rows.values()))
+            worst = ", ".join(
+                f"{n} {rows[n][3]:.2f}" for n in sorted(rows, key=lambda n: rows[n][3])[:3]
+            )
+            row(
+                source,
+                ("tuned on", "held out")[half],
+                *table.mean(0),
+                np.median(table[:, 3]),
+                worst,
+            )
+
+
+def main():
+    data = arguments(__doc__).data
+    logging.getLogger("texturist").setLevel(logging.ERROR)
+    accuracy(data)
+    header("image", "s a megapixel")
+    photo = tx.read(data / "ambientcg/Rock020_1K_Color.jpg")
+    for grey, side in ((True, 1024), (False, 1024), (False, 3456)):
+        inspector, image = tx.learn_surface([crop(photo, 1024, grey)]), crop(photo, side, grey)
+        seconds = median_seconds(lambda i=inspector, p=image: i(p).map, repeats=3)[0]
+        row(f"{side}², {'grey' if grey else 'colour'}", seconds / side**2 * 1e6)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,81 @@
+"""`texturist material`."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from texturist.cli.lighting import Depth
+from texturist.cli.options import Json, Seed, Size, check_folder, parse_size
+from texturist.cli.terminal import report_written, working
+from texturist.workflows.material.photo import make_material
+
+
+def _degrees(text: str) -> Any:
+    return typer.Option(metavar="DEGREES", help=text)
+
+
+def run(
+    photo: Annotated[Path, typer.Argument(metavar="PHOTO", help="Of a flat surface.")],
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="FOLDER", help="For the files.")
+    ],
+    size: Size = None,
+    pick: Annotated[bool, typer.Option(help="Use only the textured part.")] = True,
+    rectify: Annotated[bool, typer.Option(help="Undo the surface's slant.")] = True,
+    even_light: Annotated[bool, typer.Option(help="Even out the lighting.")] = True,
+    grow: Annotated[bool, typer.Option(help="Grow it to a seamless tile.")] = True,
+    coverage: Annotated[
+        float, typer.Option(metavar="X", help="The tile's least area, over the sample's.")
+    ] = 3,
+    light: Annotated[
+        float | None, _degrees("Where it came from; 135 is top left. Default: guessed.")
+    ] = None,
+    slant: Annotated[
+        float | None, _degrees("The surface's, with --tilt. Default: estimated.")
+    ] = None,
+    tilt: Annotated[float | None, _degrees("Which way it recedes; 90 for a floor.")] = None,
+    depth: Depth = None,
+    roughness: Annotated[
+        float | None, typer.Option(metavar="X", help="0 to 1. Default: 0.7.")
+    ] = None,
+    seed: Seed = 0,
+    json: Json = False,
+) -> None:
+    """Turn a photo into a seamless albedo with estimated maps, a glTF file and a lit preview."""
+    check_folder(output)
+    with working("Making the material") as progress:
+        made = make_material(
+            photo,
+            parse_size(size),
+            pick=pick,
+            rectify=rectify,
+            even_light=even_light,
+            grow=grow,
+            coverage=coverage,
+            light=light,
+            slant=slant,
+            tilt=tilt,
+            depth=depth,
+            roughness=roughness,
+            seed=seed,
+            progress=progress,
+        )
+        paths = made.maps.save_gltf(output, photo.stem, [photo])
+    down, across = made.box
+    box = {
+        "x": across.start,
+        "y": down.start,
+        "width": across.stop - across.start,
+        "height": down.stop - down.start,
+    }
+    about = {
+        "sample": box,
+        "slant": made.slant,
+        "light": made.light._asdict(),
+        "depth": made.maps.depth,
+    }
+    remark = (
+        f". The sample was {box['width']}x{box['height']}, at a slant of {made.slant:.0f} degrees"
+    )
+    report_written(paths, json, about, remark)

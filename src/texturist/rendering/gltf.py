@@ -1,0 +1,84 @@
+"""A material's maps as a glTF 2.0 scene of one flat sheet."""
+
+import base64
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from urllib.parse import quote
+
+import numpy as np
+
+from texturist.core.files import replacing
+from texturist.core.version import VERSION
+
+_FLOAT, _VERTICES, _STRIP, _REPEAT, _LINEAR, _TRILINEAR = 5126, 34962, 5, 10497, 9729, 9987
+_MAPS = "albedo", "normal", "ao", "roughness"
+
+
+def write_gltf(path: Path, maps: Mapping[str, Path], shape: tuple[int, ...]) -> None:
+    """The maps must lie beside it, and the normals be OpenGL's. The sheet is one unit wide.
+
+    A grey map serves where glTF reads one channel: red for occlusion, and green for roughness.
+    """
+    corners = np.array([(0, 0), (0, 1), (1, 0), (1, 1)])  # in the picture, from its top left
+    attributes = {
+        "POSITION": np.column_stack([(corners - 0.5) * (1, -shape[0] / shape[1]), np.zeros(4)]),
+        "NORMAL": np.tile([0, 0, 1], (4, 1)),
+        "TANGENT": np.tile([1, 0, 0, 1], (4, 1)),
+        "TEXCOORD_0": corners,
+    }
+    data, views, accessors = b"", [], []
+    for place, values in enumerate(each.astype("<f4") for each in attributes.values()):
+        views.append(
+            {"buffer": 0, "byteOffset": len(data), "byteLength": values.nbytes, "target": _VERTICES}
+        )
+        ends = {"min": values.min(0).tolist(), "max": values.max(0).tolist()}
+        accessors.append(
+            {
+                "bufferView": place,
+                "componentType": _FLOAT,
+                "count": 4,
+                "type": f"VEC{values.shape[1]}",
+                **ends,
+            }
+        )
+        data += values.tobytes()
+    texture = {kind: {"index": place} for place, kind in enumerate(_MAPS)}
+    primitive = {
+        "attributes": {name: n for n, name in enumerate(attributes)},
+        "mode": _STRIP,
+        "material": 0,
+    }
+    material = {
+        "name": path.stem,
+        "pbrMetallicRoughness": {
+            "baseColorTexture": texture["albedo"],
+            "metallicRoughnessTexture": texture["roughness"],
+            "metallicFactor": 0,
+        },
+        "normalTexture": texture["normal"],
+        "occlusionTexture": texture["ao"],
+    }
+    scene = {
+        "asset": {"version": "2.0", "generator": f"texturist {VERSION}"},
+        "scene": 0,
+        "scenes": [{"nodes": [0]}],
+        "nodes": [{"mesh": 0, "name": path.stem}],
+        "meshes": [{"primitives": [primitive]}],
+        "materials": [material],
+        "textures": [{"source": place, "sampler": 0} for place in range(len(_MAPS))],
+        "images": [{"uri": quote(maps[kind].name, errors="surrogateescape")} for kind in _MAPS],
+        "samplers": [
+            {"wrapS": _REPEAT, "wrapT": _REPEAT, "magFilter": _LINEAR, "minFilter": _TRILINEAR}
+        ],
+        "buffers": [
+            {
+                "byteLength": len(data),
+                "uri": "data:application/octet-stream;base64," + base64.b64encode(data).decode(),
+            }
+        ],
+        "bufferViews": views,
+        "accessors": accessors,
+    }
+    with replacing(path) as temporary:
+        temporary.write_text(json.dumps(scene, indent=1) + "\n")

@@ -1,0 +1,111 @@
+"""Many PS syntheses at once, which is what makes a GPU worth having."""
+
+from collections.abc import Callable, Sequence
+from threading import Lock
+from typing import Any
+
+from texturist.core.arrays import Shape
+from texturist.core.errors import TexturistError, check_integer
+from texturist.core.limits import check_shape
+from texturist.core.progress import Progress, silent
+from texturist.core.threads import map_each
+from texturist.images.entrance import Images, listed
+from texturist.synthesis.family import METHODS, prepared
+from texturist.synthesis.ps.method import fulfil, request_for
+from texturist.synthesis.ps.primitives import SolverPrimitives, solver_primitives
+from texturist.synthesis.ps.schedule import Request
+from texturist.synthesis.result import Synthesis
+from texturist.synthesis.samples import Samples
+
+_MOST_AHEAD, _MOST_VALUES_AHEAD, _PREPARED_AT_ONCE = 512, 2**26, 16
+
+
+def metamers(
+    images: Images,
+    seeds: Sequence[int] = (0,),
+    shape: Shape | None = None,
+    *,
+    progress: Progress | None = None,
+    **options: Any,
+) -> list[list[Synthesis]]:
+    """For each image, a PS synthesis from each seed. On a GPU, those of one size run as a batch.
+
+    `options` are those of the method "ps", such as `device="cuda"`.
+
+    Examples
+    --------
+    >>> import texturist as tx
+    >>> made = tx.metamers([tx.sample("gravel")], seeds=[1, 2], shape=(64, 64), quality="draft")
+    >>> [each.seed for each in made[0]]
+    [1, 2]
+    """
+    settings, shape = METHODS.settings("ps", options), None if shape is None else check_shape(shape)
+    ops, seeds = (
+        solver_primitives(settings.pop("device")),
+        [check_integer("seed", s, 0) for s in seeds],
+    )
+    if not seeds:
+        raise TexturistError("seeds is empty. Give at least one.")
+    first = map_each(
+        lambda image: request_for(prepared(image, None, False, False), shape, 0, **settings),
+        listed(images),
+    )
+    made = fulfil(
+        [each._replace(seed=seed) for each in first for seed in seeds], ops, progress or silent
+    )
+    return [made[start : start + len(seeds)] for start in range(0, len(made), len(seeds))]
+
+
+class Ahead:
+    """For jobs that each want one synthesis: the first to ask makes those that follow it too."""
+
+    def __init__(self, shape: Shape | None, options: dict[str, Any]) -> None:
+        self._shape, self._settings = shape, METHODS.settings("ps", options)
+        self._ops = solver_primitives(self._settings.pop("device"))
+        self._orders: list[tuple[Callable[[], Samples], int]] = []
+        self._made: dict[int, Synthesis | TexturistError] = {}
+        self._next, self._lock = 0, Lock()
+
+    def order(self, samples: Callable[[], Samples], seed: int) -> Callable[[Progress], Synthesis]:
+        """Note a synthesis that may be wanted, and return the function that gets it."""
+        place = len(self._orders)
+        self._orders.append((samples, seed))
+        return lambda progress: self._take(place, progress)
+
+    def _take(self, place: int, progress: Progress) -> Synthesis:
+        if type(self._ops) is SolverPrimitives:  # the CPU gains nothing from a batch
+            return fulfil([self._request(place)], self._ops, progress)[0]
+        with self._lock:
+            if place not in self._made:
+                self._make_from(place, progress)
+            made = self._made.pop(place)
+        if isinstance(made, TexturistError):
+            raise made
+        return made
+
+    def _make_from(self, first: int, progress: Progress) -> None:
+        # A job that asks late, after a later one has, is made alone.
+        stop = first + 1 if first < self._next else min(len(self._orders), first + _MOST_AHEAD)
+        requests: dict[int, Request] = {}
+        for start in range(first, stop, _PREPARED_AT_ONCE):
+            places = range(start, min(stop, start + _PREPARED_AT_ONCE))
+            for place, request in zip(
+                places, map_each(self._request_or_error, places), strict=True
+            ):
+                (requests if isinstance(request, Request) else self._made)[place] = request
+            self._next = max(self._next, places.stop)
+            if sum(each.job.values for each in requests.values()) > _MOST_VALUES_AHEAD:
+                break
+        self._made |= zip(
+            requests, fulfil(list(requests.values()), self._ops, progress), strict=True
+        )
+
+    def _request(self, place: int) -> Request:
+        samples, seed = self._orders[place]
+        return request_for(samples(), self._shape, seed, **self._settings)
+
+    def _request_or_error(self, place: int) -> Any:
+        try:
+            return self._request(place)
+        except TexturistError as error:
+            return error

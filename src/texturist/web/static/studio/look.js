@@ -1,0 +1,59 @@
+// Look: what people would say of the photo, and where its boundaries and regions lie.
+import { el } from "../dom.js";
+import { post } from "./api.js";
+import { choice, commandBox, note, viewer, words } from "./parts.js";
+import { current, needingPhoto, onPhoto } from "./photo.js";
+
+// A bar from `start` to `stop`, both as shares of its track.
+function bar(name, start, stop, text, kind = "") {
+  const fill = el("i");
+  const [low, high] = [start, stop].map((share) => 100 * Math.min(1, Math.max(0, share))).sort((a, b) => a - b);
+  Object.assign(fill.style, { left: `${low}%`, width: `${high - low}%` });
+  return el("div.bar", {}, el("span", {}, words(name)), el(`b${kind}`, {}, fill), el("output", {}, text));
+}
+
+const signed = (value) => `${value < 0 ? "−" : "+"}${Math.abs(value).toFixed(2)}`;
+
+export function look(about) {
+  const [picture, command, status] = [viewer("The photo"), commandBox(), note()];
+  const [sentence, tables] = [el("p.lead"), el("div.tables")];
+  let found, regions;
+  const layer = choice("Show", { photo: "Photo", lines: "Boundaries", regions: "Regions" }, refresh);
+
+  function refresh() {
+    picture.show(regions?.[layer.value] ?? current.photo.url);
+    command.set(found?.command, regions?.commands[layer.value]);
+    const count = regions && `${regions.count} region${regions.count > 1 ? "s" : ""}`;
+    status.textContent = layer.value === "photo" ? "" : count ?? "Finding boundaries…";
+  }
+
+  onPhoto(async (photo) => {
+    found = regions = undefined;
+    sentence.textContent = "Looking…";
+    tables.replaceChildren();
+    refresh();
+    const described = await post(`look/${photo.photo}`);
+    if (photo !== current.photo) return;
+    found = described;
+    sentence.textContent = found.sentence;
+    tables.replaceChildren(
+      el("div", {},
+        el("h2", {}, "Is it a texture?"), bar("texturality", 0, found.texturality, found.texturality.toFixed(2)),
+        el("h2", {}, "Scales, from 1 to 9"),
+        Object.entries(found.scales).map(([name, value]) => bar(name, 0, (value - 1) / 8, value.toFixed(1))),
+        el("small", {}, "Computed from the image; they are not people's ratings of it.")),
+      el(found.material_unfamiliar ? "div.doubtful" : "div", {},
+        el("h2", {}, "As a material"),
+        Object.entries(found.material).map(([name, value]) => bar(name, 0.5, 0.5 + value / 4, signed(value), ".signed")),
+        el("small", {}, found.material_unfamiliar
+          ? "This is unlike the materials that people rated, so do not rely on these."
+          : "Predicted mean ratings. The line marks the average material.")));
+    refresh();
+    const parted = await post(`regions/${photo.photo}`);
+    if (photo === current.photo) (regions = parted), refresh();
+  });
+
+  const content = el("div.split", {},
+    el("div.stack", {}, el("div.row", {}, layer, status), picture, command), el("div.stack", {}, sentence, tables));
+  return needingPhoto(about, "See how it looks to people, and find its boundaries and regions.", content);
+}

@@ -1,0 +1,1 @@
+"""The studio: a local page for looking, growing, designing and searching."""

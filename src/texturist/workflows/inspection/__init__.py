@@ -1,0 +1,1 @@
+"""Judging surfaces against good ones: for flaws, and for a match."""

@@ -1,0 +1,217 @@
+"""Finding flaws in a surface, given samples of a good one."""
+
+import logging
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import count, product
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+from scipy.special import stdtrit
+from threadpoolctl import threadpool_limits
+
+from texturist.core.arrays import Array, Picture, Shape
+from texturist.core.errors import TexturistError, check_number
+from texturist.core.progress import Progress, silent
+from texturist.core.threads import map_each
+from texturist.images.entrance import ImageLike, Images, as_opaque, each_image
+from texturist.images.pixels import with_channels
+from texturist.images.region import Region
+from texturist.workflows.inspection.lines import CELL
+from texturist.workflows.inspection.responses import STEP, corners_of, responses_at
+from texturist.workflows.inspection.surface import Summary, Surface
+
+_LEAST_SIDE, _LEAST_SAMPLES = 64, 4
+_FOLDS, _WANTED_SAMPLES, _MOST_TILES = 40, 20, 4000
+_MOST_BOXES = 200
+
+
+class Box(NamedTuple):
+    x: int
+    y: int
+    width: int
+    height: int
+    score: float
+
+
+@dataclass(frozen=True, eq=False)
+class Inspection:
+    """One image's verdict. Scores are in units of the threshold: over 1 is a flaw."""
+
+    score: float
+    boxes: list[Box]
+    """The worst first."""
+    _cells: Array = field(repr=False)
+    _shape: Shape = field(repr=False)
+
+    @property
+    def passed(self) -> bool:
+        return self.score <= 1
+
+    @cached_property
+    def map(self) -> Picture:
+        """A score for each pixel."""
+        whole: Array = cv2.resize(
+            self._cells, None, fx=CELL, fy=CELL, interpolation=cv2.INTER_CUBIC
+        )
+        return np.maximum(whole[: self._shape[0], : self._shape[1]], 0)
+
+
+@dataclass(frozen=True, eq=False)
+class Inspector:
+    """What `learn_surface` learnt. Call it on an image for an `Inspection`."""
+
+    false_alarms: float
+    samples: int
+    """How many held-out scores set the threshold."""
+    extrapolated: bool
+    """They were too few to show that rate, so the threshold rests on the shape of their tail."""
+    _surface: Surface = field(repr=False)
+    _channels: int = field(repr=False)
+    _threshold: float = field(repr=False)
+    _growth: float = field(repr=False)
+    _area: float = field(repr=False)
+
+    def __call__(self, image: ImageLike) -> Inspection:
+        picture = _checked(with_channels(as_opaque(image), self._channels))
+        shape, corners = picture.shape[:2], corners_of(picture.shape)
+        cells = np.zeros([max(STEP, side + CELL - 1) // CELL for side in shape], np.float32)
+        with threadpool_limits(1, "blas"):  # our own threads share out the tiles
+            found = map_each(
+                lambda at: self._surface.strangeness(responses_at(picture, at)), corners
+            )
+        for (top, left), own in zip(corners, found, strict=True):
+            part = cells[top // CELL :, left // CELL :][: len(own), : own.shape[1]]
+            np.maximum(part, own, out=part)
+        # A larger image has more chances of an odd place.
+        cells /= max(1, self._threshold + self._growth * math.log(math.prod(shape) / self._area))
+        cells = cells[: -(-shape[0] // CELL), : -(-shape[1] // CELL)]
+        return Inspection(float(cells.max()), _boxes(cells, shape), cells, shape)
+
+
+def learn_surface(
+    good: Images, false_alarms: float = 0.05, *, progress: Progress | None = None
+) -> Inspector:
+    """Learn what a good surface looks like, from images or a folder of them.
+
+    Take them as the images to inspect will be taken: at one scale, direction and light.
+
+    Parameters
+    ----------
+    false_alarms
+        The share of good images that may fail. The threshold comes from good samples that were held
+        out in turn; it takes 19 to show a rate of 0.05, and 99 for 0.01. A few large images are cut
+        into more.
+
+    Examples
+    --------
+    >>> import texturist as tx
+    >>> gravel = tx.read(tx.sample("gravel"))
+    >>> inspector, scratched = tx.learn_surface([gravel[:384]]), gravel[384:, :128].copy()
+    >>> scratched[64, 20:110] = 1
+    >>> inspector(gravel[384:, :128]).passed, inspector(scratched).passed
+    (True, False)
+    """
+    rate, progress = check_number("false_alarms", false_alarms, 1e-6, 0.5), progress or silent
+    images = each_image(good)
+    channels = np.atleast_3d(as_opaque(images[0])).shape[2]
+    used = images[:: 1 + len(images) // _MOST_TILES]
+    done = count()
+
+    def summarise(image: ImageLike) -> list[_Sample]:
+        progress(next(done) / len(used))
+        return list(_samples_of(image, channels, len(used)))
+
+    with threadpool_limits(1, "blas"):
+        samples = [sample for own in map_each(summarise, used) for sample in own]
+    if len(samples) < _LEAST_SAMPLES:
+        raise TexturistError(
+            f"Learning a surface needs {_LEAST_SAMPLES} good images, or larger ones."
+        )
+    scores = np.zeros(len(samples))
+    for fold in range(min(_FOLDS, len(samples))):
+        surface = Surface.of(
+            [tile for n, own in enumerate(samples) if n % _FOLDS != fold for tile in own.tiles]
+        )
+        for n in range(fold, len(samples), _FOLDS):
+            scores[n] = max(
+                surface.strangeness(tile.as_responses()).max() for tile in samples[n].tiles
+            )
+    areas = np.log([sample.area for sample in samples])
+    growth = max(0.3, float(scores.std()) * math.sqrt(6) / math.pi)  # as for Gumbel's law of maxima
+    threshold, extrapolated = _threshold(scores - growth * (areas - areas.mean()), rate)
+    if extrapolated:
+        message = (
+            "%d good samples cannot show a false-alarm rate of %g, so the threshold is "
+            "extrapolated."
+        )
+        logging.getLogger("texturist").warning(message, len(scores), rate)
+    surface = Surface.of([tile for sample in samples for tile in sample.tiles])
+    return Inspector(
+        rate,
+        len(scores),
+        extrapolated,
+        surface,
+        channels,
+        threshold,
+        growth,
+        math.exp(areas.mean()),
+    )
+
+
+def _threshold(scores: Array, rate: float) -> tuple[float, bool]:
+    """A new good sample is as likely to fall in any gap between these. Source: conformal
+    prediction."""
+    ordered, rank = np.sort(scores), (len(scores) + 1) * (1 - rate)
+    if rank <= len(scores) + 1e-9:
+        return float(np.interp(rank, np.arange(len(scores)) + 1, ordered)), False
+    logs = np.log(np.maximum(scores, 1))
+    reach = stdtrit(len(scores) - 1, 1 - rate) * math.sqrt(1 + 1 / len(scores))
+    return max(float(ordered[-1]), math.exp(logs.mean() + reach * logs.std(ddof=1))), True
+
+
+class _Sample(NamedTuple):
+    tiles: list[Summary]
+    area: float
+
+
+def _samples_of(image: ImageLike, channels: int, images: int) -> Iterator[_Sample]:
+    """One good image; or its parts, if the images are few. Of a large set, some tiles are passed
+    over."""
+    picture = _checked(with_channels(as_opaque(image), channels))
+    # A part is at least a tile, unless there would be too few to learn from.
+    least = STEP if images * math.prod(picture.shape[:2]) >= 8 * STEP**2 else 2 * _LEAST_SIDE
+    parts = math.ceil(math.sqrt(_WANTED_SAMPLES / images)) if images < _WANTED_SAMPLES - 1 else 1
+    counts = [max(1, min(parts, length // least)) for length in picture.shape[:2]]
+    rows, columns = (length // n for length, n in zip(picture.shape, counts, strict=False))
+    for down, across in product(*map(range, counts)):
+        part = picture[down * rows :, across * columns :][:rows, :columns]
+        corners = corners_of(part.shape)
+        kept = corners[:: 1 + len(corners) * images * math.prod(counts) // _MOST_TILES]
+        tiles = map_each(lambda at: Summary.of(responses_at(part, at)), kept)  # noqa: B023
+        yield _Sample(tiles, rows * columns * len(kept) / len(corners))
+
+
+def _checked(picture: Picture) -> Picture:
+    Region(picture).check_size(_LEAST_SIDE, "inspection")
+    return picture
+
+
+def _boxes(cells: Array, shape: Shape) -> list[Box]:
+    """Round each flaw, with the nearly as strange places that touch it."""
+    if cells.max() <= 1:
+        return []
+    near = cv2.dilate((cells > 0.8).astype(np.uint8), np.ones((3, 3), np.uint8))
+    count, labels, extents, _ = cv2.connectedComponentsWithStats(near)
+    peaks = np.zeros(count, np.float32)
+    np.maximum.at(peaks, labels[cells > 1].astype(int), cells[cells > 1])
+    boxes = []
+    for label in np.argsort(-peaks)[: min(_MOST_BOXES, int((peaks > 1).sum()))]:
+        x, y, width, height = (CELL * extents[label, :4]).tolist()
+        boxes.append(
+            Box(x, y, min(width, shape[1] - x), min(height, shape[0] - y), float(peaks[label]))
+        )
+    return boxes

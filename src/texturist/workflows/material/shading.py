@@ -1,0 +1,83 @@
+"""Guessing a tile's relief from its shading.
+
+Under a light from one side, a gentle slope is as much lighter as it faces the light, so heights
+follow by integrating along it. Under light from all round, hollows are darker. A photo is taken as
+a mix of the two. Paint is read as relief too, which is why these are only estimates.
+
+Source: linear shape from shading, Pentland (1990); "dark means deep", Langer and Zucker (1994).
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+import scipy.fft
+
+from texturist.core.arrays import Array, Picture
+from texturist.core.threads import thread_count
+from texturist.images.entrance import covering
+
+_ACROSS = 0.2  # how far the light must leave a slope unseen before it is given up on
+_GAP = 0.4, 0.6
+_LOWEST = 3  # cycles a side, under which shading is more likely the light's than the surface's
+
+
+class Light(NamedTuple):
+    tilt: float
+    directness: float
+    """From 0 for light from all round to 1 for light from `tilt` alone."""
+
+
+def light_in(grey: Picture) -> Light:
+    """From the direction in which the picture changes most. It is taken to come from above.
+
+    Side light gives a spectrum the shape of cos² of the angle from it, whose anisotropy is a half.
+    A grain is anisotropic too, but leaves no gap in the spectrum at right angles.
+    """
+    side = min(512, *grey.shape)
+    plane = covering(grey, (side, side))
+    power = abs(np.fft.fft2((plane - plane.mean()) * np.outer(*[np.hanning(side)] * 2))) ** 2
+    waves = np.add.outer(-1j * np.fft.fftfreq(side), np.fft.fftfreq(side))
+    rings = np.rint(2 * np.log2(np.maximum(abs(waves), 1e-3) / 1e-3)).astype(int)
+    totals = np.bincount(rings.ravel(), power.ravel())
+    shares = (
+        power
+        / (totals[rings] + 1e-20)
+        * np.sqrt(totals[rings])
+        * (abs(waves) > 4 / side)
+        * (abs(waves) < 0.35)
+    )
+    leaning = (shares * np.exp(2j * np.angle(waves))).sum() / (shares.sum() + 1e-20)
+    tilt = (math.degrees(np.angle(leaning)) / 2 - 10) % 180 + 10
+    off = abs(np.degrees(np.angle(waves * np.exp(-1j * math.radians(tilt)))) % 180 - 90)
+    gap, beside = (shares[(low <= off) & (off < high)].mean() for low, high in ((0, 6), (25, 45)))
+    evidence = np.interp(abs(leaning), (0.1, 0.3), (0, 1)) * np.interp(
+        gap / (beside + 1e-30), _GAP, (1, 0)
+    )
+    return Light(tilt, float(evidence))
+
+
+def relief_from(light: Array, source: Light) -> Array:
+    """Heights, in pixels, from the linear luminance of a tile."""
+    rows, columns = light.shape
+    y, x = (
+        np.fft.fftfreq(rows).astype(np.float32)[:, None],
+        np.fft.rfftfreq(columns).astype(np.float32),
+    )
+    radius = np.hypot(y, x) + np.float32(1e-9)
+    along = (
+        x * math.cos(math.radians(source.tilt)) - y * math.sin(math.radians(source.tilt))
+    ) / radius
+    direct = 1j * along / (along**2 + _ACROSS**2)
+    # Integrating in full would turn paint into broad swells, so that part is only half integrated.
+    diffuse = np.sqrt(radius / 0.03)
+    response = (source.directness * direct + (1 - source.directness) * diffuse) / (
+        2 * np.pi * radius
+    )
+    response *= 1 / (1 + (_LOWEST / min(rows, columns) / radius) ** 3)
+    relative = np.minimum(light / np.float32(light.mean() + 1e-6), 3)  # highlights are no slopes
+    spectrum = scipy.fft.rfft2(relative - relative.mean(), workers=thread_count())
+    heights: Array = scipy.fft.irfft2(
+        spectrum * response.astype(np.complex64), light.shape, workers=thread_count()
+    )
+    return heights

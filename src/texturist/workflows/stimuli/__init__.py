@@ -1,0 +1,1 @@
+"""Stimulus sets that are equal in luminance and contrast on a display."""

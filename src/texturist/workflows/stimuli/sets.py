@@ -1,0 +1,226 @@
+"""For each image: the original, its PS metamers and a noise control, all equal on the display."""
+
+import logging
+import math
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from texturist.core.arrays import Array, Shape
+from texturist.core.batch import Batch, run_batch
+from texturist.core.errors import TexturistError, check_integer, check_number
+from texturist.core.files import PathLike
+from texturist.core.jobs import Job, Row
+from texturist.core.limits import check_shape
+from texturist.core.progress import Progress, silent
+from texturist.core.seeds import derive_seed
+from texturist.descriptors.ps.layout import Settings
+from texturist.descriptors.ps.statistics import check_size
+from texturist.images.colour import to_linear
+from texturist.images.entrance import as_opaque, for_screen
+from texturist.images.folders import images_for, unique_stems
+from texturist.images.pixels import as_planes
+from texturist.images.reading import read
+from texturist.images.writing import check_format, write
+from texturist.synthesis.family import prepared
+from texturist.synthesis.ps.batches import Ahead
+from texturist.synthesis.ps.target import target_of
+from texturist.synthesis.result import Synthesis, overall_error
+from texturist.synthesis.samples import Samples
+from texturist.synthesis.statistical.random_phase import scrambled
+from texturist.workflows.stimuli.display import Display, display_for
+from texturist.workflows.stimuli.equating import (
+    CLIPPED,
+    Levels,
+    at_levels,
+    equated,
+    levels_of,
+    luminance,
+    most_contrast,
+    periodic,
+    spectrum_error,
+)
+
+TABLE_NAME = "stimuli.csv"
+_TOLERANCE = 0.005  # of the mean and of the contrast, so that no two files differ by over 1%
+
+
+def make_stimuli(
+    images: PathLike | Iterable[PathLike],
+    folder: PathLike,
+    *,
+    transfer: PathLike | float = "srgb",
+    metamers: int = 2,
+    mean: float | None = None,
+    contrast: float | None = None,
+    colour: bool = False,
+    shape: Shape | None = None,
+    bits: int = 8,
+    quality: str = "standard",
+    device: str = "cpu",
+    seed: int = 0,
+    progress: Progress | None = None,
+) -> Batch:
+    """Write NAME_original.png, NAME_metamer1.png and so on, NAME_noise.png, and stimuli.csv.
+
+    All is done in linear luminance. Each row of the table is measured from its written file.
+
+    Parameters
+    ----------
+    transfer
+        The display's: "srgb", "linear", a gamma, or a CSV file of pixel levels and luminances.
+    mean
+        Luminance as a share of white's. By default that of level 128, a study's usual background.
+    contrast
+        Standard deviation over mean. By default the highest that clips 0.1% of no image's pixels.
+    colour
+        Keep colour, assuming sRGB's primaries. By default the stimuli are grey.
+    shape
+        Crop and scale every image to this. By default, one over 800 pixels is reduced to 512.
+    quality, device
+        As for the method "ps".
+
+    Examples
+    --------
+    >>> import texturist as tx
+    >>> made = tx.make_stimuli(tx.sample("gravel"), "set", shape=(64, 64), quality="draft")
+    >>> [row["kind"] for row in made.rows], {round(row["mean"], 3) for row in made.rows}
+    (['original', 'metamer1', 'metamer2', 'noise'], {0.216})
+    """
+    check_format("*.png", bits)
+    display, folder = display_for(transfer, bits), Path(folder)
+    shape, seed = None if shape is None else check_shape(shape), check_integer("seed", seed, 0)
+    maker, options = (
+        _Maker(display, colour, shape, bits, seed),
+        {"quality": quality, "device": device},
+    )
+    ahead = Ahead(None, options)
+    kinds = [f"metamer{n + 1}" for n in range(check_integer("metamers", metamers, 0, 1000))]
+    found = images_for(images, folder)
+    stems = dict(zip(unique_stems(found), found.values(), strict=True))
+    usual = float(display.light(np.array(128 / 255)))
+    mean = (
+        usual
+        if mean is None
+        else check_number("mean", mean, float(display.levels[0]) + 0.005, 0.995)
+    )
+    if contrast is None:
+        contrast = _safe_contrast(maker, stems, mean)
+    levels = Levels(mean, check_number("contrast", contrast, 0.001, 2))
+    jobs = []
+    for stem, source in stems.items():
+        for kind in ("original", *kinds, "noise"):
+            output = folder / f"{stem}_{kind}.png"
+            labels = {"file": f"{stem}_{kind}.png", "source": stem, "kind": kind}
+            sample = partial(maker.sample_of, source, levels)
+            metamer = ahead.order(sample, derive_seed(seed, stem, kind)) if kind in kinds else None
+            work = partial(maker.write, stem, source, kind, levels, output, metamer)
+            jobs.append(Job(labels, work, [source], output))
+    curve = [display.white, *display.levels[:: len(display.levels) // 256].tolist()]
+    settings = vars(maker) | options | {"display": curve, "levels": levels}
+    batch = run_batch(jobs, folder / TABLE_NAME, settings, progress or silent, keep_earlier=False)
+    if (worst := max(row.get("clipped", 0) for row in batch.rows)) > 10 * CLIPPED:
+        message = "Up to %.1f%% of a file's pixels are black or white. Consider a lower contrast."
+        logging.getLogger("texturist").warning(message, 100 * worst)
+    return batch
+
+
+@dataclass(frozen=True)
+class _Maker:
+    display: Display
+    colour: bool
+    shape: Shape | None
+    bits: int
+    seed: int
+
+    def light_of(self, source: Path) -> Array:
+        light = for_screen(to_linear(as_opaque(source)), self.shape).astype(float)
+        check_size("The image", light.shape[:2], Settings())
+        return light if self.colour else luminance(light)
+
+    def noise_for(self, stem: str, light: Array) -> Array:
+        generator = np.random.default_rng(derive_seed(self.seed, stem, "noise"))
+        planes = scrambled(
+            as_planes(periodic(light)).astype(np.float32), light.shape[:2], generator
+        )
+        return np.moveaxis(planes, 0, 2).reshape(light.shape).astype(float)
+
+    def sample_of(self, source: Path, levels: Levels) -> Samples:
+        """The original's light as it will be shown."""
+        return prepared(
+            self.display.light(equated(self.light_of(source), levels, self.display)),
+            None,
+            False,
+            False,
+        )
+
+    def write(
+        self,
+        stem: str,
+        source: Path,
+        kind: str,
+        levels: Levels,
+        output: Path,
+        metamer: Callable[[Progress], Synthesis] | None,
+        advance: Progress,
+    ) -> Row:
+        own = light = self.light_of(source)
+        if metamer:
+            own = metamer(advance).image.astype(float)
+        elif kind == "noise":
+            own = self.noise_for(stem, light)
+        picture = equated(own, levels, self.display)
+        reached = levels_of(self.display.light(picture))
+        if not np.allclose(reached, levels, _TOLERANCE, 0):
+            raise TexturistError(
+                f"Its {kind} reaches a mean of {reached.mean:.3f} and a contrast of "
+                f"{reached.contrast:.3f}, "
+                f"not {levels.mean:.3f} and {levels.contrast:.3f}. Ask for less, or for 16 bits."
+            )
+        write(output, picture, self.bits)
+        return self._measured(read(output, data=True), at_levels(light, levels), kind)
+
+    def _measured(self, picture: Array, ideal: Array, kind: str) -> Row:
+        """Errors are against the original as it would be without rounding or clipping."""
+        light = self.display.light(picture)
+        target = target_of([as_planes(ideal.astype(np.float32))], [1], Settings(), ())
+        mean, contrast = levels_of(light)
+        return {
+            "mean": mean,
+            **({} if self.display.white == 1 else {"luminance": mean * self.display.white}),
+            "contrast": contrast,
+            "clipped": float(np.atleast_3d((picture == 0) | (picture == 1)).any(2).mean()),
+            "spectrum_error": spectrum_error(light, ideal, kind != "original"),
+            "ps_error": overall_error(target.errors_of(light)),
+        }
+
+
+def _safe_contrast(maker: _Maker, sources: dict[str, Path], mean: float) -> float:
+    """A metamer keeps within its original's range, so originals and controls decide."""
+
+    def most(stem: str, _advance: Progress) -> Row:
+        light = maker.light_of(sources[stem])
+        return {
+            "most": min(
+                most_contrast(each, mean, maker.display)
+                for each in (light, maker.noise_for(stem, light))
+            )
+        }
+
+    batch = run_batch(
+        [Job({"stem": stem}, partial(most, stem), [path]) for stem, path in sources.items()]
+    )
+    if not (rows := [row for row in batch.rows if not row["problem"]]):
+        raise TexturistError(batch.problems[0])
+    least = min(rows, key=lambda row: row["most"])
+    if (contrast := math.floor(1000 * least["most"]) / 1000) < 0.01:
+        raise TexturistError(
+            f"{sources[least['stem']]} leaves no room for contrast at this mean. Leave it "
+            "out, or set a contrast."
+        )
+    message = "The contrast is %.3f: any more would clip %s or its control."
+    logging.getLogger("texturist").info(message, contrast, least["stem"])
+    return float(contrast)

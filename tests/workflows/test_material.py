@@ -1,0 +1,82 @@
+import base64
+import json
+import os
+import subprocess
+from pathlib import Path
+from urllib.parse import unquote
+
+import numpy as np
+import pytest
+
+import texturist as tx
+from texturist.filters.blur import blur
+
+NO_STEPS = dict.fromkeys(("pick", "rectify", "even_light", "grow"), False)
+VALIDATOR = Path(
+    os.environ.get(
+        "GLTF_VALIDATOR", Path(__file__).parents[2] / ".venv/node_modules/gltf-validator"
+    )
+)
+
+
+@pytest.mark.parametrize(
+    ("model", "tilt", "light"), [("perlin", 135, None), ("cellular", 250, 250)]
+)
+def test_the_height_of_a_render_is_recovered(model, tilt, light):
+    true = tx.generate(model, (256, 256))
+    made = tx.make_material(tx.render(true, tilt=tilt), **NO_STEPS, light=light)
+    found, wanted = ((each - blur(each, 16)).ravel() for each in (made.maps.height, true))
+    assert np.corrcoef(found, wanted)[0, 1] > 0.8
+    assert made.light.tilt == pytest.approx(tilt, abs=10)
+
+
+def test_a_photo_with_a_wall_and_uneven_light_gives_an_even_tile(gravel):
+    photo = np.hstack([gravel[:300, :300] * np.linspace(0.4, 1, 300), np.full((300, 200), 0.9)])
+    made = tx.make_material(photo, (256, 384), coverage=1)
+    assert made.box[1].stop <= 310
+    for plane in (
+        made.maps.albedo.mean(2),
+        made.maps.height,
+        made.maps.normal[..., 0],
+        made.maps.ao,
+    ):
+        assert plane.shape == (256, 384)
+        for lines in (plane, plane.T):
+            assert abs(lines[0] - lines[-1]).mean() < 1.5 * abs(np.diff(lines, axis=0)).mean()
+    uneven = tx.make_material(photo, coverage=1, grow=False, even_light=False).sample
+    assert blur(made.sample, 25).std() < blur(uneven, 25).std() / 2
+
+
+def test_a_slant_is_undone_unless_switched_off(brick):
+    assert tx.make_material(brick, grow=False, pick=False).slant > 15
+    assert tx.make_material(brick, **NO_STEPS).sample.shape == brick.shape
+
+
+@pytest.fixture
+def scene(wood):
+    return tx.make_material(wood, (64, 128)).maps.save_gltf("out", "oak #1 é")[-2]
+
+
+def test_the_gltf_names_its_maps_and_faces_the_viewer(scene):
+    stored = json.loads(scene.read_text())
+    assert all((scene.parent / unquote(image["uri"])).is_file() for image in stored["images"])
+    data = base64.b64decode(stored["buffers"][0]["uri"].partition(",")[2])
+    a, b, c, _ = np.frombuffer(data, "<f4", 12).reshape(4, 3)
+    assert np.cross(b - a, c - a).tolist() == [0, 0, 0.5]
+    assert tx.read("out/oak #1 é_preview.jpg").shape == (128, 256, 3)
+
+
+@pytest.mark.skipif(
+    not VALIDATOR.is_dir(), reason="needs Khronos's validator; run 'make validator'"
+)
+def test_the_gltf_passes_the_validator(scene):
+    script = """
+    const [validator, file] = [require(process.argv[1]), process.argv[2]];
+    const read = (name) => new Uint8Array(require("fs").readFileSync(name));
+    const externalResourceFunction = async (uri) => read("out/" + decodeURIComponent(uri));
+    validator.validateBytes(read(file), { externalResourceFunction })
+        .then((r) => console.log(JSON.stringify(r)));
+    """
+    report = json.loads(subprocess.check_output(["node", "-e", script, VALIDATOR, scene]))
+    assert report["issues"]["messages"] == []
+    assert len(report["info"]["resources"]) == 5
