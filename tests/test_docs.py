@@ -55,11 +55,12 @@ def take_part(folder):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_the_examples_run_and_the_links_hold(page, gravel, brick):
-    for name, image in {"bark": gravel, "cloth": brick, "mask": gravel >= 0}.items():
+    tx.write("mask.png", np.ones((96, 96)))
+    for name, image in {"bark": gravel, "cloth": brick}.items():
         tx.write(f"photos/{name}.png", image[:96, :96])
         tx.write(f"{name}.png", image[:96, :96])
     tx.write("hole.png", np.hypot(*(np.indices((96, 96)) - 48)) < 12)
-    for name in ("normal", "rough", "truth/bark", "truth/cloth", "truth/mask"):
+    for name in ("normal", "rough", "truth/bark", "truth/cloth"):
         tx.write(f"{name}.png", np.eye(96))
     judgments(gravel)
     for number in range(12):

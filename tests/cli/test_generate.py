@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -34,7 +35,7 @@ def test_a_picture_its_recipe_and_the_picture_again(run):
 
 def test_maps_from_a_model_and_from_a_file(run):
     assert run("generate perlin --random --seed 2 --size 64 --maps --ramp moss -o moss").status == 0
-    assert tx.load_recipe("moss/perlin.json") == tx.Recipe.random("perlin", 2)
+    assert tx.load_recipe("moss/perlin.json") == replace(tx.Recipe.random("perlin", 2), ramp="moss")
     assert len(list(Path("moss").glob("perlin_*.png"))) == 5
     made = json.loads(run("render photos/gravel.png --maps --normals directx -o stones --json").out)
     expected = tx.material_maps("photos/gravel.png", normals="directx")

@@ -16,7 +16,7 @@ def test_the_page_holds_everything_it_shows_and_keeps_the_name_as_text(wood):
     page = Path("page.html").read_text("utf-8")
     assert "&lt;b&gt;{{ 7 * 7 }}.png</h1>" in page
     sources = re.findall(r'(?:src="|href="|url\()([^")]*)', page)
-    assert len(sources) == 20
+    assert len(sources) == 26
     assert all(source.startswith("data:image/png;base64,") for source in sources)
     first = Image.open(io.BytesIO(base64.b64decode(sources[0].partition(",")[2])))
     np.testing.assert_allclose(np.asarray(first) / 255, wood[:64, :80], atol=1e-6)

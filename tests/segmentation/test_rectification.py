@@ -71,3 +71,15 @@ def test_a_given_slant_is_used_even_with_the_horizon_in_view(gravel):
             tx.rectify(gravel, **keywords)
     with pytest.raises(tx.TexturistError, match="96 a side"):
         tx.rectify(gravel[:60])
+
+
+@pytest.mark.parametrize("given", [{}, {"slant": 35, "tilt": 90}])
+def test_a_box_away_from_the_middle_is_not_sheared(given):
+    found = tx.rectify(photo_of(35, 90), box=(slice(80, 300), slice(0, 220)), **given)
+    assert (found.slant, found.tilt) == pytest.approx((35, 90), abs=4)
+    whole = tx.rectify(photo_of(35, 90), slant=35, tilt=90)
+    between = found.homography @ np.linalg.inv(whole.homography)
+    between /= between[2, 2]
+    np.testing.assert_allclose(between[:2, :2] / between[0, 0], np.eye(2), atol=0.06)
+    with pytest.raises(tx.TexturistError, match="box"):
+        tx.rectify(photo_of(35, 90), box=(slice(400, 500), slice(None)))

@@ -80,3 +80,13 @@ def test_the_gltf_passes_the_validator(scene):
     report = json.loads(subprocess.check_output(["node", "-e", script, VALIDATOR, scene]))
     assert report["issues"]["messages"] == []
     assert len(report["info"]["resources"]) == 5
+
+
+def test_a_grid_has_whole_tiles_to_the_side():
+    tones = np.kron(np.random.default_rng(0).normal(0.7, 0.015, (6, 6)), np.ones((40, 40)))
+    tones[::40] = tones[1::40] = tones[:, ::40] = tones[:, 1::40] = 0.3
+    made = tx.make_material(tones, (336, 336), **NO_STEPS | {"grow": True}, coverage=1)
+    for axis in (0, 1):
+        profile = np.median(made.maps.albedo[..., 0], axis)
+        lines = np.flatnonzero((profile < 0.55) & (np.roll(profile, 1) >= 0.55))
+        assert np.diff(lines).tolist() == pytest.approx([42] * 7, abs=2)

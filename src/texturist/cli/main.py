@@ -42,6 +42,7 @@ VERBS = {
     "study": "Run an experiment in browsers, and analyse it.",
     "studio": "Look, grow, design and search in a local page.",
 }
+_INTERRUPTED = 130
 
 
 def build(verb: str | None) -> typer.Typer:
@@ -63,13 +64,9 @@ def build(verb: str | None) -> typer.Typer:
 
 
 def run() -> None:
-    """The command as a process. Collecting garbage while importing, or at the end, only costs
-    time."""
-    gc.set_threshold(100_000)
-    try:
-        main()
-    finally:
-        gc.freeze()
+    """The command as a process."""
+    gc.set_threshold(100_000)  # imports make many objects and no garbage
+    main()
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
@@ -82,11 +79,15 @@ def main(arguments: Sequence[str] | None = None) -> None:
         status = build(verb)(_spread(arguments), prog_name="texturist", standalone_mode=False)
     except TexturistError as error:
         status = _refuse(str(error), 1)
+    except KeyboardInterrupt:  # while importing; later, the parser turns it into this status
+        status = _INTERRUPTED
     except MemoryError:
         status = _refuse("There is not enough memory. Use a smaller image or size.", 1)
     except typer.TyperException as error:
         command = f"texturist {verb}" if verb in VERBS else "texturist"
         status = _refuse(f"{error.format_message()} See '{command} --help'.", 2)
+    if status == _INTERRUPTED:
+        _refuse("Stopped.", status)
     sys.exit(status or 0)
 
 

@@ -34,7 +34,7 @@ def matrix_figure(
     With `edges` between blocks, the names are the blocks'.
     """
     named = 0 < len(names) <= _MOST_NAMED
-    figure = Figure((5, 4.4), layout="constrained")
+    figure = Figure((5, 4.4), layout="compressed")
     axes = figure.add_subplot()
     colours = colormaps[SIGNED if signed else "magma_r"].with_extremes(bad="#b9bdc4")
     image = axes.imshow(

@@ -51,6 +51,7 @@ def rectify(
     field_of_view: float | None = None,
     slant: float | None = None,
     tilt: float | None = None,
+    box: tuple[slice, slice] | None = None,
 ) -> Rectification:
     """Estimate how a plane that fills the photo leans, from its texture, and undo that.
 
@@ -64,6 +65,9 @@ def rectify(
         file's Exif, or else taken as 60. The texture gives the horizon; the slant needs this too.
     slant, tilt
         If you know both, nothing is estimated.
+    box
+        The rows and columns that show the plane, such as a `Patch`'s. A crop made beforehand would
+        come out sheared, as its middle is not the camera's.
 
     Examples
     --------
@@ -73,43 +77,76 @@ def rectify(
     (True, True, 0.0)
     """
     picture, evidence = as_opaque(image), 0.0
-    if field_of_view is None:
-        stated = field_of_view_of(image) if isinstance(image, str | os.PathLike) else None
-        field_of_view = stated or USUAL_FIELD_OF_VIEW
+    field_of_view = view_of(image) if field_of_view is None else field_of_view
     field_of_view = check_number("field_of_view", field_of_view, 2, 140)
     focal = 0.5 / math.tan(math.radians(field_of_view) / 2)  # in longer sides
+    shape, box = picture.shape[:2], box or (slice(None), slice(None))
+    part, middle = picture[box], _middle_of(box, shape)
     if slant is None and tilt is None:
-        Region(picture).check_size(
-            max(96, max(picture.shape[:2]) // _MOST_OBLONG), "estimating a slant"
-        )
-        (right, down), evidence = find_horizon(to_grey(picture))
-        slant, tilt = (
-            math.degrees(math.atan(focal * math.hypot(right, down))),
-            math.degrees(math.atan2(-down, right)),
-        )
-        slant = min(slant, 80) if slant >= _LEAST_SLANT and evidence >= _LEAST_EVIDENCE else 0
-    if slant is None or tilt is None:
+        slant, tilt, evidence = _estimated(part, middle, focal * max(shape))
+    elif slant is None or tilt is None:
         raise TexturistError("Give both slant and tilt, or neither.")
-    slant, tilt = check_number("slant", slant, 0, 80), check_number("tilt", tilt, -360, 360) % 360
+    else:
+        slant, tilt = check_number("slant", slant, 0, 80), check_number("tilt", tilt, -360, 360)
+    corner = middle + (np.subtract(shape, part.shape[:2]) / 2)[::-1]
     if slant == 0:
-        return Rectification(picture.copy(), 0.0, 0.0, field_of_view, evidence, np.eye(3))
-    homography, size = _framed(turning(picture.shape[:2], slant, tilt, focal), picture.shape[:2])
+        return Rectification(part.copy(), 0.0, 0.0, field_of_view, evidence, _shift(-corner))
+    turn = turning(shape, slant, tilt, focal, middle) @ _shift(corner)
+    homography, size = _framed(turn, part.shape[:2])
     frontal: Array = cv2.warpPerspective(
-        picture, homography, size, None, cv2.INTER_CUBIC, cv2.BORDER_REPLICATE
+        part, homography, size, None, cv2.INTER_CUBIC, cv2.BORDER_REPLICATE
     )
+    frontal.clip(0, 1, out=frontal)
     return Rectification(
-        frontal.clip(0, 1, out=frontal), slant, tilt, field_of_view, evidence, homography
+        frontal, slant, tilt % 360, field_of_view, evidence, homography @ _shift(-corner)
     )
 
 
-def turning(shape: Shape, slant: float, tilt: float, focal: float) -> Array:
-    """From a photo's pixels to the plane's, which are as large in its middle, and start there."""
-    away = np.array([math.cos(math.radians(tilt)), -math.sin(math.radians(tilt))])
-    stretch = np.eye(2) + (1 / math.cos(math.radians(slant)) - 1) * np.outer(away, away)
-    horizon = away * math.tan(math.radians(slant)) / (focal * max(shape))
-    centring = np.array([[1, 0, (1 - shape[1]) / 2], [0, 1, (1 - shape[0]) / 2], [0, 0, 1]])
-    homography: Array = np.block([[stretch, np.zeros((2, 1))], [-horizon, 1]]) @ centring
+def view_of(image: ImageLike) -> float:
+    """The field of view that a file states, or the usual one."""
+    stated = field_of_view_of(image) if isinstance(image, str | os.PathLike) else None
+    return stated or USUAL_FIELD_OF_VIEW
+
+
+def _middle_of(box: tuple[slice, slice], shape: Shape) -> Array:
+    """Right and down from the photo's middle."""
+    spans = [range(side)[part] for part, side in zip(box, shape, strict=True)]
+    if not all(span and span.step == 1 for span in spans):
+        raise TexturistError("The box must be two plain slices that hold part of the photo.")
+    return (np.array([span.start + span.stop for span in spans]) - shape)[::-1] / 2
+
+
+def _estimated(part: Picture, middle: Array, focal: float) -> tuple[float, float, float]:
+    """Slant, tilt and evidence. The part's horizon gives them for the camera's own axis."""
+    longer = max(part.shape[:2])
+    Region(part).check_size(max(96, longer // _MOST_OBLONG), "estimating a slant")
+    way, evidence = find_horizon(to_grey(part))
+    horizon = np.array(way) * focal / longer
+    lean = math.degrees(math.atan(math.hypot(*horizon)))
+    if lean < _LEAST_SLANT or evidence < _LEAST_EVIDENCE:
+        return 0, 0, evidence
+    horizon *= math.tan(math.radians(min(lean, 80))) / math.hypot(*horizon)
+    slant = math.atan2(math.hypot(*horizon), 1 + horizon @ middle / focal)
+    return math.degrees(slant), math.degrees(math.atan2(-horizon[1], horizon[0])), evidence
+
+
+def turning(
+    shape: Shape, slant: float, tilt: float, focal: float, middle: Array | None = None
+) -> Array:
+    """From a photo's pixels to the plane's, which are as large at `middle`, and start there."""
+    axis = np.array([math.sin(math.radians(tilt)), math.cos(math.radians(tilt)), 0])
+    length = focal * max(shape)
+    rays = cv2.Rodrigues(axis * math.radians(slant))[0] @ np.diag([1, 1, length])
+    x, y, z = rays @ np.append((0, 0) if middle is None else middle, 1)
+    if z < 0.01 * length:
+        raise TexturistError("At that slant and tilt, this part lies beyond the plane's horizon.")
+    onto = np.array([[1, 0, -x / z], [0, 1, -y / z], [0, 0, 1 / z]])
+    homography: Array = onto @ rays @ _shift((1 - np.array(shape[::-1])) / 2)
     return homography
+
+
+def _shift(by: Array) -> Array:
+    return np.array([[1, 0, by[0]], [0, 1, by[1]], [0, 0, 1]])
 
 
 def _framed(homography: Array, shape: Shape) -> tuple[Array, tuple[int, int]]:

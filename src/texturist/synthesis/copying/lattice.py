@@ -4,10 +4,14 @@ Blocks that each match their neighbours drift in phase, and meet themselves out 
 output wraps. Holding each to a lattice with whole cycles to the tile spreads that over all seams.
 """
 
+from typing import Any
+
 import cv2
 import numpy as np
 
-from texturist.core.arrays import Array, Shape
+from texturist.core.arrays import Array, Picture, Shape
+from texturist.images.entrance import shrink_to
+from texturist.images.pixels import to_grey
 from texturist.synthesis.copying.search import Blocks
 from texturist.synthesis.copying.steering import centred_planes
 
@@ -16,6 +20,7 @@ _LEAST_SHARE = 0.02  # of the variance, in one wave
 _LEAST_SHARE_UNTILED = 0.15  # with no seam to meet, only a strong lattice is worth holding to
 _LEAST_PROMINENCE = 25  # over the power around it
 _WEIGHT = 1.5
+_SURVEYED, _MOST_STRETCH = 200**2, 0.12
 
 
 class Lattice:
@@ -47,6 +52,25 @@ class Lattice:
         step = np.trunc(np.linalg.pinv(self._waves) @ behind).clip(-most, most).astype(int)
         v, u = np.clip(np.add(step, (y, x)), 0, np.subtract(self._blocks.fits.shape, 1)).tolist()
         return (v, u) if self._blocks.fits[v, u] else (y, x)
+
+
+def stretched_to_fit(sample: Picture, tile: Shape) -> Picture:
+    """The sample, stretched and turned a little so that its lattice has whole cycles to the
+    tile."""
+    size, small = np.array(sample.shape[:2]), to_grey(shrink_to(sample, _SURVEYED))
+    steepness = np.hypot(*np.gradient(small))  # thin lines show their period best in it
+    signal = np.stack([small - small.mean(), steepness - steepness.mean()])
+    found = _fundamentals(signal, _LEAST_SHARE)
+    waves = np.reshape([wave for _, wave in found], (-1, 2)) * small.shape / size
+    change = np.linalg.pinv(waves) @ (np.round(waves * tile) / tile - waves)
+    if not 0 < abs(change).max() < _MOST_STRETCH:
+        return sample
+    back = np.eye(2) + change
+    kept = (size / (abs(back) @ size / size).max()).astype(int)
+    matrix = np.column_stack([back[::-1, ::-1], ((size - 1 - back @ (kept - 1)) / 2)[::-1]])
+    flags = cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP
+    fitted: Array = cv2.warpAffine(sample, matrix, kept[::-1], None, flags, cv2.BORDER_REPLICATE)
+    return fitted.clip(0, 1)
 
 
 def order_of(blocks: Blocks) -> float:
@@ -87,10 +111,21 @@ def _fundamentals(signal: Array, least_share: float) -> list[tuple[int, tuple[fl
         highest = (framed == cv2.dilate(framed, np.ones((9, 9))))[24:-24, 24:-24]
         found = highest & (share > least_share) & (power > _LEAST_PROMINENCE * ground)
         found &= (radius * min(shape) > _LEAST_CYCLES) & (radius < 0.35)
-        peaks += [
-            (radius[at], -share[at], channel, down[at], across[at])
-            for at in zip(*np.nonzero(found), strict=True)
-        ]
+        for y, x in np.argwhere(found):
+            around = framed[y + 23 : y + 26, x + 23 : x + 26]
+            v, u = np.array([_summit(around[:, 1]), _summit(around[1])]) / padded
+            peaks.append((radius[y, x], -share[y, x], channel, down[y, x] + v, across[y, x] + u))
+    # Tiles of chance tones add faint waves longer than their grid's.
+    strong = _longest_two([peak for peak in peaks if peak[1] < min(p[1] for p in peaks) / 3.5])
+    return strong if len(strong) == 2 else _longest_two(peaks)
+
+
+def _summit(three: Array) -> float:
+    """Of a parabola through them, from the middle one."""
+    return float((three[0] - three[2]) / (2 * (three[0] - 2 * three[1] + three[2]) - 1e-9))
+
+
+def _longest_two(peaks: list[tuple[Any, ...]]) -> list[tuple[int, tuple[float, float]]]:
     waves: list[tuple[int, tuple[float, float]]] = []
     for length, _, channel, v, u in sorted(peaks):
         if len(waves) < 2 and all(

@@ -1,7 +1,6 @@
 """The steps from a photo to a material."""
 
 import math
-import os
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -16,20 +15,18 @@ from texturist.images.colour import to_linear
 from texturist.images.entrance import ImageLike, as_opaque, covering, shrink_to
 from texturist.images.heights import normalise, unit_of
 from texturist.images.pixels import as_rgb, to_grey
-from texturist.images.reading import field_of_view_of
 from texturist.images.region import Region
 from texturist.perception.patches import best_patch
 from texturist.perception.texturality import texturality
 from texturist.rendering.maps import MaterialMaps, material_maps
 from texturist.rendering.relief import as_relief
 from texturist.segmentation import rectification
+from texturist.synthesis.copying.lattice import stretched_to_fit
 from texturist.synthesis.family import MAX_PIXELS, synthesize
 from texturist.workflows.material.shading import Light, light_in, relief_from
 
 _LEAST_SIDE, _MOST_OBLONG = 96, 8
-_UNSHADED = (
-    0.5  # the share of side light's contrast, in logarithms, that is taken out of the albedo
-)
+_UNSHADED = 0.5  # the share of side light's log contrast that is taken out of the albedo
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,14 +95,17 @@ def make_material(
     progress(0.1)
     shorter, longer = sorted(sample.shape[:2])
     if rectify and (slant is not None or shorter >= max(_LEAST_SIDE, longer / _MOST_OBLONG)):
-        view = _field_of_view(photo, max(sample.shape[:2]) / max(picture.shape[:2]))
-        frontal = rectification.rectify(sample, field_of_view=view, slant=slant, tilt=tilt)
+        view = rectification.view_of(photo)
+        frontal = rectification.rectify(
+            picture, field_of_view=view, slant=slant, tilt=tilt, box=box
+        )
         sample, found = frontal.image, frontal.slant
     size = size or ((2048, 2048) if grow else sample.shape[:2])
     sample = shrink_to(sample, round(math.prod(size) / coverage)) if grow else sample
     sample = evened(sample, None) if even_light else sample
     progress(0.2)
     if grow:
+        sample = stretched_to_fit(sample, size)
         tile = synthesize(
             sample, shape=size, seed=seed, tile=True, progress=part_of(progress, 0.2, 0.8)
         ).image
@@ -131,13 +131,6 @@ def _textured_part(picture: Picture) -> tuple[slice, slice]:
 
 def _whole(picture: Picture) -> tuple[slice, slice]:
     return slice(0, len(picture)), slice(0, picture.shape[1])
-
-
-def _field_of_view(photo: ImageLike, share: float) -> float:
-    """Across this share of the photo's longer side."""
-    stated = field_of_view_of(photo) if isinstance(photo, str | os.PathLike) else None
-    half = math.radians(stated or rectification.USUAL_FIELD_OF_VIEW) / 2
-    return max(2, 2 * math.degrees(math.atan(share * math.tan(half))))
 
 
 def _maps_of(
