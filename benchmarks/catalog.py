@@ -107,6 +107,18 @@ def scale_out(folder, scratch):
         row(name, one, two, one / two)
 
 
+def pattern_words(data, path):
+    """Of the first 20 hits for the name of a DTD category, the share that are from it."""
+    tx.index(data / "dtd10", path)
+    words = [folder.name for folder in sorted((data / "dtd10").iterdir()) if folder.is_dir()]
+    shares = [
+        np.mean([hit.name.startswith(word) for hit in tx.search(path, words=word, count=20)])
+        for word in words
+    ]
+    header(*words, "mean")
+    row(*shares, np.mean(shares))
+
+
 def main():
     given = arguments(__doc__, keep="")
     with tempfile.TemporaryDirectory() as temporary:
@@ -114,6 +126,7 @@ def main():
         photos, path = scratch / "photos", scratch / "library.db"
         if not photos.exists():
             make_photos(given.data, photos, 5000)
+        pattern_words(given.data, Path(temporary, "dtd.db"))
         example = next((photos / "few").iterdir())
         header("command", "s", "MB")
         row(

@@ -4,10 +4,11 @@ import logging
 
 import cv2
 import numpy as np
-from common import arguments, crop, header, median_seconds, row
+from common import arguments, crop, header, median_seconds, pictures, row
 from sklearn.metrics import roc_auc_score
 
 import texturist as tx
+from texturist.images.colour import from_linear, to_linear
 
 
 def scratch(picture, generator):
@@ -107,10 +108,48 @@ def accuracy(data, halves=(0, 1)):
             )
 
 
+def retaken(piece, light=1, zoom=1):
+    """A sensor averages light, not levels."""
+    seen = cv2.resize(to_linear(piece), None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA)
+    return from_linear(light * seen).astype(np.float32)
+
+
+def matches(data):
+    """Twelve pieces of each Brodatz page are approved, and four more are judged."""
+    pages = [
+        np.random.default_rng(0).permutation(
+            crop(page, 640, corner=0).reshape(4, 160, 4, 160).swapaxes(1, 2).reshape(16, 160, 160)
+        )
+        for page in pictures(data / "brodatz").values()
+    ]
+    usual, dim = tx.Shot(118, 10), float(255 * from_linear(0.6 * to_linear(np.array(118 / 255))))
+    found = {}
+    for page, other in zip(pages, np.roll(pages, 1, 0), strict=True):
+        standard, own = tx.Standard(list(page[:12]), usual), page[12:]
+        for name, (pieces, shot) in {
+            "the same page": (own, usual),
+            "at 0.6 of the light, with the card": (
+                [retaken(p, 0.6) for p in own],
+                tx.Shot(dim, 10),
+            ),
+            "the same, with no new reading": ([retaken(p, 0.6) for p in own], usual),
+            "at 0.7 of the size, with the scale": (
+                [retaken(p, 1, 0.7) for p in own],
+                tx.Shot(118, 7),
+            ),
+            "another page": (other[12:], usual),
+        }.items():
+            found.setdefault(name, []).extend(standard(piece, shot).passed for piece in pieces)
+    header("match", "passed")
+    for name, passes in found.items():
+        row(name, np.mean(passes))
+
+
 def main():
     data = arguments(__doc__).data
     logging.getLogger("texturist").setLevel(logging.ERROR)
     accuracy(data)
+    matches(data)
     header("image", "s a megapixel")
     photo = tx.read(data / "ambientcg/Rock020_1K_Color.jpg")
     for grey, side in ((True, 1024), (False, 1024), (False, 3456)):

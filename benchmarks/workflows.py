@@ -39,8 +39,7 @@ def stimuli(data, scratch):
 
 
 def heights():
-    """Renders of a random recipe of each model. Wavelengths over about a third of a side are
-    removed."""
+    """On a random recipe of each model, without wavelengths over about a third of a side."""
     steps, found = dict.fromkeys(("pick", "rectify", "even_light", "grow"), False), {}
     for number, model in enumerate(tx.models()):
         true, tilt = tx.Recipe.random(model, 4242).generate(), (135, 60, 100)[number % 3]

@@ -1,5 +1,4 @@
-"""Build the atlas, and the networks that match a photo to it. It takes half an hour on two
-cores."""
+"""Build the atlas, and the networks that match a photo to it: half an hour on two cores."""
 
 import warnings
 

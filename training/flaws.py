@@ -13,7 +13,7 @@ from texturist.images.pixels import to_grey
 from texturist.workflows.inspection.lines import CELL, line_evidence
 from texturist.workflows.inspection.network import WEIGHTS, forward, inputs_of
 
-STEPS, SIDE, BATCH = 12000, 112, 28
+STEPS, SIDE, BATCH = 20000, 112, 28
 LAYERS = {  # inputs, outputs and side
     **{"stem": (3, 16, 5), "down4": (16, 32, 3), "lines": (3, 32, 3), "at4": (32, 32, 3)},
     **{"down8": (32, 48, 3), "first8": (48, 48, 3), "second8": (48, 48, 3)},
@@ -23,19 +23,25 @@ LAYERS = {  # inputs, outputs and side
 
 
 class Operations(torch.nn.Module):
+    """Weights are kept as matrices, as the Muon optimiser needs."""
+
     def __init__(self):
         super().__init__()
-        self.layers = torch.nn.ModuleDict({n: torch.nn.Conv2d(*s) for n, s in LAYERS.items()})
+        self.matrices = torch.nn.ParameterDict(
+            {n: torch.nn.Linear(s[0] * s[2] ** 2, s[1]).weight for n, s in LAYERS.items()}
+        )
         self.norms = torch.nn.ModuleDict(
             {n: torch.nn.BatchNorm2d(s[1]) for n, s in LAYERS.items() if n != "out"}
         )
-        self.layers["out"].bias.data[:] = -4
+        self.last_bias = torch.nn.Parameter(torch.full((2,), -4.0))
+
+    def kernel(self, name):
+        inputs, outputs, side = LAYERS[name]
+        return self.matrices[name].view(outputs, side, side, inputs).permute(0, 3, 1, 2)
 
     def convolve(self, planes, name, stride=1):
-        layer = self.layers[name]
-        planes = functional.conv2d(
-            planes, layer.weight, layer.bias, stride, layer.weight.shape[-1] // 2
-        )
+        bias = self.last_bias if name == "out" else None
+        planes = functional.conv2d(planes, self.kernel(name), bias, stride, LAYERS[name][2] // 2)
         return self.norms[name](planes) if name in self.norms else planes
 
     def double(self, planes):
@@ -44,21 +50,19 @@ class Operations(torch.nn.Module):
     def rectify(self, planes):
         return functional.relu(planes)
 
+    def standardise(self, planes, count, floor):
+        centred = planes[:, :count] - planes[:, :count].mean((2, 3), keepdim=True)
+        spread = centred.abs().mean((2, 3), keepdim=True) + floor
+        return torch.cat([centred / spread, planes[:, count:]], 1)
+
+    @torch.no_grad()
     def save(self):
-        self.eval()
-        arrays = {}
-        for name, layer in self.layers.items():
-            fused = (
-                torch.nn.utils.fuse_conv_bn_eval(layer, self.norms[name])
-                if name in self.norms
-                else layer
-            )
-            arrays |= {
-                f"{name}.{k}": v.detach().numpy().astype(np.float16)
-                for k, v in fused.state_dict().items()
-            }
-        np.savez_compressed(WEIGHTS, **arrays)
-        self.train()
+        arrays = {"out.weight": self.kernel("out"), "out.bias": self.last_bias}
+        for name, norm in self.norms.items():
+            gain = norm.weight / (norm.running_var + norm.eps).sqrt()
+            arrays[f"{name}.weight"] = self.kernel(name) * gain[:, None, None, None]
+            arrays[f"{name}.bias"] = norm.bias - gain * norm.running_mean
+        np.savez_compressed(WEIGHTS, **{n: a.detach().half().numpy() for n, a in arrays.items()})
 
 
 def between(generator, low, high):
@@ -83,10 +87,11 @@ def background(texture, generator):
 
 
 def line(generator):
-    """Straight or wandering; a third run along an axis, as threads do."""
+    """Straight or wandering. A third run along an axis, and most others are hairlines."""
     upright = generator.random() < 0.35
+    width = between(generator, 0.6, 1.6 if not upright and generator.random() < 0.6 else 6)
     angle = np.pi / 2 * generator.integers(2) if upright else generator.uniform(0, np.pi)
-    curl = 0 if upright or generator.random() < 0.6 else generator.uniform(0, 0.25)
+    curl = 0 if upright or generator.random() < 0.7 else generator.uniform(0, 0.25)
     steps = (
         np.exp(1j * (angle + np.cumsum(generator.normal(0, curl, 10))))
         * between(generator, 25, 160)
@@ -94,10 +99,9 @@ def line(generator):
     )
     path = np.cumsum(steps) - steps.sum() / 2 + complex(*generator.uniform(0.15, 0.85, 2) * SIDE)
     points = (2 * np.column_stack([path.real, path.imag])).astype(np.int32)
-    drawn = cv2.polylines(
-        np.zeros((2 * SIDE,) * 2, np.uint8), [points], False, 255, int(between(generator, 1.5, 12))
-    )
-    return cv2.resize(drawn, (SIDE, SIDE), interpolation=cv2.INTER_AREA) / np.float32(255)
+    drawn = cv2.polylines(np.full((2 * SIDE,) * 2, 255, np.uint8), [points], False, 0)
+    inside = (width + 0.5 - cv2.distanceTransform(drawn, cv2.DIST_L2, 5)).clip(0, 1)
+    return cv2.resize(inside.astype(np.float32), (SIDE, SIDE), interpolation=cv2.INTER_AREA)
 
 
 def patch(generator):
@@ -129,8 +133,8 @@ def patch(generator):
 def flawed(picture, mask, thin, generator):
     """Lighter or darker, painted over, or replaced by another part of itself or by a blur."""
     kind, strength = generator.random(), generator.uniform(0.5, 1)
-    if kind < (0.4 if thin else 0.15):
-        step = max(0.06, picture.std() * between(generator, 0.8, 4)) * generator.choice([-1, 1])
+    if kind < (0.45 if thin else 0.15):
+        step = max(0.06, picture.std() * between(generator, 0.7, 3.5)) * generator.choice([-1, 1])
         return picture + mask * float(np.clip(step, -0.6, 0.6))
     if kind < (0.5 if thin else 0.7):
         return picture * (
@@ -157,11 +161,11 @@ def example(textures, generator):
             before, mask = picture, draw(generator)
             picture = flawed(picture, mask, kind == 0, generator).clip(0, 1)
             if (abs(picture - before) * mask).sum() > max(0.035, 0.25 * before.std()) * mask.sum():
-                wanted[kind] = mask > 0.35
+                wanted[kind] = mask > 0.35 * mask.max()
             else:
                 picture = before
     # The lens and the sensor come after the flaw, so a painted edge is no sharper than a real one.
-    if generator.random() < 0.5:
+    if generator.random() < 0.35:
         picture = cv2.GaussianBlur(picture, (0, 0), generator.uniform(0.3, 0.9))
         picture += generator.standard_normal(picture.shape, np.float32) * generator.uniform(
             0, 0.015
@@ -171,15 +175,27 @@ def example(textures, generator):
 
 
 def loss_of(found, wanted):
-    """Cross-entropy by cell; and for each image, on its surest true cell and its surest false
-    one."""
+    """Cross-entropy by cell; and for each image, on soft maxima of its true and its false cells."""
     wanted = functional.max_pool2d(wanted, CELL)
     clear = functional.max_pool2d(wanted.amax(1, keepdim=True), 7, 1, 3) == 0
-    counted = clear | (wanted > 0)
-    cells = functional.binary_cross_entropy_with_logits(found, wanted, counted.float())
-    false = functional.softplus(found.masked_fill(~clear, -30).amax((2, 3))).mean()
-    true = functional.softplus(-found.masked_fill(wanted == 0, -30).amax((2, 3)))
+    weights = clear + 2 * wanted
+    cells = functional.binary_cross_entropy_with_logits(found, wanted, weights)
+    false = functional.softplus(found.masked_fill(~clear, -30).logsumexp((2, 3)) - 2).mean()
+    true = functional.softplus(2 - found.masked_fill(wanted == 0, -30).logsumexp((2, 3)))
     return 10 * cells + false + (true * wanted.amax((2, 3))).mean()
+
+
+def optimisers_of(network):
+    inner = [matrix for name, matrix in network.matrices.items() if name != "out"]
+    rest = [*network.norms.parameters(), network.matrices["out"], network.last_bias]
+    return (
+        torch.optim.Muon(inner, 0.03, weight_decay=0.03, momentum=0.93),
+        torch.optim.AdamW(rest, 0.006, weight_decay=0, fused=True),
+    )
+
+
+def pace(step):
+    return min(1, (step + 1) / 50, (1 - step / STEPS) / 0.9)
 
 
 class Examples(torch.utils.data.Dataset):
@@ -212,11 +228,9 @@ def main():
         items + sorted((data / "brodatz").iterdir())[::2],
     )
     textures = greys + 20 * greys[len(items) :]
-    network = Operations().to(memory_format=torch.channels_last)
-    optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.02, fused=True)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(
-        optimiser, 5e-3, STEPS, pct_start=0.05, anneal_strategy="linear"
-    )
+    network = Operations()
+    optimisers = optimisers_of(network)
+    schedules = [torch.optim.lr_scheduler.LambdaLR(optimiser, pace) for optimiser in optimisers]
     losses = []
     for step, (*inputs, wanted) in enumerate(
         torch.utils.data.DataLoader(Examples(textures), BATCH, num_workers=1), 1
@@ -224,11 +238,11 @@ def main():
         with torch.autocast("cpu", torch.bfloat16):
             found = forward(network, *(each.permute(0, 3, 1, 2) for each in inputs))
         loss = loss_of(found.float(), wanted)
-        optimiser.zero_grad()
+        network.zero_grad()
         loss.backward()
         torch.nn.utils.clip_grad_norm_(network.parameters(), 2)
-        optimiser.step()
-        schedule.step()
+        for stepper in (*optimisers, *schedules):
+            stepper.step()
         losses.append(loss.item())
         if step % 250 == 0:
             print(f"step {step}: loss {np.mean(losses[-250:]):.4f}", flush=True)

@@ -35,8 +35,7 @@ def predictor(coordinates, ratings):
 
 
 def predict_models(entries):
-    """As in the paper, on 100 recipes of each. Models are merged by their mean places in the
-    space."""
+    """As in the paper, on 100 recipes of each. Models are merged by their mean places."""
     rows = np.concatenate(
         [np.flatnonzero(entries.models == m)[:100] for m in np.unique(entries.models)]
     )

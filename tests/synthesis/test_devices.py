@@ -100,8 +100,7 @@ def test_files_are_made_as_one_batch_past_a_bad_one(on_tensors, batches, gravel)
 
 
 class Replayable(TensorSolverPrimitives):
-    """Does what a CUDA graph does: records each operation with its very tensors, and runs them
-    again."""
+    """As a CUDA graph does, records each operation with its very tensors, to run again."""
 
     def repeat(self, step, count, period, tick):
         tape = []

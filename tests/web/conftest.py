@@ -77,8 +77,7 @@ def chromium():
 
 @pytest.fixture
 def open_page(chromium):
-    """Opens a link in a fresh browser profile. An error in a page, or a request elsewhere,
-    fails."""
+    """Opens a link in a fresh profile. A page's error, or a request elsewhere, fails."""
     contexts, faults = [], []
 
     def open_(link, ratio=1, **settings):

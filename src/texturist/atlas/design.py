@@ -24,11 +24,7 @@ from texturist.procedural.recipe import Recipe
 MOST_CANDIDATES = 24
 
 _POOL = 3000
-_SAME_MODEL, _SAME_LOOK, _NEAR = (
-    0.3,
-    1.0,
-    2.5,
-)  # what a candidate pays for being like an earlier one
+_SAME_MODEL, _SAME_LOOK, _NEAR = 0.3, 1.0, 2.5  # the cost of being like an earlier candidate
 
 
 @dataclass(frozen=True)
@@ -82,10 +78,7 @@ def design(
     ('matrix-transform', True, ())
     """
     count, seed = check_integer("count", count, 1, MOST_CANDIDATES), check_integer("seed", seed, 0)
-    wish, photo = (
-        wish_for(scales, words),
-        None if like is None else _example(like),
-    )
+    wish, photo = wish_for(scales, words), None if like is None else _example(like)
     if photo is None and not any(vars(wish).values()):
         raise TexturistError("Say how it should look: give scales, words or an example.")
     goal, entries = Goal.of(wish, photo), atlas()
@@ -110,8 +103,7 @@ def design(
 
 
 def _example(like: ImageLike) -> Picture:
-    """Of a strip, the middle square: the atlas is of squares, and a strip varies more than they
-    do."""
+    """Of a strip, the middle square, as the atlas holds squares."""
     photo = shrink_to(as_opaque(like), 2**22)
     shorter, longer = sorted(photo.shape[:2])
     return covering(photo, (shorter, shorter)) if longer > 1.6 * shorter else photo

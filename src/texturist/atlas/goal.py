@@ -45,9 +45,8 @@ class Goal:
         if photo is None or measures is None:
             return cls(wish, levels, example, deviation)
         look, chances = seen_through(measures)
-        look = (
-            look + look_of(look_at(_as_if_rendered(photo)))
-        ) / 2  # the network alone sees too much
+        # The network alone sees patterns that are not there.
+        look = (look + look_of(look_at(_as_if_rendered(photo)))) / 2
         changed = [SCALES.index(name) for name in levels]
         if changed:  # move the look as it moves within a model when these scales do
             steps = [level.value - example[name] for name, level in levels.items()]

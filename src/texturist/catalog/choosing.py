@@ -31,8 +31,7 @@ def cover(costs: Array, allowed: Array) -> list[int]:
 
 
 def improved(costs: Array, kept: list[int]) -> list[int]:
-    """Swap each kept column for the best other, until none changes. Source: Kaufman and
-    Rousseeuw."""
+    """Swap each kept column for the best other until none changes (Kaufman and Rousseeuw)."""
     worst = costs.max(1)
     for _ in range(_ROUNDS):
         before, least = list(kept), costs[:, kept].min(1)

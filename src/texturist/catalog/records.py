@@ -35,8 +35,7 @@ _KEPT = np.unravel_index(np.argsort(_RADII, None, kind="stable")[15:79], _RADII.
 
 @cache
 def model_id() -> str:
-    """It changes with any fitted model that a row depends on, and those change with the
-    measures."""
+    """It changes with every fitted model that a row depends on, and so with the measures."""
     folder = Path(__file__).parents[1] / "perception"
     files = (folder / f"{name}.npz" for name in ("material", "structure", "scales", "texturality"))
     return hashlib.sha256(b"".join(path.read_bytes() for path in files)).hexdigest()[:16]

@@ -50,10 +50,7 @@ def run(
         check_output(sheet, [like])
         if not is_sheet and sheet.parent.is_file():
             raise TexturistError(f"{output} is a file. Give -o a folder, or an image's name.")
-    from texturist.reports.candidates import (
-        draw_candidates,
-        verdict,
-    )  # Matplotlib is slow to import
+    from texturist.reports.candidates import draw_candidates, verdict  # slow to import
 
     text, paths = parse_words(description, words), []
     with working("Designing"):

@@ -65,6 +65,8 @@ def run(
         raise TexturistError("Say where to write, with -o.")
     if (sheet or stimuli) and (options or recipe or save_recipe or (stimuli and model)):
         raise TexturistError("--sheet and --stimuli draw their own recipes. Leave yours out.")
+    if sheet and size:
+        raise TexturistError("A sheet's pictures have one size. Leave --size out.")
     if stimuli:
         _stimuli(output, count, shape, seed or 0, json)
         return

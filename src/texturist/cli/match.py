@@ -45,8 +45,7 @@ def run(
     false_alarms: FalseAlarms = 0.05,
     json: Json = False,
 ) -> None:
-    """Judge samples' colour and texture against an approved batch. The exit status is 3 if any
-    fails."""
+    """Judge colour and texture against an approved batch. The status is 3 if any fails."""
     own, theirs = Shot(grey_card, pixels_per_mm), Shot(approved_grey_card, approved_pixels_per_mm)
     for name in ("grey_card", "pixels_per_mm"):
         if (getattr(own, name) is None) != (getattr(theirs, name) is None):

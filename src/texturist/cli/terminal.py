@@ -72,8 +72,7 @@ def finish_batch(batch: Batch, done: str) -> None:
 
 
 def finish_verdicts(batch: Batch) -> None:
-    """Sum verdicts up. The exit status is 1 if a file could not be judged, or else 3 if one
-    failed."""
+    """The exit status is 1 if a file could not be judged, or else 3 if one failed."""
     failed = sum(row.get("passed") is False for row in batch.rows)
     finish_batch(batch, f"judged, of which {failed} failed")
     if failed:

@@ -22,6 +22,7 @@ class Operations(Protocol):
     def pool(self, planes: Any) -> Any: ...
     def double(self, planes: Any) -> Any: ...
     def rectify(self, planes: Any) -> Any: ...
+    def standardise(self, planes: Any, count: int, floor: float) -> Any: ...
 
 
 class OnArrays:
@@ -58,6 +59,15 @@ class OnArrays:
     def rectify(self, planes: Array) -> Array:
         rectified: Array = np.maximum(planes, 0, out=planes)
         return rectified
+
+    def standardise(self, planes: Array, count: int, floor: float) -> Array:
+        """The first channels, from their means, over their mean deviations plus the floor."""
+        flat = planes.reshape(-1, planes.shape[2])
+        chosen = (np.arange(flat.shape[1]) < count).astype(np.float32)
+        shares = np.full(len(flat), 1 / len(flat), np.float32)  # a product is the quickest mean
+        scores: Array = flat - shares @ flat * chosen
+        scores /= (shares @ abs(scores) + floor) ** chosen
+        return scores.reshape(planes.shape)
 
 
 @cache

@@ -171,8 +171,7 @@ class Meaning(NamedTuple):
 
 @cache
 def meanings() -> dict[str, Meaning]:
-    """By phrase, in lower case and without hyphens. Of two meanings, a pattern's or a scale's
-    wins."""
+    """By phrase, in lower case without hyphens. A pattern's or a scale's meaning wins."""
     found: dict[str, Meaning] = {}
 
     def add(phrases: str, meaning: Meaning) -> None:

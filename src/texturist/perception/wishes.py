@@ -81,8 +81,7 @@ class Wish:
         return changed | self.levels
 
     def heading(self, across: Array, rising: Array) -> Array:
-        """Up to 1, for a texture that plainly runs in the wished direction, from its two
-        measures."""
+        """Up to 1, for a texture that plainly runs in the wished direction."""
         ways = {"horizontal": across, "vertical": -across, None: np.ones_like(across)}
         ways["diagonal"] = abs(rising) - abs(across) - 0.2
         share: Array = np.minimum(1, ways[self.direction] / _PLAINLY)

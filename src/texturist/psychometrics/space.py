@@ -55,8 +55,7 @@ def fit_axes(coordinates: Array, ratings: Array) -> AxisModel:
 
 
 def distance_correlation(points: Array, distances: Array) -> float:
-    """How the distances between points correlate with judged ones, over the pairs that were
-    seen."""
+    """The correlation of the points' distances with judged ones, over the pairs seen."""
     return _over_seen(pdist(points), squareform(distances, checks=False))
 
 

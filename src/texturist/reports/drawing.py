@@ -51,8 +51,7 @@ def figure_picture(figure: Figure) -> Array:
 def chart(
     x_label: str, y_label: str, inches: tuple[float, float] | None = None
 ) -> tuple[Figure, Axes]:
-    """A half-width figure with quiet axes. At another size its margins are found, which is
-    slower."""
+    """A half-width figure with quiet axes. Finding the margins makes other sizes slower."""
     figure = Figure(inches or (5, 3.1), layout="constrained" if inches else None)
     axes = figure.add_subplot() if inches else figure.add_axes((0.14, 0.16, 0.84, 0.81))
     axes.spines[["top", "right"]].set_visible(False)

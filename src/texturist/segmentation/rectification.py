@@ -113,7 +113,8 @@ def _middle_of(box: tuple[slice, slice], shape: Shape) -> Array:
     spans = [range(side)[part] for part, side in zip(box, shape, strict=True)]
     if not all(span and span.step == 1 for span in spans):
         raise TexturistError("The box must be two plain slices that hold part of the photo.")
-    return (np.array([span.start + span.stop for span in spans]) - shape)[::-1] / 2
+    middle: Array = (np.array([span.start + span.stop for span in spans]) - shape)[::-1] / 2
+    return middle
 
 
 def _estimated(part: Picture, middle: Array, focal: float) -> tuple[float, float, float]:

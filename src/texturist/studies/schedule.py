@@ -53,8 +53,7 @@ def plan_for(definition: Definition, stimuli: Sequence[str], participant: int) -
 def _share(
     definition: Definition, task: Grouping | Rating | Judgment, count: int, participant: int
 ) -> Sequence[int]:
-    """Successive participants take successive parts of a shuffled set, so all are seen alike
-    often."""
+    """Participants take successive parts of a shuffled set, so all are seen equally often."""
     size = min(count, task.stimuli or count)
     cycle, start = divmod((participant - 1), math.ceil(count / size))
     order = np.random.default_rng(derive_seed(definition.seed, "share", cycle)).permutation(count)

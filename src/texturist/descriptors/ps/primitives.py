@@ -42,8 +42,7 @@ class Primitives:
         return array
 
     def summing(self, places: Array, length: int) -> Callable[[Array], Array]:
-        """A function from (batch, places) to (batch, length) that adds each value in at its
-        place."""
+        """A function that sums (batch, places) into (batch, length), by these places."""
         return lambda values: np.array([np.bincount(places, row, length) for row in values])
 
     def forward_real(self, stack: Array, spectra: Array) -> None:

@@ -46,9 +46,7 @@ class Namespace:
         return torch.arange(stop, device=self._device)
 
     def nanmedian(self, values: Any, axis: int, keepdims: bool) -> Any:
-        return torch.nanquantile(
-            values, 0.5, axis, keepdims
-        )  # its own median takes the lower of two
+        return torch.nanquantile(values, 0.5, axis, keepdims)  # nanmedian takes the lower of two
 
 
 class TensorPrimitives(Primitives):

@@ -28,8 +28,7 @@ def analyse_attributes(
     statistics: pd.DataFrame | None,
     test: pd.DataFrame | None,
 ) -> None:
-    """`statistics` are the frames' means and `views` those of single ones; both cover `test`
-    too."""
+    """`statistics` are the frames' means, and `views` single frames'; both cover `test`."""
     if len(means) < 3:
         return
     own = None if statistics is None else statistics.loc[means.index]
@@ -115,8 +114,7 @@ def _regressions(
 def _predicted_similarity(
     found: Analysis, means: pd.DataFrame, statistics: pd.DataFrame, test: pd.DataFrame | None
 ) -> None:
-    """How the matrices of the statistics, and of the linear model's ratings, agree with
-    people's."""
+    """How the statistics' matrix and the linear model's agree with people's."""
     if min(means.shape[1], statistics.shape[1]) < 3:
         return
     fitted = statistics.loc[means.index]

@@ -87,8 +87,7 @@ class Judgments:
                 setattr(self, name, kept if len(kept) else None)
 
     def _name_alike(self) -> None:
-        """Give the ratings the similarity's names, or the other way if only the ratings have
-        any."""
+        """Give the ratings the similarity's names, or the reverse if only they have any."""
         if self.ratings is None or self.similarity is None:
             return
         compared, rated = stimuli_in(self.similarity), list(self.ratings["stimulus"].unique())

@@ -168,8 +168,7 @@ def _axis_table(
 
 
 def _subsets(models: "pd.Series[str]", labelled: bool) -> dict[str, Array]:
-    """What each subset leaves out: the paper's families if these are its models, else the
-    largest."""
+    """What each subset leaves out: the paper's families, or else the largest models."""
     paper = {
         name: models.str.startswith(starts).to_numpy() for name, starts in _PAPER_SUBSETS.items()
     }

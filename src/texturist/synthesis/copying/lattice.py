@@ -55,8 +55,7 @@ class Lattice:
 
 
 def stretched_to_fit(sample: Picture, tile: Shape) -> Picture:
-    """The sample, stretched and turned a little so that its lattice has whole cycles to the
-    tile."""
+    """Stretched and turned a little, so that its lattice has whole cycles to the tile."""
     size, small = np.array(sample.shape[:2]), to_grey(shrink_to(sample, _SURVEYED))
     steepness = np.hypot(*np.gradient(small))  # thin lines show their period best in it
     signal = np.stack([small - small.mean(), steepness - steepness.mean()])

@@ -17,8 +17,7 @@ _RUN = 4096  # values summed in float32 before the sum moves to float64
 
 class SolverPrimitives(Primitives):
     def room_for(self, values: int) -> int:
-        """How many images of this many values to fit at once. Here one, which stays in the
-        cache."""
+        """How many images of this size to fit at once: one, which stays in the cache."""
         return 1
 
     def repeat(

@@ -163,8 +163,7 @@ def learn_surface(
 
 
 def _threshold(scores: Array, rate: float) -> tuple[float, bool]:
-    """A new good sample is as likely to fall in any gap between these. Source: conformal
-    prediction."""
+    """By conformal prediction: a new good score is as likely to fall in any gap of these."""
     ordered, rank = np.sort(scores), (len(scores) + 1) * (1 - rate)
     if rank <= len(scores) + 1e-9:
         return float(np.interp(rank, np.arange(len(scores)) + 1, ordered)), False
@@ -179,8 +178,7 @@ class _Sample(NamedTuple):
 
 
 def _samples_of(image: ImageLike, channels: int, images: int) -> Iterator[_Sample]:
-    """One good image; or its parts, if the images are few. Of a large set, some tiles are passed
-    over."""
+    """One good image, or its parts if there are few. A large set gives only some tiles."""
     picture = _checked(with_channels(as_opaque(image), channels))
     # A part is at least a tile, unless there would be too few to learn from.
     least = STEP if images * math.prod(picture.shape[:2]) >= 8 * STEP**2 else 2 * _LEAST_SIDE

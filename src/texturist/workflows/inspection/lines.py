@@ -21,8 +21,7 @@ _SQUARE = np.ones((CELL, CELL), np.uint8)
 
 
 def line_evidence(grey: Array) -> Array:
-    """(cells, cells, 3): of a thin line in any direction, and of a straight step along each
-    axis."""
+    """(cells, cells, 3): of a thin line any way, and of a straight step along each axis."""
     ridges = _saturated(grey - cv2.medianBlur(grey, 3))
     shape = fft.fast_length(len(grey)), fft.fast_length(grey.shape[1])
     spectrum, work = fft.planes((2, 1, *shape), np.complex64)

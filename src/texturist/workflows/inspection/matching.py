@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
+import cv2
 import numpy as np
 from scipy.special import stdtrit
 
@@ -103,9 +104,7 @@ class Standard:
                 f"approved images, not {len(self._images)}."
             )
         self._shots = [shot(each) if callable(shot) else shot or Shot() for each in self._images]
-        self._rate = (
-            check_number("false_alarms", false_alarms, 1e-6, 0.5) / 2
-        )  # for each of two tests
+        self._rate = check_number("false_alarms", false_alarms, 1e-6, 0.5) / 2  # for each test
         self._delta_e = None if delta_e is None else check_number("delta_e", delta_e, 0, 100)
         self._aspects = Aspects(direction=not any_direction)
         self._sides = map_each(lambda image: min(as_opaque(image).shape[:2]), self._images)
@@ -153,12 +152,9 @@ class Standard:
             np.linspace(0, n - side, min(_MOST_WINDOWS, math.ceil(n / side - 0.2))).astype(int)
             for n in grey.shape
         )
+        gain = _GREY / (grey.mean() + 1e-6)
         parts = (
-            covering(
-                grey[y : y + side, x : x + side] * (_GREY / (grey.mean() + 1e-6)), (pixels, pixels)
-            )
-            for y in tops
-            for x in lefts
+            gain * _reduced(grey[y : y + side, x : x + side], pixels) for y in tops for x in lefts
         )
         found = [appearance_of(from_linear(part).astype(np.float32)) for part in parts]
         measures = {name: float(np.mean([each[name] for each in found])) for name in found[0]}
@@ -195,6 +191,14 @@ class Standard:
             else []
         )
         return listed([*turned, *words][:3]) or "different in its fine structure"
+
+
+def _reduced(square: Array, pixels: int) -> Array:
+    """A finer photo is blurred more, so that all come out as sharp, and without aliases."""
+    variance = 0.15 * (len(square) / pixels) ** 2 - 1 / 6
+    if variance > 0:
+        square = cv2.GaussianBlur(square, (0, 0), math.sqrt(variance))
+    return covering(square, (pixels, pixels))
 
 
 def _colour_words(change: Array) -> str:

@@ -19,8 +19,7 @@ STRIDE = 16
 
 
 def inputs_of(grey: Array) -> Array:
-    """Its z-scores, its logarithm, and itself with a level spectrum, which takes out a weave's
-    peaks."""
+    """Its z-scores, its logarithm, and a whitened copy, which lacks a weave's peaks."""
     mean, spread = (float(each[0, 0]) for each in cv2.meanStdDev(grey))
     scores, logs = (grey - mean) / (spread + 0.01), cv2.log(grey + np.float32(0.05))
     spectrum = cv2.dft(scores, flags=cv2.DFT_COMPLEX_OUTPUT)
@@ -37,12 +36,16 @@ def forward(ops: Operations, inputs: Any, lines: Any) -> Any:
     def layer(planes: Any, name: str, stride: int = 1) -> Any:
         return ops.rectify(ops.convolve(planes, name, stride))
 
+    def rare(planes: Any, count: int) -> Any:
+        """Some channels are set against the rest of the tile, so that what is common is faint."""
+        return ops.standardise(planes, count, 0.1)
+
     def level(planes: Any, name: str) -> Any:
-        halved = layer(planes, f"down{name}", 2)
+        halved = rare(layer(planes, f"down{name}", 2), 16)
         return halved + ops.convolve(layer(halved, f"first{name}"), f"second{name}")
 
-    at4 = ops.convolve(layer(inputs, "stem", 2), "down4", 2) + ops.convolve(lines, "lines")
-    at4 = layer(ops.rectify(at4), "at4")
+    at4 = rare(ops.convolve(layer(inputs, "stem", 2), "down4", 2), 24)
+    at4 = rare(layer(ops.rectify(at4 + ops.convolve(lines, "lines")), "at4"), 16)
     at8 = level(at4, "8")
     joined = layer(at8 + ops.double(level(at8, "16")), "up8")
     return ops.convolve(ops.rectify(at4 + ops.double(joined)), "out")

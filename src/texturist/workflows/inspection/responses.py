@@ -27,8 +27,7 @@ class Responses(NamedTuple):
     maps: Array
     """(channels, cells, cells). More is always stranger."""
     typical: Array
-    """The tile's own level in each of the shapeless measures, which has been taken off their
-    maps."""
+    """The tile's own level in each shapeless measure, which was taken off that one's map."""
 
 
 def corners_of(shape: Sequence[int]) -> list[tuple[int, int]]:

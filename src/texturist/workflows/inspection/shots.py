@@ -44,8 +44,7 @@ ShotOf: TypeAlias = Callable[[ImageLike], Shot]
 
 
 def read_shots(path: PathLike) -> ShotOf:
-    """From a CSV file with the columns `file`, `pixels_per_mm`, and `grey_card` or `red`, `green`,
-    `blue`."""
+    """From CSV columns `file`, `pixels_per_mm`, and `grey_card` or `red`, `green`, `blue`."""
     cells = read_cells(path)
     headers = [plain(header).replace("gray", "grey") for header in cells.text[0]]
 

@@ -118,8 +118,7 @@ def make_material(
 
 
 def _textured_part(picture: Picture) -> tuple[slice, slice]:
-    """Slant and uneven light, which are still to be undone, count against the whole: so be
-    lenient."""
+    """Lenient to the whole photo, as its slant and uneven light are yet to be undone."""
     patch = best_patch(picture)
     spans = min(patch.image.shape[:2]) >= 0.99 * min(picture.shape[:2])
     return (

@@ -31,8 +31,7 @@ class Display:
 
 
 def display_for(transfer: PathLike | float, bits: int) -> Display:
-    """From "srgb", "linear", a gamma, or a CSV file of pixel levels and their measured
-    luminance."""
+    """From "srgb", "linear", a gamma, or a CSV file of levels and their luminances."""
     values, name = np.linspace(0, 1, 2**bits), str(transfer).strip().lower()
     if name in ("srgb", "linear"):
         return Display(to_linear(values) if name == "srgb" else values)

@@ -34,8 +34,7 @@ def levels_of(light: Array) -> Levels:
 
 
 def at_levels(light: Array, levels: Levels) -> Array:
-    """Scaled about its mean colour, which keeps its hue, its spectrum's shape and its
-    statistics."""
+    """Scaled about its mean colour, which keeps its hue and its statistics."""
     own, colour = levels_of(light), light.mean((0, 1))
     if own.contrast < 1e-4:
         raise TexturistError("The image is flat, so it cannot be given a contrast. Leave it out.")
@@ -55,8 +54,7 @@ def most_contrast(light: Array, mean: float, display: Display) -> float:
 
 
 def equated(light: Array, levels: Levels, display: Display) -> Array:
-    """The picture for a display. The aim is corrected until rounding and clipping leave it
-    right."""
+    """Encoded for a display, with the aim corrected for rounding and clipping."""
     aim, tried = levels, []
     for _ in range(_ROUNDS):
         picture = display.picture(at_levels(light, aim))
