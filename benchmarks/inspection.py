@@ -4,6 +4,7 @@ import logging
 
 import cv2
 import numpy as np
+import pandas as pd
 from common import arguments, crop, header, median_seconds, pictures, row
 from sklearn.metrics import roc_auc_score
 
@@ -66,46 +67,42 @@ def surfaces(data, half):
         yield "Brodatz", path.stem, [pieces[n] for n in order[:19]], [pieces[n] for n in order[19:]]
 
 
+def area_under(clean, flawed):
+    labels = [0] * len(clean) + [1] * len(flawed)
+    return roc_auc_score(labels, [*clean, *flawed]) if len(flawed) else np.nan
+
+
 def judged(good, tests):
+    """A flaw is plain if it moves 40 pixels by more than the picture's standard deviation."""
     inspector, generator = tx.learn_surface(good), np.random.default_rng(1)
-    clean = [inspector(picture).score for picture in tests]
-    times = -(-18 // len(tests))
-    flawed = [
-        [inspector(flaw(p, generator).clip(0, 1)).score for p in tests * times] for flaw in FLAWS
-    ]
-    areas = [roc_auc_score([0] * len(clean) + [1] * len(own), clean + own) for own in flawed]
-    return *areas, np.mean(areas), np.mean(np.array(flawed) > 1), np.mean(np.array(clean) > 1)
+    clean, grounds = [inspector(p).score for p in tests], tests * -(-18 // len(tests))
+    pairs = [(p, flaw(p, generator).clip(0, 1)) for flaw in FLAWS for p in grounds]
+    flawed = np.array([inspector(after).score for _, after in pairs])
+    plain = [np.sum(abs(after - before) > before.std()) >= 40 for before, after in pairs]
+    return {
+        **{
+            flaw.__name__: area_under(clean, own)
+            for flaw, own in zip(FLAWS, np.split(flawed, len(FLAWS)), strict=True)
+        },
+        "AUROC": area_under(clean, flawed),
+        "caught": np.mean(flawed > 1),
+        "false alarms": np.mean(np.array(clean) > 1),
+        "plain": np.mean(plain),
+        "their AUROC": area_under(clean, flawed[plain]),
+    }
 
 
-def accuracy(data, halves=(0, 1)):
-    header(
-        "set",
-        "half",
-        "scratch",
-        "stain",
-        "thread",
-        "mean AUROC",
-        "caught",
-        "false alarms",
-        "median AUROC",
-        "worst",
-    )
-    for half in halves:
-        found = {}
-        for source, name, good, tests in surfaces(data, half):
-            found.setdefault(source, {})[name] = judged(good, tests)
-        for source, rows in found.items():
-            table = np.array(list(rows.values()))
-            worst = ", ".join(
-                f"{n} {rows[n][3]:.2f}" for n in sorted(rows, key=lambda n: rows[n][3])[:3]
-            )
-            row(
-                source,
-                ("tuned on", "held out")[half],
-                *table.mean(0),
-                np.median(table[:, 3]),
-                worst,
-            )
+def accuracy(data):
+    rows = {
+        (half, source, name): judged(good, tests)
+        for number, half in enumerate(("tuned on", "held out"))
+        for source, name, good, tests in surfaces(data, number)
+    }
+    table = pd.DataFrame(rows).T
+    header("half", "set", *table)
+    for key, means in table.groupby(level=[0, 1]).mean().iterrows():
+        row(*key, *means)
+    print(table["AUROC"].nsmallest(6).round(2))
 
 
 def retaken(piece, light=1, zoom=1):

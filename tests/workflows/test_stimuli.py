@@ -93,3 +93,10 @@ def test_a_bad_table_is_named(text, message):
 def test_a_table_may_be_linear_repeated_or_the_other_way_round():
     Path("t.csv").write_text("Luminance,Level\n100,1\n49,0.5\n51,0.5\n0,0\n")
     np.testing.assert_allclose(display_for("t.csv", 8).levels, np.linspace(0, 1, 256), atol=1e-9)
+
+
+def test_an_image_of_two_tones_reaches_any_contrast(gravel):
+    tx.write("spots.png", gravel[:64, :64] > 0.5)
+    for contrast in (0.05, 0.057, 0.064):
+        original, _ = tx.make_stimuli("spots.png", "set", metamers=0, contrast=contrast).rows
+        assert original["contrast"] == pytest.approx(contrast, rel=0.002)

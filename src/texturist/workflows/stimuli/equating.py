@@ -13,7 +13,7 @@ from texturist.workflows.stimuli.display import Display
 CLIPPED = 0.001
 """The share of an image's pixels that the chosen contrast may push out of the display's range."""
 
-_ROUNDS, _CLOSE = 24, 2e-4
+_ROUNDS, _CLOSE, _FAIR = 16, 2e-4, 2e-3
 _RINGS_AN_OCTAVE, _SECTORS = 2, 8
 
 
@@ -55,9 +55,15 @@ def most_contrast(light: Array, mean: float, display: Display) -> float:
 
 def equated(light: Array, levels: Levels, display: Display) -> Array:
     """Encoded for a display, with the aim corrected for rounding and clipping."""
-    aim, tried = levels, []
-    for _ in range(_ROUNDS):
-        picture = display.picture(at_levels(light, aim))
+    aim, tried, dither = levels, [], np.zeros(())
+    for number in range(2 * _ROUNDS):
+        if number == _ROUNDS:
+            if min(error for error, _ in tried) < _FAIR:
+                break
+            # A picture of few tones moves only in whole levels, unless its pixels round apart.
+            step = np.interp(levels.mean, display.levels[1:], np.diff(display.levels))
+            aim, dither = levels, step * (np.random.default_rng(0).random(light.shape) - 0.5)
+        picture = display.picture(at_levels(light, aim) + dither)
         ratios = np.divide(levels, np.maximum(levels_of(display.light(picture)), 1e-9))
         tried.append((abs(ratios - 1).max(), picture))
         if tried[-1][0] < _CLOSE:
@@ -67,8 +73,7 @@ def equated(light: Array, levels: Levels, display: Display) -> Array:
 
 
 def spectrum_error(light: Array, reference: Array, tiles: bool) -> float:
-    """The distance between two amplitude spectra, in half octaves and 8 directions, over the
-    second's.
+    """Between amplitude spectra in half octaves and 8 directions, relative to the second.
 
     Of a picture that does not tile, the periodic component is used, so that borders add nothing.
     """
