@@ -137,3 +137,12 @@ def test_a_mistake_gets_one_line_and_changes_nothing(run, line, message):
     assert (result.status > 0, result.out, result.err.count("\n")) == (True, "", 1)
     assert message in result.err
     assert files() == before
+
+
+def test_the_process_ends_with_its_output_and_status_and_nothing_else():
+    command = [sys.executable, "-m", "texturist", "describe", "--json"]
+    done = subprocess.run([*command, tx.sample("wood")], capture_output=True, check=True)
+    assert json.loads(done.stdout)
+    assert b"leak" not in done.stderr
+    done = subprocess.run([*command, "absent.png"], capture_output=True, check=False)
+    assert (done.returncode, done.stderr.count(b"\n")) == (1, 1)

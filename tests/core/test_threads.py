@@ -1,6 +1,7 @@
 import multiprocessing
 import os
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -43,3 +44,17 @@ def test_a_forked_child_can_work_after_its_parent(gravel):
     with multiprocessing.get_context("fork").Pool(1) as pool:
         found = pool.apply_async(tx.measure, [gravel]).get(timeout=120)
     np.testing.assert_array_equal(found.values, expected)
+
+
+def test_ctrl_c_does_not_wait_for_the_other_threads_shares():
+    done = []
+
+    def work(item):
+        if item == 0:
+            raise KeyboardInterrupt
+        time.sleep(0.01)
+        done.append(item)
+
+    with tx.threads(2), pytest.raises(KeyboardInterrupt):
+        run_each(work, range(400))
+    assert len(done) < 100

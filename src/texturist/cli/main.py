@@ -1,9 +1,11 @@
 """The `texturist` command. Only the verb that is asked for is imported, so help is instant."""
 
+import atexit
 import gc
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib import import_module
 from itertools import pairwise
 from typing import Annotated
@@ -66,7 +68,21 @@ def build(verb: str | None) -> typer.Typer:
 def run() -> None:
     """The command as a process."""
     gc.set_threshold(100_000)  # imports make many objects and no garbage
-    main()
+    ended: list[int] = []
+    atexit.register(_leave, ended)  # first, so that it runs last
+    try:
+        main()
+    except SystemExit as end:
+        ended.append(int(end.code or 0))
+        raise
+
+
+def _leave(ended: list[int]) -> None:
+    """After a normal end, skip unloading the libraries, which can take longer than the job."""
+    if ended:
+        with suppress(OSError):  # then Python's own exit reports it
+            sys.stdout.flush()
+            os._exit(ended[0])
 
 
 def main(arguments: Sequence[str] | None = None) -> None:

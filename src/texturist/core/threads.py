@@ -70,16 +70,22 @@ def run_each(work: Callable[[Item], object], items: Sequence[Item], parallel: bo
             work(item)
         return
 
+    stopped = False
+
     def run_share(index: int) -> None:
         for item in items[index::count]:
-            work(item)
+            if not stopped:
+                work(item)
 
     with shared_pool() as pool:
         others = [pool.submit(run_share, index) for index in range(1, count)]
         try:
             run_share(0)
-        finally:
             wait(others)
+        except BaseException:
+            stopped = True
+            wait(others)
+            raise
         for other in others:
             other.result()
 

@@ -2,10 +2,12 @@
 
 import cmath
 import math
+from collections.abc import Callable
 
 import numpy as np
 
 from texturist.core.arrays import Array, Picture
+from texturist.core.threads import run_strips
 
 # From linear sRGB to CIE XYZ (IEC 61966-2-1), each row over that of the D65 white.
 _XYZ = np.array([[0.4124, 0.3576, 0.1805], [0.2126, 0.7152, 0.0722], [0.0193, 0.1192, 0.9505]])
@@ -14,15 +16,27 @@ _RELATIVE_XYZ = (_XYZ / _XYZ.sum(1, keepdims=True)).astype(np.float32)
 
 def to_linear(picture: Array) -> Array:
     """Light, from sRGB values."""
-    return np.where(picture <= 0.04045, picture / 12.92, ((picture + 0.055) / 1.055) ** 2.4)
+    return _by_strips(
+        picture, lambda v: np.where(v <= 0.04045, v / 12.92, ((v + 0.055) / 1.055) ** 2.4)
+    )
 
 
 def from_linear(light: Array) -> Picture:
     """sRGB values, from light; anything over 1 is white."""
-    light = light.clip(0, 1)
-    return np.where(light <= 0.0031308, 12.92 * light, 1.055 * light ** (1 / 2.4) - 0.055).clip(
-        0, 1
-    )
+
+    def curve(own: Array) -> Array:
+        own = own.clip(0, 1)
+        return np.where(own <= 0.0031308, 12.92 * own, 1.055 * own ** (1 / 2.4) - 0.055).clip(0, 1)
+
+    return _by_strips(light, curve)
+
+
+def _by_strips(values: Array, curve: Callable[[Array], Array]) -> Array:
+    """A curve's temporaries then stay in the cache, however large the picture."""
+    rows = np.atleast_2d(values)
+    out = np.empty(rows.shape, np.result_type(rows, np.float32))
+    run_strips(rows.shape, lambda part: np.copyto(out[part], curve(rows[part])), 2**15)
+    return out.reshape(np.shape(values))
 
 
 def to_lab(picture: Picture) -> tuple[Array, Array, Array]:

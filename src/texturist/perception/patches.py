@@ -1,12 +1,13 @@
 """Where in a photo there is texture."""
 
+import math
 from dataclasses import dataclass, field
 from itertools import product
 
 import cv2
 import numpy as np
 
-from texturist.core.arrays import Array, Picture, Shape
+from texturist.core.arrays import Array, Picture
 from texturist.core.errors import check_number
 from texturist.core.threads import map_each
 from texturist.descriptors.appearance.descriptor import appearance_of
@@ -47,18 +48,7 @@ def texturality_map(image: ImageLike, window: float = 0.3) -> Picture:
     ((200, 400), True)
     """
     window = check_number("window", window, 0.1, 1)
-    photo = _Photo(image, window)
-    side = max(LEAST_SIDE, round(window * min(photo.grey.shape)))
-    boxes = photo.squares(side)
-    total, weight = np.zeros((2, *photo.grey.shape), np.float32)
-    bell = np.outer(*[np.hanning(side + 2)[1:-1]] * 2)
-    for box, measures in zip(boxes, photo.measure(boxes), strict=True):
-        total[box] += bell * _seen_texturality(measures)
-        weight[box] += bell
-    chances: Picture = cv2.resize(total / np.maximum(weight, 1e-30), photo.picture.shape[1::-1])
-    if photo.picture.shape[2:] == (4,):
-        chances *= opaque_pixels(photo.picture)
-    return chances.clip(0, 1, out=chances)
+    return _map_of(_Photo(image, window), window)
 
 
 def best_patch(image: ImageLike) -> Patch:
@@ -75,16 +65,39 @@ def best_patch(image: ImageLike) -> Patch:
     >>> tx.best_patch(photo).box
     (slice(0, 200, None), slice(0, 200, None))
     """
+    return _patch_of(_Photo(image, min(_PATCH_SHARES)))
+
+
+def patch_and_map(image: ImageLike) -> tuple[Patch, Picture]:
+    """Both for the price of the patch, as the map's windows are the smallest that it tries."""
     photo = _Photo(image, min(_PATCH_SHARES))
+    return _patch_of(photo), _map_of(photo, min(_PATCH_SHARES))
+
+
+def _map_of(photo: "_Photo", window: float) -> Picture:
+    side = max(LEAST_SIDE, round(window * min(photo.grey.shape)))
+    boxes = photo.squares(side)
+    total, weight = np.zeros((2, *photo.grey.shape), np.float32)
+    bell = np.outer(*[np.hanning(side + 2)[1:-1]] * 2)
+    for box, measures in zip(boxes, photo.measure(boxes), strict=True):
+        total[box] += bell * _seen_texturality(measures)
+        weight[box] += bell
+    chances: Picture = cv2.resize(total / np.maximum(weight, 1e-30), photo.picture.shape[1::-1])
+    if photo.picture.shape[2:] == (4,):
+        chances *= opaque_pixels(photo.picture)
+    return chances.clip(0, 1, out=chances)
+
+
+def _patch_of(photo: "_Photo") -> Patch:
     rows, columns = photo.grey.shape
     least = min(rows, columns, _LEAST_PATCH)
     sides = {max(least, round(share * min(rows, columns))) for share in _PATCH_SHARES}
-    boxes = [box for side in sorted(sides, reverse=True) for box in photo.squares(side)]
-    boxes.insert(0, photo.largest)
-    found = photo.measure(boxes)
-    merits = [
-        _merit(measures, photo.grey[box].shape) for box, measures in zip(boxes, found, strict=True)
-    ]
+    boxes = [photo.largest]
+    merits = [_merit(photo.measure(boxes)[0], photo.grey[photo.largest].size)]
+    for side in sorted(sides, reverse=True):
+        if _worth(1, 9, side**2) > max(merits):  # or even a perfect square of this size would lose
+            boxes += (squares := photo.squares(side))
+            merits += [_merit(measures, side**2) for measures in photo.measure(squares)]
     best = int(np.argmax(merits))
     down, across = (
         slice(round(part.start * whole / small), round(part.stop * whole / small))
@@ -93,7 +106,7 @@ def best_patch(image: ImageLike) -> Patch:
         )
     )
     patch = as_picture(np.atleast_3d(photo.picture)[down, across, :3].copy())
-    return Patch(patch, (down, across), texturality_of(found[best]))
+    return Patch(patch, (down, across), texturality_of(photo.measure([boxes[best]])[0]))
 
 
 def _seen_texturality(measures: dict[str, float]) -> float:
@@ -102,10 +115,12 @@ def _seen_texturality(measures: dict[str, float]) -> float:
     return texturality_of(measures) * float(np.interp(typical, (-2.55, -2.2), (0, 1)))
 
 
-def _merit(measures: dict[str, float], shape: Shape) -> float:
-    chance = _seen_texturality(measures)
-    evenness = float(scales_of(measures)["uniform"])
-    return float(6 * np.log(chance + 0.01) + 0.3 * evenness + np.log(np.prod(shape)) * 0.6)
+def _merit(measures: dict[str, float], pixels: int) -> float:
+    return _worth(_seen_texturality(measures), float(scales_of(measures)["uniform"]), pixels)
+
+
+def _worth(chance: float, evenness: float, pixels: int) -> float:
+    return float(6 * np.log(chance + 0.01) + 0.3 * evenness + 0.6 * np.log(pixels))
 
 
 class _Photo:
@@ -117,6 +132,7 @@ class _Photo:
         factor = SIDE / (share * min(self.picture.shape[:2]))
         small = resized(self.picture, factor) if factor < 1 else self.picture
         self.grey = to_grey(small)
+        self._measured: dict[str, dict[str, float]] = {}
         self._opaque: Array | None = None
         self.largest = slice(0, small.shape[0]), slice(0, small.shape[1])
         if small.shape[2:] == (4,):
@@ -129,7 +145,7 @@ class _Photo:
     def squares(self, side: int) -> list[tuple[slice, slice]]:
         """Opaque squares from edge to edge, each overlapping the next by about half."""
         starts = [
-            np.linspace(0, room, min(_MOST_ALONG, 1 + -(-2 * room // side))).round()
+            np.linspace(0, room, min(_MOST_ALONG, 1 + math.ceil(1.9 * room / side))).round()
             for room in np.subtract(self.grey.shape, side)
         ]
         boxes = [
@@ -139,4 +155,7 @@ class _Photo:
         return [box for box in boxes if self._opaque is None or self._opaque[box].all()]
 
     def measure(self, boxes: list[tuple[slice, slice]]) -> list[dict[str, float]]:
-        return map_each(lambda box: appearance_of(self.grey[box]), boxes)
+        new = [box for box in boxes if str(box) not in self._measured]
+        found = map_each(lambda box: appearance_of(self.grey[box]), new)
+        self._measured.update(zip(map(str, new), found, strict=True))
+        return [self._measured[str(box)] for box in boxes]

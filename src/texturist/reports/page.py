@@ -1,13 +1,11 @@
 """The report: one self-contained page about one image."""
 
 import os
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from texturist.core.errors import TexturistError
 from texturist.core.files import PathLike
-from texturist.core.progress import Progress, silent
-from texturist.core.threads import thread_count, threads
+from texturist.core.progress import Progress, part_of, silent
 from texturist.descriptors.appearance.view import LEAST_SIDE
 from texturist.descriptors.ps.layout import Settings
 from texturist.images.entrance import ImageLike, as_opaque, shrink_to
@@ -21,7 +19,7 @@ from texturist.reports.synthesis import synthesis_section
 from texturist.reports.writing import check_page, write_page
 
 # The report looks at no more pixels than these, which keeps it to a few seconds.
-_GREY_PIXELS, _COLOUR_PIXELS = 512**2, 320**2
+_GREY_PIXELS, _COLOUR_PIXELS = 512**2, 288**2
 _CLOSE_PIXELS = 1024**2  # for finding patches and recipes
 
 
@@ -30,7 +28,7 @@ def report(
 ) -> None:
     """Write an HTML page with the image, its synthesis, its look and nearest recipes, and more.
 
-    A large image is first reduced, to as many pixels as 512x512 in grey or 320x320 in colour.
+    A large image is first reduced, to as many pixels as 512x512 in grey or 288x288 in colour.
 
     Examples
     --------
@@ -47,24 +45,11 @@ def report(
         )
     settings = Settings(scales=min(Settings().scales, min(picture.shape[:2]).bit_length() - 3))
     close = shrink_to(whole, _CLOSE_PIXELS)
-
-    def other_sections() -> dict[str, object]:
-        with threads(max(1, count - 1)):
-            return {
-                "perception": perception_section(whole, close),
-                "place": place_section(close) if min(whole.shape[:2]) >= LEAST_SIDE else None,
-                "boundaries": boundaries_section(shrink_to(close, _GREY_PIXELS)),
-                "statistics": statistics_section(picture, settings),
-                "descriptors": descriptors_section(picture),
-            }
-
-    # The synthesis takes as long as all the rest, and gains little from more threads.
-    count = thread_count()
-    with ThreadPoolExecutor(1) as beside:
-        others = beside.submit(other_sections) if count > 1 else None
-        with threads(1):
-            synthesis = synthesis_section(picture, settings, seed, progress or silent)
-        sections = others.result() if others else other_sections()
+    progress = progress or silent
+    perception = perception_section(whole, close)
+    # A scene has spent its time on a map, and no synthesis will look like it.
+    quality = "draft" if perception and perception["maps"] else "standard"
+    synthesis = synthesis_section(picture, settings, seed, quality, part_of(progress, 0.05, 0.8))
     write_page(
         path,
         "report.html",
@@ -73,5 +58,10 @@ def report(
         shown=picture.shape,
         url=picture_url(picture),
         synthesis=synthesis,
-        **sections,
+        perception=perception,
+        place=place_section(close) if min(whole.shape[:2]) >= LEAST_SIDE else None,
+        boundaries=boundaries_section(shrink_to(close, _GREY_PIXELS)),
+        statistics=statistics_section(picture, settings),
+        descriptors=descriptors_section(picture),
     )
+    progress(1)

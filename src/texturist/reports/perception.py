@@ -5,7 +5,6 @@ from typing import Any
 from texturist.core.arrays import Picture
 from texturist.descriptors.appearance.view import LEAST_SIDE
 from texturist.perception.description import describe
-from texturist.perception.patches import best_patch
 from texturist.reports.drawing import picture_url
 from texturist.reports.texturality import texturality_pictures
 
@@ -20,8 +19,8 @@ def perception_section(picture: Picture, reduced: Picture) -> dict[str, Any] | N
     found = describe(picture)
     maps = None
     if 0 < found.texturality < _SURE:
-        patch = best_patch(reduced)
-        framed, tinted = map(picture_url, texturality_pictures(reduced, patch))
+        patch, *pictures = texturality_pictures(reduced)
+        framed, tinted = map(picture_url, pictures)
         maps = {"framed": framed, "tinted": tinted, "texturality": patch.texturality}
     material = [
         {"name": name.replace("_", " "), "value": value, "error": error}

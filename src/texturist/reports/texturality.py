@@ -8,7 +8,7 @@ from texturist.core.files import PathLike, check_output
 from texturist.images.entrance import ImageLike, as_picture, shrink_to
 from texturist.images.pixels import as_rgb
 from texturist.images.writing import check_format, write
-from texturist.perception.patches import Patch, best_patch, texturality_map
+from texturist.perception.patches import Patch, patch_and_map
 from texturist.reports.drawing import heat
 from texturist.reports.sheets import labelled_sheet
 
@@ -20,8 +20,7 @@ def draw_texturality(image: ImageLike, path: PathLike) -> Patch:
     check_format(path, 8)
     check_output(path, [image])
     picture = as_picture(image)
-    patch = best_patch(picture)
-    framed, tinted = texturality_pictures(picture, patch)
+    patch, framed, tinted = texturality_pictures(picture)
     cells = [
         (framed, "the best patch", f"texturality {patch.texturality:.2f}"),
         (tinted, "texturality", "purple 0, yellow 1"),
@@ -30,14 +29,15 @@ def draw_texturality(image: ImageLike, path: PathLike) -> Patch:
     return patch
 
 
-def texturality_pictures(picture: Picture, patch: Patch) -> tuple[Array, Array]:
-    """The photo with the patch framed, and the photo tinted by its map."""
+def texturality_pictures(picture: Picture) -> tuple[Patch, Array, Array]:
+    """The best patch, the photo with it framed, and the photo tinted by its map."""
+    patch, whole_map = patch_and_map(picture)
     shown = as_rgb(shrink_to(picture, _SHOWN))
-    chances = cv2.resize(texturality_map(picture), shown.shape[1::-1], interpolation=cv2.INTER_AREA)
+    chances = cv2.resize(whole_map, shown.shape[1::-1], interpolation=cv2.INTER_AREA)
     tinted = heat(chances, 0, 1) * (0.55 + 0.6 * shown.mean(2, keepdims=True))
     factor = np.divide(shown.shape[1::-1], picture.shape[1::-1])
     first = np.round(factor * [part.start for part in patch.box[::-1]]).astype(int) + 2
     last = np.round(factor * [part.stop for part in patch.box[::-1]]).astype(int) - 3
     for colour, width in (((0, 0, 0), 4), ((1, 0.85, 0.1), 2)):
         cv2.rectangle(shown, first.tolist(), last.tolist(), colour, width)
-    return shown, tinted.clip(0, 1)
+    return patch, shown, tinted.clip(0, 1)

@@ -17,7 +17,7 @@ from texturist.descriptors.appearance.descriptor import appearance_of
 from texturist.descriptors.appearance.detail import CLOSE_SIDE
 from texturist.images.colour import ciede2000, from_linear, to_lab, to_linear
 from texturist.images.entrance import ImageLike, Images, as_opaque, covering, each_image
-from texturist.images.pixels import LUMA, as_rgb
+from texturist.images.pixels import LUMA, with_channels
 from texturist.perception.comparison import turn_between
 from texturist.perception.embedding import SCALE_UNIT, Aspects
 from texturist.perception.material import MaterialRatings
@@ -144,9 +144,9 @@ class Standard:
         return map_each(lambda pair: self._look(as_opaque(pair[0]), pair[1], window, pixels), pairs)
 
     def _look(self, picture: Picture, shot: Shot, window: float, pixels: int) -> _Look:
-        light = to_linear(as_rgb(picture)) * shot.gains(_GREY)
-        lab = np.ravel(to_lab(from_linear(light.mean((0, 1), np.float64))[None, None]))
-        grey = light @ LUMA
+        light, gains = to_linear(with_channels(picture, 3)), shot.gains(_GREY)
+        lab = np.ravel(to_lab(from_linear(gains * cv2.mean(light)[:3])[None, None]))
+        grey: Array = cv2.transform(light, (LUMA * gains)[None])
         side = min(*grey.shape, round(window * (shot.pixels_per_mm or 1)))
         tops, lefts = (
             np.linspace(0, n - side, min(_MOST_WINDOWS, math.ceil(n / side - 0.2))).astype(int)

@@ -55,7 +55,8 @@ def most_contrast(light: Array, mean: float, display: Display) -> float:
 
 def equated(light: Array, levels: Levels, display: Display) -> Array:
     """Encoded for a display, with the aim corrected for rounding and clipping."""
-    aim, tried, dither = levels, [], np.zeros(())
+    tried: list[tuple[float, Array]] = []
+    aim, dither = levels, np.zeros(())
     for number in range(2 * _ROUNDS):
         if number == _ROUNDS:
             if min(error for error, _ in tried) < _FAIR:
