@@ -87,7 +87,11 @@ def main():
                 if given.cold
                 else ""
             )
+            timed(f"{number}w", line, "512²")  # compiles what the usual cache lacks
             row(f"`{line}`", *(timed(number, line, size) for size in SIZES), cold)
+        header("report on a scene", "s, MB")
+        for scene in sorted((given.data / "bsds500/images/val").iterdir())[::34]:
+            row(scene.name, timed(0, f"report {scene.resolve()} -o out.html", "64²"))
 
 
 if __name__ == "__main__":
