@@ -49,7 +49,7 @@ def add_design_routes(app: FastAPI, workshop: Workshop) -> None:
         found = design(
             order.scales, order.words, like, refine=order.refine, seed=order.seed, progress=progress
         )
-        urls = map_each(lambda each: jpeg_url(each.render((_THUMBNAIL,) * 2, mode="direct")), found)
+        urls = map_each(_thumbnail, [json.dumps(each.to_dict()) for each in found])
         line = command(
             "design",
             words=order.words.strip(),
@@ -117,6 +117,11 @@ def _preview(order: Tuning) -> dict[str, Any]:
         "depth": as_relief(height, recipe.depth, True).depth,
         "command": "\n".join(lines),
     }
+
+
+@lru_cache(maxsize=512)  # a slider brings the same candidates back
+def _thumbnail(recipe: str) -> str:
+    return jpeg_url(recipe_from(recipe).render((_THUMBNAIL,) * 2, mode="direct"))
 
 
 @lru_cache(maxsize=4)
