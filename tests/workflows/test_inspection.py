@@ -54,6 +54,13 @@ def test_another_surface_fails_though_it_is_even(inspector, gravel):
     )
 
 
+def test_good_samples_may_be_a_stack_or_a_generator_but_not_none():
+    stack = np.array([cloth(seed) for seed in range(5)])
+    assert tx.learn_surface(stack).samples == tx.learn_surface(iter(stack)).samples == 5
+    with pytest.raises(tx.TexturistError, match="no images"):
+        tx.learn_surface([])
+
+
 def test_few_samples_are_owned_up_to(gravel):
     assert tx.learn_surface([gravel], 0.001).extrapolated
     with pytest.raises(tx.TexturistError, match="needs 4 good images"):

@@ -2,8 +2,8 @@
 
 import math
 import os
-from collections.abc import Sequence
-from typing import TypeAlias
+from collections.abc import Iterable, Sequence
+from typing import Any, TypeAlias
 
 import cv2
 import numpy as np
@@ -32,12 +32,17 @@ def listed(images: Images) -> list[ImageLike]:
     return [images]  # type: ignore[list-item]
 
 
-def each_image(images: Images) -> list[ImageLike]:
-    """The same, with each folder replaced by the images below it."""
+def each_image(images: ImageLike | Iterable[ImageLike]) -> list[ImageLike]:
+    """One image, or those of a stack or any collection; a folder stands for the images below it."""
+    is_stack = isinstance(images, np.ndarray) and images.ndim > 2 + (images.shape[-1] <= 4)
+    is_one = isinstance(images, str | np.ndarray) or not isinstance(images, Iterable)
+    given: Any = images
     found: list[ImageLike] = []
-    for image in listed(images):
+    for image in [given] if is_one and not is_stack else given:
         is_folder = isinstance(image, str | os.PathLike) and os.path.isdir(image)
-        found += find_images(image).values() if is_folder else [image]  # type: ignore[arg-type]
+        found += find_images(image).values() if is_folder else [image]
+    if not found:
+        raise TexturistError("There are no images. Give at least one.")
     return found
 
 

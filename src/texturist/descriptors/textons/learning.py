@@ -1,10 +1,8 @@
 """Learning textons from images."""
 
-import os
 from collections.abc import Iterable
 
 import numpy as np
-from PIL import Image
 
 from texturist.core.arrays import Array
 from texturist.core.errors import TexturistError, check_integer
@@ -14,8 +12,7 @@ from texturist.descriptors.textons.dictionary import MOST_TEXTONS, TextonDiction
 from texturist.descriptors.textons.responses import each_tile
 from texturist.filters.banks import FilterBank, filter_bank
 from texturist.filters.convolution import Tile
-from texturist.images.entrance import ImageLike
-from texturist.images.folders import find_images
+from texturist.images.entrance import ImageLike, each_image
 from texturist.images.region import Region, as_region
 
 _PIXELS_PER_TEXTON = 500
@@ -52,7 +49,7 @@ def learn_textons(
     """
     bank = bank if isinstance(bank, FilterBank) else filter_bank(bank)
     count, seed = check_integer("count", count, 2, MOST_TEXTONS), check_integer("seed", seed, 0)
-    sources, advance = _listed(images), progress or silent
+    sources, advance = each_image(images), progress or silent
     generator, drawn = np.random.default_rng(seed), []
     each = -(-count * _PIXELS_PER_TEXTON // len(sources))
     for done, source in enumerate(sources, 1):
@@ -77,17 +74,6 @@ def cluster(responses: Array, count: int, seed: int, rounds: int = 100) -> Array
     order = np.linalg.norm(fitted.cluster_centers_, axis=1).argsort()
     centres: Array = fitted.cluster_centers_[order]
     return centres
-
-
-def _listed(images: ImageLike | Iterable[ImageLike]) -> list[ImageLike]:
-    is_stack = isinstance(images, np.ndarray) and images.ndim > 2 + (images.shape[-1] <= 4)
-    is_one = isinstance(images, str | os.PathLike | Image.Image | np.ndarray) and not is_stack
-    sources: list[ImageLike] = []
-    for each in [images] if is_one else images:  # type: ignore[union-attr]
-        sources += find_images(each).values() if isinstance(each, str | os.PathLike) else [each]  # type: ignore[list-item]
-    if not sources:
-        raise TexturistError("There are no images to learn from. Give at least one.")
-    return sources
 
 
 def draw_responses(
