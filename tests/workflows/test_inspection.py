@@ -54,6 +54,16 @@ def test_another_surface_fails_though_it_is_even(inspector, gravel):
     )
 
 
+def test_one_odd_good_sample_does_not_hide_a_plainer_flaw():
+    def scratched(seed, step):
+        image = cloth(seed)
+        image[60, 25:100] += step
+        return image.clip(0, 1)
+
+    inspector = tx.learn_surface([*map(cloth, range(7)), scratched(7, 0.15)])
+    assert [inspector(scratched(20, step)).passed for step in (0, 0.5)] == [True, False]
+
+
 def test_good_samples_may_be_a_stack_or_a_generator_but_not_none():
     stack = np.array([cloth(seed) for seed in range(5)])
     assert tx.learn_surface(stack).samples == tx.learn_surface(iter(stack)).samples == 5

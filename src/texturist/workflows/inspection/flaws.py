@@ -5,7 +5,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import count, product
+from itertools import compress, count, product
 from typing import NamedTuple
 
 import cv2
@@ -27,6 +27,7 @@ from texturist.workflows.inspection.surface import Summary, Surface
 _LEAST_SIDE, _LEAST_SAMPLES = 64, 4
 _FOLDS, _WANTED_SAMPLES, _MOST_TILES = 40, 20, 4000
 _MOST_BOXES = 200
+_LONE = 1.4  # times the next score
 
 
 class Box(NamedTuple):
@@ -131,16 +132,7 @@ def learn_surface(
         raise TexturistError(
             f"Learning a surface needs {_LEAST_SAMPLES} good images, or larger ones."
         )
-    scores = np.zeros(len(samples))
-    for fold in range(min(_FOLDS, len(samples))):
-        surface = Surface.of(
-            [tile for n, own in enumerate(samples) if n % _FOLDS != fold for tile in own.tiles]
-        )
-        for n in range(fold, len(samples), _FOLDS):
-            scores[n] = max(
-                surface.strangeness(tile.as_responses()).max() for tile in samples[n].tiles
-            )
-    areas = np.log([sample.area for sample in samples])
+    scores, areas = _held_out_scores(samples), np.log([sample.area for sample in samples])
     growth = max(0.3, float(scores.std()) * math.sqrt(6) / math.pi)  # as for Gumbel's law of maxima
     threshold, extrapolated = _threshold(scores - growth * (areas - areas.mean()), rate)
     if extrapolated:
@@ -149,7 +141,9 @@ def learn_surface(
             "extrapolated."
         )
         logging.getLogger("texturist").warning(message, len(scores), rate)
-    surface = Surface.of([tile for sample in samples for tile in sample.tiles])
+    # A lone odd sample has lifted the threshold. It must not count again, by widening the spreads.
+    usual = compress(samples, scores <= _LONE * np.sort(scores)[-2])
+    surface = Surface.of([tile for sample in usual for tile in sample.tiles])
     return Inspector(
         rate,
         len(scores),
@@ -175,6 +169,20 @@ def _threshold(scores: Array, rate: float) -> tuple[float, bool]:
 class _Sample(NamedTuple):
     tiles: list[Summary]
     area: float
+
+
+def _held_out_scores(samples: list[_Sample]) -> Array:
+    """Each sample's strangeness to a surface that was learnt without it."""
+    scores = np.zeros(len(samples))
+    for fold in range(min(_FOLDS, len(samples))):
+        surface = Surface.of(
+            [tile for n, own in enumerate(samples) if n % _FOLDS != fold for tile in own.tiles]
+        )
+        for n in range(fold, len(samples), _FOLDS):
+            scores[n] = max(
+                surface.strangeness(tile.as_responses()).max() for tile in samples[n].tiles
+            )
+    return scores
 
 
 def _samples_of(image: ImageLike, channels: int, images: int) -> Iterator[_Sample]:

@@ -11,7 +11,11 @@ from texturist.workflows.inspection.responses import LEARNED, Responses
 
 # Shapeless measures are many and have long tails. At full weight they would hide the network's.
 _SHAPELESS_WEIGHT, _SHAPELESS_HANDICAP = 0.5, 1.0
-_LEAST_ODDS, _LEAST_LOG, _LEAST_TYPICAL = 0.7, 0.02, 0.04  # floors under the spreads
+_LEAST_ODDS, _LEAST_LOG, _LEAST_TYPICAL = 1.2, 0.02, 0.04  # floors under the spreads
+# Among few tiles, some shapeless measure looks steady by chance. A held-out sample would then seem
+# strange in it, and lift the threshold above plain flaws. So its floor rises by this over the
+# count.
+_DOUBT = 0.4
 _USUAL = 3  # the strangeness of a good tile's oddest place, which keeps scores above zero
 
 
@@ -40,8 +44,9 @@ class Surface:
     @classmethod
     def of(cls, tiles: Sequence[Summary]) -> "Surface":
         peaks, typical = map(np.array, zip(*tiles, strict=True))
-        floors = np.where(np.arange(peaks.shape[1]) < LEARNED, _LEAST_ODDS, _LEAST_LOG)
-        spreads = np.hypot(peaks.std(0), floors), np.hypot(typical.std(0), _LEAST_TYPICAL)
+        doubt = _DOUBT / len(tiles)
+        floors = np.where(np.arange(peaks.shape[1]) < LEARNED, _LEAST_ODDS, _LEAST_LOG + doubt)
+        spreads = np.hypot(peaks.std(0), floors), np.hypot(typical.std(0), _LEAST_TYPICAL + doubt)
         return cls(Summary(peaks.mean(0), typical.mean(0)), Summary(*spreads))
 
     def strangeness(self, tile: Responses) -> Array:
