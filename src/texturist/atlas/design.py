@@ -79,7 +79,7 @@ def design(
     """
     count, seed = check_integer("count", count, 1, MOST_CANDIDATES), check_integer("seed", seed, 0)
     wish, photo = wish_for(scales, words), None if like is None else _example(like)
-    if photo is None and not any(vars(wish).values()):
+    if photo is None and wish.is_empty:
         raise TexturistError("Say how it should look: give scales, words or an example.")
     goal, entries = Goal.of(wish, photo), atlas()
     costs = goal.cost(entries) + 0.03 * np.random.default_rng(seed).random(len(entries.models))

@@ -80,7 +80,7 @@ def search(
     count, rows = check_integer("count", count, 1), library.rows
     source = "embedding" if aspects.colour else "grey_embedding"
     allowed, squares = _passing(rows, where), np.zeros(len(rows), np.float32)
-    if like is None and not any(vars(wish).values()) and not split_names(where):
+    if like is None and wish.is_empty and not split_names(where):
         raise TexturistError("Say what to look for: give an example, scales, words or a filter.")
     own = None
     if like is not None:

@@ -78,14 +78,12 @@ class ReducedStack:
             with self._taken_out(name) as file:
                 with replacing(written.setdefault(name, Path(folder, name))) as temporary:
                     temporary.write_bytes(file.read_bytes())
-                for other, _, gain in standing:
-                    writable = Path(other).suffix.lower() in SUFFIXES
-                    target = written[other] = Path(folder, other if writable else f"{other}.png")
-                    write(
-                        target,
-                        scaled(read(file), gain),
-                        min(bit_depth(file), max(bit_depths(target))),
-                    )
+                if standing:
+                    picture, bits = read(file), bit_depth(file)
+            for other, _, gain in standing:
+                writable = Path(other).suffix.lower() in SUFFIXES
+                target = written[other] = Path(folder, other if writable else f"{other}.png")
+                write(target, scaled(picture, gain), min(bits, max(bit_depths(target))))
             (progress or silent)((done + 1) / (len(self.kept) + len(self.extras)))
         return [written[frame.name] for frame in self.frames]
 

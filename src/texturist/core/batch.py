@@ -66,7 +66,8 @@ def run_batch(
             run_jobs(waiting, len(waiting), finish, progress, scheduler)
     finally:
         batch.rows = [rows[job.name] for job in jobs if job.name in rows]
-        if table and (everything := [*journal.earlier_outputs(jobs) * keep_earlier, *batch.rows]):
+        earlier = journal.earlier_outputs(jobs) if table and keep_earlier else []
+        if table and (everything := [*earlier, *batch.rows]):
             write_table(table, everything)
     return batch
 

@@ -128,8 +128,12 @@ def _plain_changes(first: Measures, second: Measures, direction: bool) -> dict[s
     tint = max(_TINTS, key=lambda name: abs(change[name]))
     phrases[_TINTS[tint][change[tint] > 0]] = abs(change[tint]) / _TINT_UNIT
     if direction and (turn := turn_between(first, second)):
-        phrases[f"turned by about {5 * round(turn / 5)}°"] = turn / _TURN_UNIT
+        phrases[turn_words(turn)] = turn / _TURN_UNIT
     return phrases
+
+
+def turn_words(degrees: float) -> str:
+    return f"turned by about {5 * round(degrees / 5)}°"
 
 
 def turn_between(first: Measures, second: Measures) -> float:

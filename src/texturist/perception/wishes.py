@@ -30,23 +30,8 @@ _DEGREES = {
 _COMPARATIVES = {"more": 1, "higher": 1, "less": -1, "lower": -1}
 _NEGATIONS = {"not", "no", "non", "without", "nor", "neither"}
 _FILLERS = {
-    *(
-        "a",
-        "an",
-        "the",
-        "and",
-        "but",
-        "yet",
-        "with",
-        "of",
-        "in",
-        "on",
-        "at",
-        "all",
-        "is",
-        "it",
-        "that",
-    ),
+    *("a", "an", "the", "and", "but", "yet", "with", "of"),
+    *("in", "on", "at", "all", "is", "it", "that"),
     *("like", "this", "texture", "pattern", "surface", "material", "looking", "look", "looks"),
 }
 
@@ -71,6 +56,10 @@ class Wish:
     """Whether each that was named is wanted."""
     colours: list[str] = field(default_factory=list)
     direction: str | None = None
+
+    @property
+    def is_empty(self) -> bool:
+        return not any(vars(self).values())
 
     def levels_from(self, example: Mapping[str, float] | None) -> dict[str, Level]:
         """The levels, and the changes made to an example's qualities, or else to middling ones."""

@@ -101,8 +101,8 @@ def recipe_from(text: str | bytes, source: PathLike = "The recipe") -> Recipe:
             raise TexturistError("It is from a newer texturist. Upgrade to read it.")
         for key in stored:
             check_choice("entry", key, ("format", *(each.name for each in fields(Recipe))))
-        own = [stored.pop(key) for key in ("format", "model", "parameters", "seed")]
-        return Recipe(own[1], dict(own[2]), own[3], **stored)
+        _, model, parameters, seed = map(stored.pop, ("format", "model", "parameters", "seed"))
+        return Recipe(model, dict(parameters), seed, **stored)
     except TexturistError as error:
         raise TexturistError(f"{source}: {error}") from error
     except KeyError as error:

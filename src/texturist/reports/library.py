@@ -1,4 +1,4 @@
-"""Pictures of a library: a sheet of hits, and the map."""
+"""A library's map, as one page."""
 
 import base64
 import hashlib
@@ -19,7 +19,7 @@ from texturist.catalog.library import Library, open_library, quality
 from texturist.catalog.records import THUMBNAIL
 from texturist.core.arrays import Array
 from texturist.core.files import PathLike
-from texturist.core.progress import Progress, silent
+from texturist.core.progress import Progress
 from texturist.images.encoding import decoded, encoded
 from texturist.images.entrance import covering
 from texturist.images.pixels import as_rgb
@@ -68,10 +68,8 @@ def map_library(
     check_page(path, library)
     with tempfile.TemporaryDirectory() as scratch:
         if not isinstance(library, Library) and Path(library).is_dir():
-            done = index(
-                library, library := Path(scratch, "library.db"), progress=progress or silent
-            )
-            for problem in done.problems:
+            folder, library = library, Path(scratch, "library.db")
+            for problem in index(folder, library, progress=progress).problems:
                 logging.getLogger("texturist").warning("Left out: %s", problem)
         library = open_library(library)
         layout = lay_out(library, most, clusters, ignore, seed)

@@ -108,6 +108,11 @@ def view_of(image: ImageLike) -> float:
     return stated or USUAL_FIELD_OF_VIEW
 
 
+def least_side_for_slant(picture: Picture) -> int:
+    """A picture with a shorter side than this is too small or too narrow for an estimate."""
+    return max(96, max(picture.shape[:2]) // _MOST_OBLONG)
+
+
 def _middle_of(box: tuple[slice, slice], shape: Shape) -> Array:
     """Right and down from the photo's middle."""
     spans = [range(side)[part] for part, side in zip(box, shape, strict=True)]
@@ -120,7 +125,7 @@ def _middle_of(box: tuple[slice, slice], shape: Shape) -> Array:
 def _estimated(part: Picture, middle: Array, focal: float) -> tuple[float, float, float]:
     """Slant, tilt and evidence. The part's horizon gives them for the camera's own axis."""
     longer = max(part.shape[:2])
-    Region(part).check_size(max(96, longer // _MOST_OBLONG), "estimating a slant")
+    Region(part).check_size(least_side_for_slant(part), "estimating a slant")
     way, evidence = find_horizon(to_grey(part))
     horizon = np.array(way) * focal / longer
     lean = math.degrees(math.atan(math.hypot(*horizon)))

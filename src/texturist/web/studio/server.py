@@ -16,7 +16,6 @@ from texturist.atlas.design import design
 from texturist.catalog.library import open_library
 from texturist.core.files import PathLike
 from texturist.perception.scales import SCALES
-from texturist.perception.words import WORDS
 from texturist.procedural.family import models
 from texturist.procedural.recipe import Recipe
 from texturist.rendering.ramps import RAMPS
@@ -75,7 +74,7 @@ def _app(workshop: Workshop, library: Path | None, token: str) -> FastAPI:
     @app.get("/api/about")
     def about() -> dict[str, Any]:
         return {
-            "scales": {name: [WORDS[name].low, WORDS[name].high] for name in SCALES},
+            "scales": SCALES,
             "models": {
                 name: {
                     "summary": model.summary,

@@ -10,7 +10,6 @@ from typing import NamedTuple
 
 import cv2
 import numpy as np
-from scipy.special import stdtrit
 from threadpoolctl import threadpool_limits
 
 from texturist.core.arrays import Array, Picture, Shape
@@ -21,6 +20,7 @@ from texturist.images.entrance import ImageLike, Images, as_opaque, each_image
 from texturist.images.pixels import with_channels
 from texturist.images.region import Region
 from texturist.workflows.inspection.lines import CELL
+from texturist.workflows.inspection.prediction import upper_limit
 from texturist.workflows.inspection.responses import STEP, corners_of, responses_at
 from texturist.workflows.inspection.surface import Summary, Surface
 
@@ -161,9 +161,8 @@ def _threshold(scores: Array, rate: float) -> tuple[float, bool]:
     ordered, rank = np.sort(scores), (len(scores) + 1) * (1 - rate)
     if rank <= len(scores) + 1e-9:
         return float(np.interp(rank, np.arange(len(scores)) + 1, ordered)), False
-    logs = np.log(np.maximum(scores, 1))
-    reach = stdtrit(len(scores) - 1, 1 - rate) * math.sqrt(1 + 1 / len(scores))
-    return max(float(ordered[-1]), math.exp(logs.mean() + reach * logs.std(ddof=1))), True
+    limit = math.exp(upper_limit(np.log(np.maximum(scores, 1)), rate))
+    return max(float(ordered[-1]), limit), True
 
 
 class _Sample(NamedTuple):

@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 import cv2
 import numpy as np
-from scipy.special import stdtrit
 
 from texturist.core.arrays import Array, Picture
 from texturist.core.errors import TexturistError, check_number
@@ -18,11 +17,12 @@ from texturist.descriptors.appearance.detail import CLOSE_SIDE
 from texturist.images.colour import ciede2000, from_linear, to_lab, to_linear
 from texturist.images.entrance import ImageLike, Images, as_opaque, covering, each_image
 from texturist.images.pixels import LUMA, with_channels
-from texturist.perception.comparison import turn_between
+from texturist.perception.comparison import turn_between, turn_words
 from texturist.perception.embedding import SCALE_UNIT, Aspects
 from texturist.perception.material import MaterialRatings
 from texturist.perception.scales import plain_scales
 from texturist.perception.words import WORDS, listed, salient
+from texturist.workflows.inspection.prediction import upper_limit
 from texturist.workflows.inspection.shots import Shot, ShotOf
 
 _GREY = 0.18
@@ -170,9 +170,7 @@ class Standard:
         """Each approved sample is measured from the middle of the others, as a new one would be."""
         count = len(batch)
         apart = np.array([distance(row, (batch.sum(0) - row) / (count - 1)) for row in batch])
-        reach = stdtrit(count - 1, 1 - self._rate) * math.sqrt(1 + 1 / count)
-        limit = float(apart.mean() + reach * apart.std(ddof=1))
-        return Difference(distance(own, batch.mean(0)), max(least, limit))
+        return Difference(distance(own, batch.mean(0)), max(least, upper_limit(apart, self._rate)))
 
     def _texture_words(self, own: _Look, batch: Sequence[_Look]) -> str:
         usual = {name: np.array([look.qualities[name] for look in batch]) for name in own.qualities}
@@ -185,11 +183,7 @@ class Standard:
             WORDS[n].more if changes[n] > 0 else WORDS[n].less for n in salient(changes, 1.5, 3)
         ]
         turn = turn_between({name: values.mean() for name, values in usual.items()}, own.qualities)
-        turned = (
-            [f"turned by about {5 * round(turn / 5)}°"]
-            if turn > 10 and self._aspects.direction
-            else []
-        )
+        turned = [turn_words(turn)] if turn > 10 and self._aspects.direction else []
         return listed([*turned, *words][:3]) or "different in its fine structure"
 
 

@@ -12,9 +12,8 @@ from texturist.workflows.inspection.responses import LEARNED, Responses
 # Shapeless measures are many and have long tails. At full weight they would hide the network's.
 _SHAPELESS_WEIGHT, _SHAPELESS_HANDICAP = 0.5, 1.0
 _LEAST_ODDS, _LEAST_LOG, _LEAST_TYPICAL = 1.2, 0.02, 0.04  # floors under the spreads
-# Among few tiles, some shapeless measure looks steady by chance. A held-out sample would then seem
-# strange in it, and lift the threshold above plain flaws. So its floor rises by this over the
-# count.
+# Among few tiles, some shapeless measure looks steady by chance, and would lift the threshold above
+# plain flaws. So their floors rise by this, over the count of tiles.
 _DOUBT = 0.4
 _USUAL = 3  # the strangeness of a good tile's oddest place, which keeps scores above zero
 

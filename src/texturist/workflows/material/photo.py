@@ -25,7 +25,7 @@ from texturist.synthesis.copying.lattice import stretched_to_fit
 from texturist.synthesis.family import MAX_PIXELS, synthesize
 from texturist.workflows.material.shading import Light, light_in, relief_from
 
-_LEAST_SIDE, _MOST_OBLONG = 96, 8
+_LEAST_SIDE = 96
 _UNSHADED = 0.5  # the share of side light's log contrast that is taken out of the albedo
 
 
@@ -93,8 +93,8 @@ def make_material(
     box = _textured_part(picture) if pick else _whole(picture)
     sample, found = picture[box], 0.0
     progress(0.1)
-    shorter, longer = sorted(sample.shape[:2])
-    if rectify and (slant is not None or shorter >= max(_LEAST_SIDE, longer / _MOST_OBLONG)):
+    can_estimate = min(sample.shape[:2]) >= rectification.least_side_for_slant(sample)
+    if rectify and (slant is not None or can_estimate):
         view = rectification.view_of(photo)
         frontal = rectification.rectify(
             picture, field_of_view=view, slant=slant, tilt=tilt, box=box

@@ -18,7 +18,7 @@ export function design(about) {
     el("p.samples", {}, IDEAS.map((idea) => button(idea, () => ((text.value = idea), search())))));
   let seed = 0, timer, asked = 0;
 
-  const scales = Object.keys(about.scales).map((name) => {
+  const scales = about.scales.map((name) => {
     const used = el("input", { type: "checkbox", "aria-label": `Use ${name}`, onchange: () => search() });
     const node = slider(name, { low: 1, high: 9, value: 5 }, () => ((used.checked = true), search()));
     node.querySelector("input").step = 0.1;
