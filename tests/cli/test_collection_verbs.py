@@ -6,6 +6,14 @@ import pytest
 import texturist as tx
 
 
+def test_design_gives_a_descriptions_place(run):
+    def place(words):
+        return json.loads(run(f"design {words} --count 1 --no-refine --json").out)["place"]
+
+    assert place("regular fine") == pytest.approx(tx.locate(words="regular, fine"))
+    assert place("brown") is None
+
+
 def test_design_writes_a_sheet_and_recipes_that_generate_makes(run):
     done = run(
         "design cracked --like photos/wood.png --scale Coarse=6,5 --count 2 --no-refine -o d --json"

@@ -12,6 +12,7 @@ from texturist.cli.terminal import print_json, report_written, say, working
 from texturist.core.errors import TexturistError
 from texturist.core.files import check_output
 from texturist.images.writing import SUFFIXES
+from texturist.perception.space import locate
 from texturist.perception.vocabulary import meanings
 
 
@@ -52,11 +53,9 @@ def run(
             raise TexturistError(f"{output} is a file. Give -o a folder, or an image's name.")
     from texturist.reports.candidates import draw_candidates, verdict  # slow to import
 
-    text, paths = parse_words(description, words), []
+    scales, text, paths = parse_scales(scale), parse_words(description, words), []
     with working("Designing"):
-        found = design(
-            parse_scales(scale), text, like, count=count, models=models, refine=refine, seed=seed
-        )
+        found = design(scales, text, like, count=count, models=models, refine=refine, seed=seed)
         if sheet:
             draw_candidates(found, sheet, like)
             prefix = f"{sheet.stem}_" if is_sheet else ""
@@ -77,10 +76,19 @@ def run(
             print(f"{number}. {each.model:24}{verdict(each)}".replace("\u00a0", " ").rstrip())
     if found[0].missed:
         say(f"No recipe meets all of that. In the nearest, {'; '.join(found[0].missed)}.")
+    result = {"place": _place(like, scales, text), "candidates": about} if json else {}
     if sheet:
-        report_written([sheet, *paths], json, {"candidates": about}, "")
+        report_written([sheet, *paths], json, result, "")
     elif json:
-        print_json({"outputs": [], "candidates": about})
+        print_json({"outputs": [], **result})
+
+
+def _place(like: Path | None, scales: dict[str, float], words: str) -> list[float] | None:
+    """The request's, in the perceptual space."""
+    try:
+        return list(map(float, locate(like, scales=scales, words=words)))
+    except TexturistError:  # it says nothing of the pattern, as a colour alone does
+        return None
 
 
 def _list_words(json: bool) -> None:
