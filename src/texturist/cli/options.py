@@ -66,6 +66,11 @@ _FLAGS: dict[str, tuple[Any, str | None]] = {
 }
 
 
+def output_option(metavar: str, text: str) -> Any:
+    """The option -o, with this verb's own help."""
+    return typer.Option("--output", "-o", metavar=metavar, help=text)
+
+
 def parse_size(text: str | None) -> Shape | None:
     """(rows, columns) from WIDTHxHEIGHT, or from one number for a square."""
     if text is None:
