@@ -1,9 +1,13 @@
 """What both servers need: safe headers, bounded requests, and a socket to listen on."""
 
 import asyncio
+import mimetypes
 import secrets
+import signal
 import socket
-from collections.abc import AsyncIterator, Callable, MutableMapping
+import threading
+from collections.abc import AsyncIterator, Callable, Iterator, MutableMapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -23,6 +27,8 @@ Model = TypeVar("Model", bound=BaseModel)
 STATIC = Path(__file__).with_name("static")
 MOST_JSON_BYTES = 2**19
 _SECONDS_FOR_A_PART = 60
+_PAGE_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
+_STOP_SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")
 
 _POLICY = (
     b"default-src 'self'; img-src 'self' blob: data:; media-src blob:; base-uri 'none'; "
@@ -38,6 +44,9 @@ _HEADERS = [
 
 def new_app(*checks: Depends) -> FastAPI:
     """It serves /static, and answers a `TexturistError` with status 400 and the message."""
+    # Python reads these from the Windows registry, where .js is often text/plain.
+    for extension, media_type in _PAGE_TYPES.items():
+        mimetypes.add_type(media_type, extension)
     app = FastAPI(openapi_url=None, dependencies=checks)
     app.add_middleware(_SafeHeaders)
     app.mount("/static", StaticFiles(directory=STATIC))
@@ -86,7 +95,11 @@ def check_secret(given: str, right: str, status: int, message: str) -> None:
 
 
 def serve(app: ASGIApp, host: str, port: int, ready: Callable[[str], object]) -> None:
-    """Listen, call `ready` with the address, and answer until Ctrl-C. Port 0 is any free one."""
+    """Listen, call `ready` with the address, and answer requests. Port 0 is any free one.
+
+    It returns normally after Ctrl-C, after `kill`, and when its terminal is closed, so that the
+    caller's clean-up runs in each case.
+    """
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
         address = host, check_integer("port", port, 0, 65535)
@@ -108,11 +121,32 @@ def serve(app: ASGIApp, host: str, port: int, ready: Callable[[str], object]) ->
             ws="none",
         )
         settings.load()
-        ready(f"http://{f'[{name}]' if ':' in name else name}:{listener.getsockname()[1]}")
-        try:
-            uvicorn.Server(settings).run([listener])
-        except KeyboardInterrupt:
-            return
+        with _stopped_by_signals(server := uvicorn.Server(settings)):
+            ready(f"http://{f'[{name}]' if ':' in name else name}:{listener.getsockname()[1]}")
+            server.run([listener])
+
+
+@contextmanager
+def _stopped_by_signals(server: uvicorn.Server) -> Iterator[None]:
+    """Make each signal that asks a program to stop end the server, and not the process.
+
+    Uvicorn does not handle SIGHUP, and raises the other signals again once it has stopped.
+    """
+
+    def stop(*_: object) -> None:
+        server.should_exit = True
+
+    previous = {}
+    if threading.current_thread() is threading.main_thread():  # no other may set handlers
+        for number in signal.Signals:
+            # A signal that is ignored stays so: `nohup` keeps a server running in that way.
+            if number.name in _STOP_SIGNALS and signal.getsignal(number) != signal.SIG_IGN:
+                previous[number] = signal.signal(number, stop)
+    try:
+        yield
+    finally:
+        for number, handler in previous.items():
+            signal.signal(number, handler)
 
 
 class _SafeHeaders:
