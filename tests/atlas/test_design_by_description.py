@@ -4,7 +4,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import texturist as tx
+from texturist.atlas.goal import Goal
+from texturist.atlas.tuned import assessed, refined_from
 from texturist.perception.scales import SCALES
+from texturist.perception.wishes import wish_for
 
 
 def error(wanted, candidate):
@@ -44,6 +47,32 @@ def test_candidates_differ_and_own_up_to_what_they_miss(scales, seed):
         assert each.wanted == scales
         far = {name for name, value in scales.items() if abs(each.reached[name] - value) > 1.001}
         assert far <= {text.split()[0] for text in each.missed} <= scales.keys()
+
+
+@pytest.mark.parametrize("words", ["woven, blue", "cracked", "regular, fine"])
+def test_each_page_has_other_candidates_that_still_meet_the_request(words):
+    found = [each for page in (1, 2, 3) for each in tx.design(words=words, page=page, refine=False)]
+    assert len({(each.model, each.seed) for each in found}) == 18
+    assert not any(each.missed for each in found)
+
+
+def test_refining_a_tuned_recipe_starts_from_it_and_keeps_what_was_set_by_hand():
+    own = {"frequency": 4, "stretch": 1.2345, "feature": "domes"}
+    tuned = tx.Recipe("cellular", own, 5, depth=0.05, ramp="clay", tilt=30)
+    goal = Goal.of(wish_for({"coarse": 5}, None), None)
+    before = assessed(tuned, goal).reached
+    assert before == pytest.approx(tx.rate_scales(tuned.render(ramp=None, tilt=135)), abs=1e-3)
+    better = refined_from(tuned, goal, held=["stretch"])
+    assert abs(assessed(better, goal).reached["coarse"] - 5) < abs(before["coarse"] - 5) - 0.5
+    assert (better.parameters["stretch"], better.parameters["feature"]) == (1.2345, "domes")
+    assert (better.seed, better.depth, better.ramp, better.tilt) == (5, 0.05, "clay", 30)
+    assert refined_from(tuned, goal, held=list(tuned.parameters)) == tuned
+
+
+def test_a_recipe_keeps_its_light():
+    tx.Recipe("perlin", slant=70, tilt=0).save("lit.json")
+    expected = tx.Recipe("perlin").render((64, 64), slant=70, tilt=0)
+    np.testing.assert_array_equal(tx.load_recipe("lit.json").render((64, 64)), expected)
 
 
 def test_the_impossible_gets_the_nearest_and_says_so():
@@ -91,6 +120,8 @@ def test_an_example_gives_its_colours_and_can_be_changed(wood, gravel):
         ({"scales": {"coarse": float("nan")}}, "from 1 to 9"),
         ({"scales": "woven"}, "must be a dict"),
         ({"words": "fine", "models": "perln"}, "Did you mean 'perlin'"),
+        ({"words": "fine", "page": 0}, "from 1 to 100"),
+        ({"words": "fine", "models": "perlin", "count": 24, "page": 99}, "no more recipes"),
         ({"like": np.zeros((8, 8))}, "needs 32 a side"),
     ],
 )

@@ -21,10 +21,11 @@ from texturist.perception.wishes import wish_for
 from texturist.procedural.family import MODELS
 from texturist.procedural.recipe import Recipe
 
-MOST_CANDIDATES = 24
+MOST_CANDIDATES, MOST_PAGES = 24, 100
 
 _POOL = 3000
 _SAME_MODEL, _SAME_LOOK, _NEAR = 0.3, 1.0, 2.5  # the cost of being like an earlier candidate
+_SEEN_LOOK = 0.5  # and of being like one on an earlier page
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,7 @@ def design(
     like: ImageLike | None = None,
     *,
     count: int = 6,
+    page: int = 1,
     models: str | list[str] | None = None,
     refine: bool = True,
     seed: int = 0,
@@ -54,20 +56,34 @@ def design(
 
     Parameters
     ----------
-    scales
-        Any of the twelve, from 1 to 9. The rest are free.
-    words
+    scales : mapping of str to float, optional
+        Any of the twelve scales, such as "coarse", each from 1 to 9. The rest are free.
+    words : str, optional
         Such as "very regular, fine, not directional", "cracked, brown" or, with an example,
         "coarser".
-    like
+    like : path, Pillow image or array, optional
         An example, which also gives the colours.
-    models
-        Use only these.
-    refine
+    count : int, default 6
+        How many candidates to return, up to 24.
+    page : int, default 1
+        Page 2 has the next best `count` candidates, none of which is on page 1, and so on up to
+        page 100.
+    models : str or list of str, optional
+        Use only these procedural models. By default all are used.
+    refine : bool, default True
         Tune the parameters against renders. Without it, stored recipes come at once.
-    seed
+    seed : int, default 0
         Chooses among recipes that are about equally good.
+    progress : callable, optional
+        Called with the share of the work that is done, from 0 to 1.
 
+    Returns
+    -------
+    list of Candidate
+        Recipes, each with the scales that it reaches and what it misses.
+
+    Notes
+    -----
     Source: the aim of Liu et al. (2015), who stop at naming the model.
 
     Examples
@@ -78,7 +94,7 @@ def design(
     ('matrix-transform', True, ())
     """
     count, seed = check_integer("count", count, 1, MOST_CANDIDATES), check_integer("seed", seed, 0)
-    wish, photo = wish_for(scales, words), None if like is None else _example(like)
+    wish, photo = wish_for(scales, words), None if like is None else example_of(like)
     if photo is None and wish.is_empty:
         raise TexturistError("Say how it should look: give scales, words or an example.")
     goal, entries = Goal.of(wish, photo), atlas()
@@ -90,7 +106,7 @@ def design(
             for name in split_names(models) or [""]
         ]
         costs[~np.isin(entries.models, allowed)] = np.inf
-    rows = _varied(entries, costs, count)
+    rows = _varied(entries, costs, count, check_integer("page", page, 1, MOST_PAGES))
 
     def work(place: int) -> tuple[float, int, Candidate]:
         entry, generator = entries[[rows[place]]], np.random.default_rng(derive_seed(seed, place))
@@ -102,24 +118,34 @@ def design(
     return [candidate for *_, candidate in sorted(map_each(work, range(count)))]
 
 
-def _example(like: ImageLike) -> Picture:
-    """Of a strip, the middle square, as the atlas holds squares."""
-    photo = shrink_to(as_opaque(like), 2**22)
+def example_of(like: ImageLike) -> Picture:
+    """The part of an example that is matched, reduced. `design` gives the same for either.
+
+    Of a strip it is the middle square, as the atlas holds squares.
+    """
+    photo = as_opaque(like)
     shorter, longer = sorted(photo.shape[:2])
-    return covering(photo, (shorter, shorter)) if longer > 1.6 * shorter else photo
+    return shrink_to(
+        covering(photo, (shorter, shorter)) if longer > 1.6 * shorter else photo, 2**22
+    )
 
 
-def _varied(entries: Entries, costs: Array, count: int) -> list[int]:
+def _varied(entries: Entries, costs: Array, count: int, page: int) -> list[int]:
     """The cheapest row, then again and again the cheapest once likeness to those is paid for."""
     upright, turned = np.split(costs, 2)
     rows = np.arange(len(upright)) + len(upright) * (turned < upright)  # one of each twin
     pool = rows[np.argpartition(costs[rows], _POOL)[:_POOL]]
-    looks, models, paid, chosen = entries.looks[pool], entries.models[pool], costs[pool], []
-    for _ in range(count):
-        chosen.append(best := int(paid.argmin()))
-        likeness = np.exp(-((looks - looks[best]) ** 2).sum(1) / _NEAR**2)
-        paid = paid + _SAME_MODEL * (models == models[best]) + _SAME_LOOK * likeness
-        paid[best] = np.inf
+    looks, models, seen = entries.looks[pool], entries.models[pool], np.zeros(len(pool))
+    for _ in range(page):
+        paid, chosen = costs[pool] + seen, []
+        for _ in range(count):
+            chosen.append(best := int(paid.argmin()))
+            if np.isinf(paid[best]):
+                raise TexturistError("Those models have no more recipes. Ask for an earlier page.")
+            likeness = np.exp(-((looks - looks[best]) ** 2).sum(1) / _NEAR**2)
+            paid += _SAME_MODEL * (models == models[best]) + _SAME_LOOK * likeness
+            seen = np.maximum(seen, _SEEN_LOOK * likeness)
+            paid[best] = seen[best] = np.inf
     return [int(row) for row in pool[chosen]]
 
 
@@ -129,11 +155,11 @@ def _finished(entry: Entries, goal: Goal, photo: Picture | None, refine: bool) -
         renders = 1 + ("contrast" in goal.levels)
         recipe, measures = with_deviation(recipe, deviation_for(has), goal.deviation, renders)
         entry = as_measured(entry, measures)
+    return judged(dressed(recipe, goal.wish, photo), entry, goal)
+
+
+def judged(recipe: Recipe, entry: Entries, goal: Goal) -> Candidate:
+    """The recipe with what it reaches and misses. `entry` holds the measures of its render."""
     reached = dict(zip(SCALES, entry.scales[0].astype(float).round(3).tolist(), strict=True))
     missed = (*goal.missed(entry), *beyond_reach(goal.wish))
-    return Candidate(
-        **vars(dressed(recipe, goal.wish, photo)),
-        wanted=goal.wanted,
-        reached=reached,
-        missed=missed,
-    )
+    return Candidate(**vars(recipe), wanted=goal.wanted, reached=reached, missed=missed)

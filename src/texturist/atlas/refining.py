@@ -4,6 +4,7 @@ A linear fit to the model's nearby entries says which of many small moves is bes
 whether it was.
 """
 
+from collections.abc import Collection
 from dataclasses import replace
 
 import numpy as np
@@ -21,12 +22,18 @@ _MOVES, _NEIGHBOURS = 400, 80
 _STEP, _CAUTION, _WORTH_A_RENDER = 0.18, 0.1, 0.02  # a step is a share of a parameter's range
 
 
-def refined(entry: Entries, goal: Goal, renders: int, generator: np.random.Generator) -> Entries:
-    """One entry, after at most this many trials; never a worse one."""
+def refined(
+    entry: Entries,
+    goal: Goal,
+    renders: int,
+    generator: np.random.Generator,
+    held: Collection[str] = (),
+) -> Entries:
+    """One entry, after at most this many trials; never a worse one. `held` parameters stay."""
     own = atlas()[(atlas().models == entry.models[0]) & (atlas().transposed == entry.transposed[0])]
     step, cost = _STEP, goal.cost(entry)[0]
     for _ in range(renders):
-        moves, lengths = _moves(entry, own, step, generator)
+        moves, lengths = _moves(entry, own, step, generator, held)
         hopes = goal.cost(moves) + _CAUTION * lengths
         if hopes.min() > cost - _WORTH_A_RENDER:
             break
@@ -48,12 +55,14 @@ def as_measured(entry: Entries, measures: Measures) -> Entries:
 
 
 def _moves(
-    entry: Entries, own: Entries, step: float, generator: np.random.Generator
+    entry: Entries, own: Entries, step: float, generator: np.random.Generator, held: Collection[str]
 ) -> tuple[Entries, Array]:
     """Nearby recipes with predicted scales and looks, and how far each is. Choices are kept."""
-    kinds = np.array([p.kind for p in MODELS.parameters(list(MODELS)[entry.models[0]]).values()])
+    parameters = MODELS.parameters(list(MODELS)[entry.models[0]])
+    kinds = np.array([p.kind for p in parameters.values()])
     numbers, choices = np.flatnonzero(kinds != "choice"), np.flatnonzero(kinds == "choice")
-    low, high = own.values[:, numbers].min(0), own.values[:, numbers].max(0)
+    spanned = np.vstack([own.values, entry.values])[:, numbers]  # a tuned one may lie outside
+    low, high = spanned.min(0), spanned.max(0)
     shift = np.where(low > 0.02 * high, 0, high)  # by ratio, unless it comes near zero
     start, span = np.log(low + shift), np.log((high + shift) / (low + shift))
 
@@ -70,6 +79,7 @@ def _moves(
 
     jumps = generator.normal(0, step, (_MOVES, len(numbers)))
     jumps *= generator.random(jumps.shape) < 0.5
+    jumps[:, np.isin(list(parameters), list(held))[numbers]] = 0
     values = (np.exp(start + span * (here + jumps)) - shift).clip(low, high)
     moves = entry[np.zeros(_MOVES, int)]
     moves.values[:, numbers] = np.where(kinds[numbers] == "int", values.round(), values)

@@ -31,6 +31,7 @@ def run(
     words: Words = None,
     like: Annotated[Path | None, typer.Option(metavar="IMAGE", help="An example.")] = None,
     count: Annotated[int, typer.Option(metavar="N", help="How many candidates.")] = 6,
+    page: Annotated[int, typer.Option(metavar="N", help="2 gives the next best, and so on.")] = 1,
     models: Annotated[str | None, typer.Option(metavar="NAME,...", help="Use only these.")] = None,
     refine: Annotated[bool, typer.Option(help="Tune the parameters against renders.")] = True,
     seed: Seed = 0,
@@ -55,7 +56,9 @@ def run(
 
     scales, text, paths = parse_scales(scale), parse_words(description, words), []
     with working("Designing"):
-        found = design(scales, text, like, count=count, models=models, refine=refine, seed=seed)
+        found = design(
+            scales, text, like, count=count, page=page, models=models, refine=refine, seed=seed
+        )
         if sheet:
             draw_candidates(found, sheet, like)
             prefix = f"{sheet.stem}_" if is_sheet else ""

@@ -16,6 +16,7 @@ from texturist.rendering.render import render
 
 FORMAT = 1
 _MOST_BYTES = 2**16
+_LIMITS = {"depth": (0, 1), "roughness": (0, 1), "slant": (0, 89), "tilt": (-360, 360)}
 
 
 @dataclass(frozen=True)
@@ -40,15 +41,18 @@ class Recipe:
     ramp: str | None = None
     roughness: float | None = None
     """These three are as for `material_maps`."""
+    slant: float | None = None
+    tilt: float | None = None
+    """The light that it is rendered under, in degrees. By default, that of `render`."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "parameters", MODELS.settings(self.model, self.parameters))
         object.__setattr__(self, "seed", check_integer("seed", self.seed, 0))
         if not isinstance(self.transposed, bool):
             raise TexturistError(f"transposed must be true or false, not {self.transposed!r}.")
-        for name in ("depth", "roughness"):
+        for name, limits in _LIMITS.items():
             if (value := getattr(self, name)) is not None:
-                object.__setattr__(self, name, check_number(name, value, 0, 1))
+                object.__setattr__(self, name, check_number(name, value, *limits))
         if self.ramp is not None:
             ramp_colours(self.ramp)
 
@@ -57,6 +61,12 @@ class Recipe:
         """A model with its parameters sampled from this seed."""
         return cls(model, Model(check_choice("model", model, MODELS)).sample(seed), seed)
 
+    @property
+    def light(self) -> dict[str, float]:
+        """Whichever of `slant` and `tilt` are set, as keywords for `render`."""
+        angles = {"slant": self.slant, "tilt": self.tilt}
+        return {name: angle for name, angle in angles.items() if angle is not None}
+
     def generate(self, shape: Shape = (512, 512)) -> Picture:
         """Its height map."""
         if not self.transposed:
@@ -64,9 +74,9 @@ class Recipe:
         return generate(self.model, check_shape(shape)[::-1], self.seed, **self.parameters).T.copy()
 
     def render(self, shape: Shape = (512, 512), **light: Any) -> Picture:
-        """Lit, at its depth and in its colours. `light` is as for `render`."""
+        """Lit, at its depth, in its colours and under its light. `light` is as for `render`."""
         own: dict[str, Any] = {"depth": self.depth, "ramp": self.ramp, "tile": True}
-        return render(self.generate(shape), **(own | light))
+        return render(self.generate(shape), **(own | self.light | light))
 
     def maps(self, shape: Shape = (512, 512), normals: str = "opengl") -> MaterialMaps:
         own: dict[str, Any] = {"depth": self.depth, "ramp": self.ramp, "roughness": self.roughness}

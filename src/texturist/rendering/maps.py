@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -54,8 +55,13 @@ class MaterialMaps:
         run_each(work, KINDS)
         return list(paths.values())
 
-    def save_gltf(self, folder: PathLike, name: str, inputs: Sequence[object] = ()) -> list[Path]:
-        """Write the maps, and beside them NAME.gltf and a lit NAME_preview.jpg of 2 by 2 tiles."""
+    def save_gltf(
+        self, folder: PathLike, name: str, inputs: Sequence[object] = (), **light: Any
+    ) -> list[Path]:
+        """Write the maps, and beside them NAME.gltf and a lit NAME_preview.jpg of 2 by 2 tiles.
+
+        `light` is the preview's `slant` and `tilt`, in degrees.
+        """
         if self.normals != "opengl":
             raise TexturistError("A glTF file needs OpenGL's normals. Leave normals as they are.")
         scene, preview = Path(folder, f"{name}.gltf"), Path(folder, f"{name}_preview.jpg")
@@ -63,7 +69,7 @@ class MaterialMaps:
             check_output(path, inputs)
         paths = self.save(folder, name, inputs)
         write_gltf(scene, dict(zip(KINDS, paths, strict=True)), self.height.shape)
-        write(preview, np.tile(self.lit(), (2, 2, 1)))
+        write(preview, np.tile(self.lit(**light), (2, 2, 1)))
         return [*paths, scene, preview]
 
     def lit(self, slant: float = 45, tilt: float = 135, pixels: int = 768**2) -> Picture:

@@ -1,0 +1,59 @@
+"""Measuring and refining a recipe that someone has tuned, and that the atlas does not hold."""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+import numpy as np
+
+from texturist.atlas.design import Candidate, judged
+from texturist.atlas.entries import Entries, atlas, values_of
+from texturist.atlas.finish import with_deviation
+from texturist.atlas.goal import Goal
+from texturist.atlas.refining import as_measured, refined
+from texturist.core.progress import Progress, silent
+from texturist.perception.looking import look_at
+from texturist.perception.scales import SCALES, deviation_for
+from texturist.procedural.family import MODELS
+from texturist.procedural.recipe import Recipe
+from texturist.rendering.render import render
+
+_RENDERS = 4
+
+
+def assessed(recipe: Recipe, goal: Goal) -> Candidate:
+    """The recipe with the scales that it reaches, measured as for the candidates of `design`."""
+    return judged(recipe, _entry_of(recipe), goal)
+
+
+def refined_from(
+    recipe: Recipe, goal: Goal, held: Collection[str], seed: int = 0, progress: Progress = silent
+) -> Recipe:
+    """The recipe with its numeric parameters and its depth moved towards the goal.
+
+    Those named in `held` stay as they are, and so do its choices, colours and light.
+    """
+    progress(0)
+    start = _entry_of(replace(recipe, depth=None))  # the atlas predicts at the usual depth
+    end = refined(start, goal, _RENDERS, np.random.default_rng(seed), held)
+    before, after = (entry.recipe(0).parameters for entry in (start, end))
+    moved = {name: value for name, value in after.items() if value != before[name]}
+    recipe = replace(recipe, parameters=recipe.parameters | moved)
+    progress(0.7)
+    if goal.deviation is not None and "depth" not in held:
+        has = deviation_for(float(end.scales[0, SCALES.index("contrast")]))
+        recipe, _ = with_deviation(recipe, has, goal.deviation, 2)
+    return recipe
+
+
+def _entry_of(recipe: Recipe) -> Entries:
+    """With the measures of its render without colour, under the default light."""
+    own, values = values_of(recipe.model, recipe.parameters), np.zeros_like(atlas().values[:1])
+    values[0, : len(own)] = own
+    entry = replace(
+        atlas()[:1],
+        models=np.array([list(MODELS).index(recipe.model)]),
+        values=values,
+        seeds=np.array([recipe.seed]),
+        transposed=np.array([recipe.transposed]),
+    )
+    return as_measured(entry, look_at(render(recipe.generate(), depth=recipe.depth, tile=True)))
