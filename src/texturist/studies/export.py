@@ -76,6 +76,9 @@ def _ratings(plan: Plan, answered: list[tuple[Plan, Row]]) -> Iterator[Row]:
                 "shown_milliseconds": response.get("shown"),
                 "shown_whole": response.get("fits"),
                 "received": response["received"],
+                "kind": task["kind"],
+                "lowest": task["range"][0],
+                "highest": task["range"][1],
             }
 
 
