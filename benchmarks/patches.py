@@ -12,8 +12,8 @@ from patch_peers import by_gmic, by_pypatchmatch, by_resynthesizer, levels
 
 import texturist as tx
 from texturist.descriptors.ps.layout import Settings
-from texturist.images.opaque import largest_rectangle
 from texturist.images.pixels import as_planes
+from texturist.images.rectangles import largest_rectangle
 from texturist.reports.sheets import labelled_sheet
 from texturist.synthesis.ps.target import target_of
 from texturist.synthesis.result import overall_error

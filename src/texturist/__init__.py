@@ -60,6 +60,7 @@ _HOMES = {
     "even_lighting": "filters.lighting",
     "export_study": "studies.export",
     "feature_maps": "descriptors.dense.maps",
+    "file_options": "core.file_options",
     "filter_bank": "filters.banks",
     "find_boundaries": "segmentation.detectors",
     "fit_ratings": "studies.fitting",
@@ -70,6 +71,7 @@ _HOMES = {
     "histogram_distance": "descriptors.distances",
     "index": "catalog.indexing",
     "inpaint": "synthesis.inpainting",
+    "inspect_files": "reports.inspection_files",
     "laplacian_pyramid": "filters.laplacian",
     "learn_surface": "workflows.inspection.flaws",
     "learn_textons": "descriptors.textons.learning",
@@ -83,6 +85,7 @@ _HOMES = {
     "make_tileable": "synthesis.tiling",
     "map_library": "reports.library",
     "markov_chain": "synthesis.copying.markov",
+    "match_files": "workflows.inspection.files",
     "material_maps": "rendering.maps",
     "measure": "descriptors.family",
     "measure_files": "descriptors.files",
@@ -109,6 +112,7 @@ _HOMES = {
     "score_boundaries": "segmentation.scoring",
     "search": "catalog.searching",
     "segment": "segmentation.regions",
+    "segment_file": "reports.region_files",
     "serve_study": "web.study",
     "steerable_pyramid": "filters.steerable",
     "studio": "web.studio.server",
@@ -135,6 +139,7 @@ if TYPE_CHECKING:
     from texturist.catalog.stacks import ReducedStack as ReducedStack
     from texturist.catalog.stacks import load_stack as load_stack
     from texturist.core.errors import TexturistError as TexturistError
+    from texturist.core.file_options import file_options as file_options
     from texturist.core.threads import threads as threads
     from texturist.descriptors.cooccurrence import cooccurrence_matrices as cooccurrence_matrices
     from texturist.descriptors.dense.maps import FeatureMaps as FeatureMaps
@@ -189,9 +194,11 @@ if TYPE_CHECKING:
     from texturist.reports.candidates import draw_candidates as draw_candidates
     from texturist.reports.flaws import draw_flaws as draw_flaws
     from texturist.reports.hits import draw_hits as draw_hits
+    from texturist.reports.inspection_files import inspect_files as inspect_files
     from texturist.reports.library import map_library as map_library
     from texturist.reports.methods import draw_methods as draw_methods
     from texturist.reports.page import report as report
+    from texturist.reports.region_files import segment_file as segment_file
     from texturist.reports.sheets import draw as draw
     from texturist.reports.study.page import study_report as study_report
     from texturist.reports.texturality import draw_texturality as draw_texturality
@@ -219,6 +226,7 @@ if TYPE_CHECKING:
     from texturist.synthesis.tiling import make_tileable as make_tileable
     from texturist.web.studio.server import studio as studio
     from texturist.web.study import serve_study as serve_study
+    from texturist.workflows.inspection.files import match_files as match_files
     from texturist.workflows.inspection.flaws import Inspection as Inspection
     from texturist.workflows.inspection.flaws import Inspector as Inspector
     from texturist.workflows.inspection.flaws import learn_surface as learn_surface

@@ -5,6 +5,7 @@ import pytest
 
 import texturist as tx
 from texturist.core.batch import run_batch
+from texturist.core.files import replacing
 from texturist.core.jobs import Job
 
 TABLE = Path("table.csv")
@@ -31,7 +32,8 @@ def jobs(calls):
                     raise tx.TexturistError("It is bad.")
                 if text == "stop":
                     raise KeyboardInterrupt
-                output.write_text(text.upper())
+                with replacing(output) as temporary:
+                    temporary.write_text(text.upper())
                 return {"length": len(text)}
 
             return Job({"name": name}, work, [source], output)

@@ -8,9 +8,9 @@ from hypothesis.extra.numpy import arrays
 from PIL import Image
 
 import texturist as tx
-from texturist.images.entrance import as_opaque, as_picture
+from texturist.images.entrance import as_picture
 from texturist.images.folders import find_images
-from texturist.images.opaque import largest_rectangle
+from texturist.images.rectangles import largest_rectangle
 
 
 @pytest.mark.parametrize("name", ["gravel", "wood"])
@@ -49,7 +49,7 @@ def test_a_slight_overshoot_is_clipped_in_a_copy():
         (np.zeros((0, 5)), "empty"),
         (np.zeros((3, 64, 64)), "rows, columns, channels"),
         (np.zeros(9), "rows, columns"),
-        (np.zeros((4, 4), int), "uint8"),
+        (np.zeros((4, 4), int), "bit_depth=8"),
         (np.zeros((4, 4), complex), "uint8"),
         (np.broadcast_to(np.uint8(0), (20000, 20000)), "over the limit"),
         ([[0.0], [0.0, 1.0]], "differ in length"),
@@ -60,14 +60,6 @@ def test_a_slight_overshoot_is_clipped_in_a_copy():
 def test_bad_input_says_what_to_do(image, message):
     with pytest.raises(tx.TexturistError, match=message):
         as_picture(image)
-
-
-def test_transparent_pixels_are_not_texture(wood):
-    alpha = np.zeros(wood.shape[:2], np.float32)
-    alpha[10:100, 20:200] = alpha[0, :] = 1
-    np.testing.assert_array_equal(as_opaque(np.dstack([wood, alpha])), wood[10:100, 20:200])
-    with pytest.raises(tx.TexturistError, match="no fully opaque"):
-        as_opaque(np.dstack([wood, alpha / 2]))
 
 
 @given(arrays(bool, st.tuples(st.integers(1, 6), st.integers(1, 6))))

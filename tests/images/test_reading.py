@@ -68,7 +68,7 @@ def test_every_form_reads_as_pillow_shows_it_under_any_name(rgb, suffix, mode, o
     with Image.open(f"a.{suffix}") as shown:
         expected = np.asarray(shown.convert("L" if mode in ("1", "L", "LA") else "RGB")) / 255
     rounded = suffix == "jpg" or (suffix, mode) == ("tif", "P")  # a TIFF palette has 16 bits
-    for name in (f"a.{suffix}", "no ending", "wrong.PNG", "é?a=1<UDIM>.null", "\udcff.jpg"):
+    for name in (f"a.{suffix}", "no ending", "wrong.PNG", "é?a=1<UDIM>\u202f.x", "\udcff.jpg"):
         Path(name).write_bytes(Path(f"a.{suffix}").read_bytes())
         assert_reads_as(name, expected, atol=1.1 / 255 if rounded else 1e-7)
 
@@ -154,7 +154,7 @@ def test_a_truncated_file_is_refused_in_silence(rgb, suffix, options, share, cap
     [
         (b"", "not an image"),
         (b"a shopping list " * 40, "not an image"),
-        (b"\0\0\0\x18ftypheic" + bytes(40), "HEIC.*Export it as JPEG"),
+        (b"\0\0\0\x18ftypheic" + bytes(40), "cut short"),
         (png_bytes(20000, 20000, 1, bytes(2501 * 20000)), "20000x20000 pixels, over the limit"),
         (b"P5 200000 100000 255\n\0", "over the size limit"),
     ],

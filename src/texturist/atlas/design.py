@@ -15,7 +15,8 @@ from texturist.core.progress import Progress, silent
 from texturist.core.registry import split_names
 from texturist.core.seeds import derive_seed
 from texturist.core.threads import map_each
-from texturist.images.entrance import ImageLike, as_opaque, covering, shrink_to
+from texturist.images.entrance import ImageLike, covering, shrink_to
+from texturist.images.region import as_rectangle
 from texturist.perception.scales import SCALES, deviation_for
 from texturist.perception.wishes import wish_for
 from texturist.procedural.family import MODELS
@@ -123,7 +124,7 @@ def example_of(like: ImageLike) -> Picture:
 
     Of a strip it is the middle square, as the atlas holds squares.
     """
-    photo = as_opaque(like)
+    photo = as_rectangle(like)
     shorter, longer = sorted(photo.shape[:2])
     return shrink_to(
         covering(photo, (shorter, shorter)) if longer > 1.6 * shorter else photo, 2**22

@@ -4,7 +4,7 @@ import hashlib
 import os
 import sqlite3
 import time
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -13,12 +13,13 @@ from texturist.catalog.records import THUMBNAIL, model_id, row_of
 from texturist.catalog.store import FORMAT, folder_of, set_folder
 from texturist.core.database import database_errors
 from texturist.core.errors import TexturistError
+from texturist.core.file_options import current_file_options
 from texturist.core.files import PathLike, check_output
 from texturist.core.jobs import Job, Row, run_jobs
 from texturist.core.progress import Progress, silent
 from texturist.images.encoding import thumbnail
-from texturist.images.entrance import as_opaque
 from texturist.images.folders import image_names
+from texturist.images.region import as_rectangle
 
 _SECONDS_BETWEEN_COMMITS = 0.5
 
@@ -84,12 +85,25 @@ def _check_same_folder(
     database: sqlite3.Connection, path: Path, folder: Path, names: list[str]
 ) -> None:
     """A slip of the hand must not empty an index that took hours."""
-    before = folder_of(database, path)
-    if before is None or before == folder.resolve() or not before.is_dir():
+    known = database.execute("SELECT name, size, digest FROM images").fetchall()
+    if not known or current_file_options().overwrite:
         return
-    known = {name for (name,) in database.execute("SELECT name FROM images")}
-    if 2 * sum(os.fsencode(name) in known for name in names) < len(known):
-        raise TexturistError(f"{path} is the index of {before}. Give this folder another file.")
+    before, present = folder_of(database, path), set(map(os.fsencode, names))
+    is_same = before == folder.resolve()
+    if is_same and any(name in present for name, _, _ in known):
+        return
+    # Cameras give different photos the same names, so it is the contents that must be found.
+    sizes, digests = {size for _, size, _ in known}, set()
+    for name in names:
+        with suppress(OSError, TexturistError):
+            if (folder / name).stat().st_size in sizes:
+                digests.add(_identity(folder / name)["digest"])
+    found = sum(digest in digests for _, _, digest in known)
+    if found < (1 if is_same else len(known) / 2):
+        raise TexturistError(
+            f"{path} is the index of {before}, and {folder} has {found} of its {len(known)} "
+            "images. Give this folder another index, or give --overwrite."
+        )
 
 
 def _identity(path: Path) -> Row:
@@ -108,7 +122,7 @@ def _identity(path: Path) -> Row:
 def _measure(path: Path, model: str, _advance: Progress) -> Row:
     if model != model_id():
         raise TexturistError("A worker has other fitted models. Install one texturist on all.")
-    identity, picture = _identity(path), as_opaque(path)
+    identity, picture = _identity(path), as_rectangle(path)
     return identity | {"numbers": row_of(picture).tobytes(), "jpeg": thumbnail(picture, THUMBNAIL)}
 
 

@@ -18,7 +18,8 @@ from texturist.core.errors import TexturistError, check_integer, check_number
 from texturist.core.files import PathLike, check_output
 from texturist.core.progress import Progress, part_of, silent
 from texturist.descriptors.family import measure
-from texturist.images.folders import VIDEO_SUFFIXES, image_names
+from texturist.images.containers import VIDEO_SUFFIXES
+from texturist.images.folders import image_names
 from texturist.images.frames import frames as frames_of
 from texturist.images.reading import bit_depth, read
 from texturist.images.writing import write

@@ -15,7 +15,8 @@ from texturist.core.errors import TexturistError, check_choice, check_integer
 from texturist.core.files import PathLike
 from texturist.core.registry import split_names
 from texturist.images.colour import to_lab
-from texturist.images.entrance import ImageLike, as_opaque
+from texturist.images.entrance import ImageLike
+from texturist.images.region import as_rectangle
 from texturist.perception.embedding import DIRECTIONS, SCALE_UNIT, Aspects, Names
 from texturist.perception.scales import SCALES
 from texturist.perception.vocabulary import COLOURS, PATTERNS
@@ -118,7 +119,7 @@ def _row_of_example(library: Library, like: ImageLike | Hit) -> Array:
             f"{library.path} was measured by another model, so a new image cannot be compared with "
             "it. Run 'texturist index' again."
         )
-    return row_of(as_opaque(like))
+    return row_of(as_rectangle(like))
 
 
 def _passing(rows: Array, where: Names) -> Array:

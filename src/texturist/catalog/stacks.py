@@ -17,7 +17,7 @@ from texturist.core.errors import TexturistError, check_integer, check_number
 from texturist.core.files import PathLike, check_input, replacing
 from texturist.core.progress import Progress, silent
 from texturist.images.reading import bit_depth, read
-from texturist.images.writing import SUFFIXES, bit_depths, write
+from texturist.images.writing import SUFFIXES, depth_for, write
 
 FORMAT = 1
 MOST_FRAMES, MOST_GAIN = 10_000, 64
@@ -83,7 +83,7 @@ class ReducedStack:
             for other, _, gain in standing:
                 writable = Path(other).suffix.lower() in SUFFIXES
                 target = written[other] = Path(folder, other if writable else f"{other}.png")
-                write(target, scaled(picture, gain), min(bits, max(bit_depths(target))))
+                write(target, scaled(picture, gain), depth_for(target, bits))
             (progress or silent)((done + 1) / (len(self.kept) + len(self.extras)))
         return [written[frame.name] for frame in self.frames]
 

@@ -6,11 +6,12 @@ from typing import Annotated
 
 import typer
 
-from texturist.atlas.design import design
+from texturist.atlas.design import MOST_CANDIDATES, design
 from texturist.cli.options import Description, Json, Scales, Seed, Words, parse_scales, parse_words
 from texturist.cli.terminal import print_json, report_written, say, working
 from texturist.core.errors import TexturistError
 from texturist.core.files import check_output
+from texturist.core.provenance import Origin, making
 from texturist.images.writing import SUFFIXES
 from texturist.perception.space import locate
 from texturist.perception.vocabulary import meanings
@@ -55,14 +56,18 @@ def run(
     from texturist.reports.candidates import draw_candidates, verdict  # slow to import
 
     scales, text, paths = parse_scales(scale), parse_words(description, words), []
-    with working("Designing"):
-        found = design(
-            scales, text, like, count=count, page=page, models=models, refine=refine, seed=seed
-        )
+    if sheet:
+        prefix = f"{sheet.stem}_" if is_sheet else ""
+        paths = [
+            sheet.with_name(f"{prefix}{n + 1}.json") for n in range(min(count, MOST_CANDIDATES))
+        ]
+    derived = [sheet, *paths] if sheet and not is_sheet else paths
+    request = Origin(f"design {[text, scales, models, refine, seed]}", [like] if like else [])
+    with making(derived, request), working("Designing"):
+        found = design(scales, text, like, count=count, models=models, refine=refine, seed=seed)
+        del paths[len(found) :]
         if sheet:
             draw_candidates(found, sheet, like)
-            prefix = f"{sheet.stem}_" if is_sheet else ""
-            paths = [sheet.with_name(f"{prefix}{n}.json") for n in range(1, len(found) + 1)]
             for path, candidate in zip(paths, found, strict=True):
                 candidate.save(path)
     about = [

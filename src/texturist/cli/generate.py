@@ -12,9 +12,11 @@ from texturist.cli.options import Json, Size, check_folder, given, parse_size, w
 from texturist.cli.terminal import finish_batch, print_json, report_written, working
 from texturist.core.errors import TexturistError, check_choice
 from texturist.core.files import check_output
-from texturist.images.writing import bit_depths, check_format, write
+from texturist.core.provenance import Origin, making
+from texturist.images.writing import check_format, depth_for, write
 from texturist.procedural.family import MODELS, Model
 from texturist.procedural.recipe import Recipe, load_recipe
+from texturist.rendering.maps import map_paths
 
 
 def _switch(name: str, text: str) -> Any:
@@ -75,11 +77,15 @@ def run(
         return
     own = given({"seed": seed, "depth": depth, "ramp": ramp, "roughness": roughness})
     chosen = _recipe(model, recipe, random, own, options)
+    derived = []
     if maps:
         check_folder(output)
-        save_recipe = save_recipe or output / f"{chosen.model}.json"
+        derived = map_paths(output, chosen.model)
+        if not save_recipe:
+            save_recipe = output / f"{chosen.model}.json"
+            derived += [] if recipe and recipe.resolve() == save_recipe.resolve() else [save_recipe]
     else:
-        bits = (8 if lit else min(16, max(bit_depths(output)))) if bits is None else bits
+        bits = depth_for(output, 8 if lit else 16) if bits is None else bits
         check_format(output, bits)
     if save_recipe and save_recipe.suffix.lower() != ".json":
         raise TexturistError(
@@ -89,7 +95,7 @@ def run(
         check_output(save_recipe, [recipe])
     about: dict[str, Any] = {"recipe": chosen.to_dict()}
     remark = f", with {chosen.model}, seed {chosen.seed}"
-    with working("Generating"):
+    with making(derived, Origin(f"generate {chosen.to_dict()}")), working("Generating"):
         paths = [output]
         if maps:
             made = chosen.maps(shape, normals)
@@ -97,10 +103,11 @@ def run(
             about["depth"] = made.depth
             remark += f", at a depth of {made.depth:.4g}"
         else:
-            write(output, chosen.render(shape) if lit else chosen.generate(shape), bits or 8)
-    if save_recipe:
-        chosen.save(save_recipe)
-        paths.append(save_recipe)
+            picture = chosen.render(shape) if lit else chosen.generate(shape)
+            write(output, picture, bits or 8, data=not lit)
+        if save_recipe:
+            chosen.save(save_recipe)
+            paths.append(save_recipe)
     report_written(paths, json, about, remark)
 
 

@@ -2,6 +2,8 @@
 
 import atexit
 import gc
+import glob
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -12,6 +14,7 @@ from typing import Annotated
 
 import typer
 
+from texturist.cli.file_flags import with_file_options
 from texturist.core.errors import TexturistError
 from texturist.core.version import VERSION
 
@@ -58,20 +61,28 @@ def build(verb: str | None) -> typer.Typer:
     app.callback()(_options)
     for name, summary in VERBS.items():
         module = import_module(f"texturist.cli.{name}") if name == verb else None
-        if group := getattr(module, "app", None):
+        if module and hasattr(module, "app"):
+            group = typer.Typer(rich_markup_mode=None, help=summary)
+            for each in module.app.registered_commands:
+                own = each.name or each.callback.__name__
+                group.command(own)(with_file_options(each.callback, f"{name} {own}"))
             app.add_typer(group, name=name, short_help=summary)
         else:
-            app.command(name, short_help=summary)(module.run if module else lambda: None)
+            command = with_file_options(module.run, name) if module else lambda: None
+            app.command(name, short_help=summary)(command)
     return app
 
 
 def run() -> None:
     """The command as a process."""
     gc.set_threshold(100_000)  # imports make many objects and no garbage
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # redirected on Windows, it would be cp1252
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     ended: list[int] = []
     atexit.register(_leave, ended)  # first, so that it runs last
     try:
-        main()
+        main(expanded(sys.argv[1:]) if os.name == "nt" else None)
     except SystemExit as end:
         ended.append(int(end.code or 0))
         raise
@@ -80,9 +91,17 @@ def run() -> None:
 def _leave(ended: list[int]) -> None:
     """After a normal end, skip unloading the libraries, which can take longer than the job."""
     if ended:
-        with suppress(OSError):  # then Python's own exit reports it
-            sys.stdout.flush()
-            os._exit(ended[0])
+        os._exit(ended[0])
+
+
+def expanded(arguments: Sequence[str]) -> list[str]:
+    """With patterns such as *.png replaced by the files that match, as Windows' shells do not."""
+
+    def matches(word: str) -> list[str]:
+        is_pattern = not word.startswith("-") and ("*" in word or "?" in word)
+        return sorted(glob.glob(word.replace("[", "[[]"))) if is_pattern else []
+
+    return [each for word in arguments for each in matches(word) or [word]]
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
@@ -92,13 +111,21 @@ def main(arguments: Sequence[str] | None = None) -> None:
     arguments = list(sys.argv[1:] if arguments is None else arguments) or ["--help"]
     verb = next((word for word in arguments if not word.startswith("-")), None)
     try:
-        status = build(verb)(_spread(arguments), prog_name="texturist", standalone_mode=False)
+        try:
+            status = build(verb)(_spread(arguments), prog_name="texturist", standalone_mode=False)
+        finally:
+            print(end="", flush=True)
     except TexturistError as error:
         status = _refuse(str(error), 1)
     except KeyboardInterrupt:  # while importing; later, the parser turns it into this status
         status = _INTERRUPTED
     except MemoryError:
         status = _refuse("There is not enough memory. Use a smaller image or size.", 1)
+    except BrokenPipeError:  # the reader, such as head, has seen enough
+        status = 1
+    except OSError as error:
+        subject = f"use {error.filename}" if error.filename else "write the results"
+        status = _refuse(f"Cannot {subject}: {error.strerror or error}. Check its disk.", 1)
     except typer.TyperException as error:
         command = f"texturist {verb}" if verb in VERBS else "texturist"
         status = _refuse(f"{error.format_message()} See '{command} --help'.", 2)
@@ -117,7 +144,8 @@ def _spread(arguments: list[str]) -> list[str]:
 
 
 def _refuse(message: str, status: int) -> int:
-    print("texturist:", *message.split(), file=sys.stderr)
+    with suppress(OSError):  # then only the status can tell
+        print("texturist:", " ".join(message.splitlines()), file=sys.stderr, flush=True)
     return status
 
 

@@ -1,6 +1,5 @@
 """`texturist match`."""
 
-from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -8,11 +7,8 @@ import typer
 
 from texturist.cli.options import FalseAlarms, Files, Json
 from texturist.cli.terminal import finish_verdicts, print_json, working
-from texturist.core.batch import run_batch
 from texturist.core.errors import TexturistError
-from texturist.core.jobs import Job, Row
-from texturist.core.progress import Progress
-from texturist.images.folders import find_images
+from texturist.workflows.inspection.files import match_files
 from texturist.workflows.inspection.matching import Standard
 from texturist.workflows.inspection.shots import Shot, read_shots
 
@@ -55,14 +51,7 @@ def run(
             )
     if readings and own != Shot():
         raise TexturistError("Give the readings either in --readings or as options.")
-    shot_of, found = read_shots(readings) if readings else None, find_images(images)
-
-    def work(path: Path, _advance: Progress) -> Row:
-        match = standard(path, shot_of(path) if shot_of else own)
-        parts = {"colour": match.colour, "texture": match.texture}
-        each = {name: {**part._asdict(), "passed": part.passed} for name, part in parts.items()}
-        return {"passed": match.passed, **each, "sentence": match.sentence}
-
+    shot_of = read_shots(readings) if readings else None
     with working("Matching") as progress:
         standard = Standard(
             approved,
@@ -71,8 +60,7 @@ def run(
             delta_e=delta_e,
             any_direction=any_direction,
         )
-        jobs = [Job({"file": name}, partial(work, path), [path]) for name, path in found.items()]
-        batch = run_batch(jobs, progress=progress)
+        batch = match_files(images, standard, shot_of or own, progress=progress)
     if json:
         print_json(batch.rows)
     for row in (row for row in batch.rows if not (json or row["problem"])):

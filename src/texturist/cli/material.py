@@ -8,6 +8,7 @@ import typer
 from texturist.cli.lighting import Depth
 from texturist.cli.options import Json, Seed, Size, check_folder, parse_size
 from texturist.cli.terminal import report_written, working
+from texturist.rendering.maps import making_maps, map_paths
 from texturist.workflows.material.photo import make_material
 
 
@@ -44,7 +45,8 @@ def run(
 ) -> None:
     """Turn a photo into a seamless albedo with estimated maps, a glTF file and a lit preview."""
     check_folder(output)
-    with working("Making the material") as progress:
+    paths = map_paths(output, photo.stem, gltf=True)
+    with making_maps(paths, [photo]), working("Making the material") as progress:
         made = make_material(
             photo,
             parse_size(size),
@@ -61,7 +63,7 @@ def run(
             seed=seed,
             progress=progress,
         )
-        paths = made.maps.save_gltf(output, photo.stem, [photo])
+        made.maps.save_gltf(output, photo.stem, [photo])
     down, across = made.box
     box = {
         "x": across.start,

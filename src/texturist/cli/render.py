@@ -9,7 +9,7 @@ from texturist.cli.lighting import Depth, Maps, Normals, Ramp, Roughness
 from texturist.cli.options import Json, check_folder
 from texturist.cli.terminal import report_written, working
 from texturist.core.files import check_output
-from texturist.images.heights import as_height
+from texturist.images.reading import read
 from texturist.images.writing import check_format, write
 from texturist.rendering.maps import material_maps
 from texturist.rendering.relief import as_relief
@@ -47,7 +47,7 @@ def run(
         check_format(output, bits)
         check_output(output, [height])
     with working("Rendering"):
-        heights = as_height(height)
+        heights = read(height, data=True)
         depth = as_relief(heights, depth, tile).depth
         if maps:
             made = material_maps(
@@ -66,6 +66,6 @@ def run(
                 tile=tile,
                 linear=linear,
             )
-            write(output, lit.clip(0, 1), bits)
+            write(output, lit.clip(0, 1), bits, data=linear)
             paths = [output]
     report_written(paths, json, {"depth": depth}, f", at a depth of {depth:.4g}")

@@ -8,3 +8,5 @@ from numpy.typing import NDArray
 Array: TypeAlias = NDArray[Any]
 Picture: TypeAlias = NDArray[np.float32]
 Shape: TypeAlias = tuple[int, int]
+Box: TypeAlias = tuple[slice, slice]
+"""Rows and columns."""

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from texturist.core.errors import TexturistError
+from texturist.core.file_options import current_file_options, file_options
 from texturist.core.jobs import Finish, Job, Row
 from texturist.core.progress import Progress, silent
 from texturist.core.threads import threads
@@ -32,6 +33,7 @@ def run_on_cluster(
 ) -> None:
     """Dask runs the jobs of a lost worker again elsewhere."""
     waiting, sent, done, size = iter(jobs), 0, 0, 1
+    options = list(current_file_options())
     with _connected(address) as client:
         tasks: dict[Any, list[Job]] = {}
         arriving = distributed.as_completed(loop=client.loop)
@@ -41,7 +43,7 @@ def run_on_cluster(
                 room, counted = _TASKS_A_THREAD * _thread_count(client, address), time.monotonic()
             while len(tasks) < room and sent < count:
                 share = list(islice(waiting, max(1, min(size, (count - sent) // room))))
-                task = client.submit(_run_share, _packed(share), VERSION, pure=False)
+                task = client.submit(_run_share, _packed(share), VERSION, options, pure=False)
                 tasks[task], sent = share, sent + len(share)
                 arriving.add(task)
             share = tasks.pop(task := next(arriving))
@@ -104,11 +106,11 @@ def _packed(jobs: list[Job]) -> bytes:
     return file.getvalue()
 
 
-def _run_share(packed: bytes, version: str) -> tuple[list[Row], float]:
+def _run_share(packed: bytes, version: str, options: list[Any]) -> tuple[list[Row], float]:
     if version != VERSION:
         raise TexturistError(
             f"A worker has texturist {VERSION}, not {version}. Install one on all."
         )
     start = time.perf_counter()
-    with threads(1):
+    with threads(1), file_options(*options):
         return [job.run(silent) for job in pickle.loads(packed)], time.perf_counter() - start

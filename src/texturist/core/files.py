@@ -5,9 +5,10 @@ import secrets
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TypeAlias
+from typing import BinaryIO, TypeAlias
 
 from texturist.core.errors import TexturistError
+from texturist.core.provenance import record
 
 PathLike: TypeAlias = str | os.PathLike[str]
 
@@ -25,23 +26,41 @@ def check_input(path: PathLike) -> None:
         raise TexturistError(f"There is no file {path}. Check its name and folder.")
 
 
+def open_input(path: PathLike) -> BinaryIO:
+    """Open an ordinary file to read its bytes."""
+    check_input(path)
+    try:
+        return open(path, "rb")
+    except OSError as error:
+        raise TexturistError(f"Cannot read {path}: {error.strerror}.") from error
+
+
 @contextmanager
 def replacing(path: PathLike) -> Iterator[Path]:
     """Give a temporary name to write to, which becomes `path` only if the block finishes."""
     target = Path(os.path.realpath(path))  # write through a link rather than replace it
     temporary = target.with_name(f".texturist-{secrets.token_hex(6)}{target.suffix}")
     check_output(path)
-    try:
+    with writing_errors(path):
         target.parent.mkdir(parents=True, exist_ok=True)
         temporary.touch(exist_ok=False)
         try:
             yield temporary
+            record(target, temporary)
             temporary.replace(target)
         finally:
             temporary.unlink(missing_ok=True)
+
+
+@contextmanager
+def writing_errors(path: PathLike) -> Iterator[None]:
+    """Report a failure to write as the user's to mend."""
+    try:
+        yield
     except OSError as error:
         raise TexturistError(
-            f"Cannot write {path}: {error.strerror or error}. Choose another place."
+            f"Cannot write {path}: {error.strerror or error}. Free some space, or choose another "
+            "place."
         ) from error
 
 

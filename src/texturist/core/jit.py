@@ -1,12 +1,14 @@
 """How Numba kernels are declared: cached, free of the GIL, and announced when they compile."""
 
 import logging
+import os
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
-from numba.core import cgutils, event, types
+from numba.core import caching, cgutils, event, types
 from numba.extending import intrinsic
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -22,12 +24,24 @@ signed = cast(Callable[[Any], int], np.int64)
 """For arithmetic on unsigned values in a kernel; with `int` they would stay unsigned."""
 
 
+class _ForgivingCache(caching.FunctionCache):
+    """Numba's cache, except that a full disk only means compiling again next time."""
+
+    def save_overload(self, sig: Any, data: Any) -> None:
+        try:
+            super().save_overload(sig, data)  # type: ignore[no-untyped-call]
+        except OSError:
+            # The index is written first, and may now point at the code of an older version.
+            with suppress(OSError):
+                os.unlink(self._cache_file._index_path)
+
+
 def kernel(function: Function) -> Function:
     """Compile `function` on first use, and keep the result on disk if any folder is writable."""
-    try:
-        return cast(Function, numba.njit(cache=True, **_OPTIONS)(function))
-    except RuntimeError:
-        return cast(Function, numba.njit(**_OPTIONS)(function))
+    dispatcher: Any = numba.njit(**_OPTIONS)(function)
+    with suppress(RuntimeError):
+        dispatcher._cache = _ForgivingCache(function)  # type: ignore[no-untyped-call]
+    return cast(Function, dispatcher)
 
 
 def inlined(function: Function) -> Function:

@@ -1,7 +1,7 @@
 """Running many independent jobs, on this machine's threads or on a Dask cluster."""
 
 from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import CancelledError, ThreadPoolExecutor, as_completed
+from concurrent.futures import FIRST_EXCEPTION, CancelledError, ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from pathlib import Path
 from threading import Event, Lock
@@ -9,12 +9,13 @@ from typing import Any, TypeAlias
 
 from texturist.core.errors import TexturistError
 from texturist.core.progress import Progress
-from texturist.core.threads import thread_count, threads
+from texturist.core.threads import submit, thread_count, threads
 
 Row: TypeAlias = dict[str, Any]
 
 # More jobs at once would mostly wait for the GIL, and each holds its own images.
 _MOST_AT_ONCE = 4
+_WAKE_SECONDS = 0.1  # on Windows, Ctrl-C does not interrupt a wait without a timeout
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,12 @@ class Job:
     """Does the job and returns the other cells."""
     inputs: Sequence[Path] = ()
     output: Path | None = None
+    companions: Sequence[Path] = ()
+    """Other files that it writes."""
+
+    @property
+    def outputs(self) -> list[Path]:
+        return [self.output, *self.companions] if self.output else []
 
     @property
     def name(self) -> str:
@@ -92,7 +99,10 @@ def run_jobs(
 
     with ThreadPoolExecutor(workers) as pool:
         try:
-            for future in as_completed([pool.submit(work) for _ in range(workers)]):
-                future.result()
+            running = {submit(pool, work) for _ in range(workers)}
+            while running:
+                ended, running = wait(running, _WAKE_SECONDS, FIRST_EXCEPTION)
+                for future in ended:
+                    future.result()
         finally:
             stopping.set()

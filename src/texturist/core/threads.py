@@ -6,10 +6,10 @@ Work is always cut up by its size and never by the thread count, which keeps res
 
 import os
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
-from contextvars import ContextVar
-from typing import TypeVar
+from contextvars import ContextVar, copy_context
+from typing import Any, TypeVar
 
 from texturist.core.errors import check_integer
 
@@ -62,6 +62,15 @@ def shared_pool() -> Iterator[ThreadPoolExecutor]:
             _pool.reset(token)
 
 
+def submit(
+    pool: ThreadPoolExecutor, work: Callable[..., Result], *arguments: Any
+) -> Future[Result]:
+    """Start work on a pool, under the options of the blocks that enclose the caller."""
+    context = copy_context()
+    context.run(_pool.set, None)  # work that waited for its own pool could wait for ever
+    return pool.submit(context.run, work, *arguments)
+
+
 def run_each(work: Callable[[Item], object], items: Sequence[Item], parallel: bool = True) -> None:
     """Call `work` on every item, spread over the threads. `work` should release the GIL."""
     count = min(len(items), thread_count()) if parallel and len(items) > 1 else 1
@@ -78,7 +87,7 @@ def run_each(work: Callable[[Item], object], items: Sequence[Item], parallel: bo
                 work(item)
 
     with shared_pool() as pool:
-        others = [pool.submit(run_share, index) for index in range(1, count)]
+        others = [submit(pool, run_share, index) for index in range(1, count)]
         try:
             run_share(0)
             wait(others)

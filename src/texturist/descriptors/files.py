@@ -12,7 +12,7 @@ from texturist.core.jobs import Job, Row
 from texturist.core.progress import Progress, silent
 from texturist.core.tables import check_table
 from texturist.descriptors.family import DESCRIPTORS, averages_frames, measure
-from texturist.images.folders import find_images
+from texturist.images.folders import find_images, image_names
 
 
 def measure_files(
@@ -57,8 +57,7 @@ def measure_files(
         return measure(path, features, frames=frames, **keywords).to_dict()
 
     def inputs(path: Path) -> list[Path]:
-        inside = sorted(path.rglob("*.*")) if path.is_dir() else []
-        frame_files = [each for each in inside if each.suffix.lower() not in (".csv", ".journal")]
+        frame_files = [path / name for name in image_names(path)] if path.is_dir() else []
         return [*(frame_files or [path]), *map(Path, named.values())]
 
     jobs = [Job({"file": name}, partial(work, path), inputs(path)) for name, path in found.items()]

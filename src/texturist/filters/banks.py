@@ -14,8 +14,9 @@ from texturist.core.errors import TexturistError
 from texturist.core.limits import MAX_VALUES
 from texturist.core.registry import Registry
 from texturist.filters.convolution import Convolver, Tile, pool_responses
-from texturist.images.entrance import ImageLike, as_opaque
+from texturist.images.entrance import ImageLike
 from texturist.images.pixels import to_grey
+from texturist.images.region import as_filled
 
 BANKS = Registry(
     "filter bank",
@@ -75,7 +76,7 @@ class FilterBank:
 
     def apply(self, image: ImageLike) -> Array:
         """(responses, H, W): the image's luma convolved with the bank, mirrored at its edges."""
-        grey = to_grey(as_opaque(image))
+        grey = to_grey(as_filled(image))
         if grey.size * len(self.names) > MAX_VALUES:
             raise TexturistError(
                 f"{len(self.names)} responses of this image would pass 2 GB. Reduce or crop it."

@@ -9,7 +9,8 @@ from texturist.core.arrays import Array, Picture
 from texturist.core.errors import TexturistError
 from texturist.filters.masks import level_shape
 from texturist.filters.steerable import check_scales
-from texturist.images.entrance import ImageLike, as_opaque
+from texturist.images.entrance import ImageLike
+from texturist.images.region import as_filled
 
 
 @dataclass
@@ -54,7 +55,7 @@ def laplacian_pyramid(image: ImageLike, scales: int | None = None) -> LaplacianP
     >>> [band.shape for band in pyramid.bands], pyramid.lowpass.shape
     ([(120, 300, 3), (60, 150, 3)], (30, 75, 3))
     """
-    level: Array = as_opaque(image)
+    level: Array = as_filled(image)
     bands = []
     for _ in range(check_scales(level.shape[:2], scales)):
         smaller = cv2.pyrDown(level)

@@ -4,7 +4,9 @@ import cv2
 import numpy as np
 
 from texturist.core.arrays import Array, Picture
-from texturist.images.entrance import ImageLike, as_picture, opaque_pixels
+from texturist.images.entrance import ImageLike, as_picture
+from texturist.images.region import as_region
+from texturist.images.transparency import alpha_of, with_alpha
 
 _CELLS = 64  # along the longer side
 _BLUR = 0.15  # of the shorter side: patches of light larger than this are removed
@@ -25,14 +27,14 @@ def even_lighting(image: ImageLike) -> Picture:
     >>> bool(abs(even[:, :64].mean() - even[:, -64:].mean()) < 0.03)
     True
     """
-    picture = as_picture(image)
-    if picture.shape[2:] != (4,):
-        return evened(picture, None)
-    return np.dstack([evened(picture[..., :3], opaque_pixels(picture)), picture[..., 3]])
+    return evened(as_picture(image), None)
 
 
 def evened(picture: Picture, mask: Array | None) -> Picture:
-    """The same for a grey or RGB picture, judging by the pixels in the mask."""
+    """The same, judging only by the surface pixels that are in the mask."""
+    if (alpha := alpha_of(picture)) is not None:
+        region = as_region(picture, mask)
+        return with_alpha(evened(region.picture, region.mask), alpha)
     size = [
         max(1, round(n * min(1, _CELLS / max(picture.shape[:2])))) for n in picture.shape[1::-1]
     ]

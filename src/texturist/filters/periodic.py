@@ -4,8 +4,10 @@ import numpy as np
 
 from texturist.core import fft
 from texturist.core.arrays import Picture
-from texturist.images.entrance import ImageLike, as_opaque
+from texturist.images.entrance import ImageLike, as_picture
 from texturist.images.pixels import as_planes
+from texturist.images.region import as_filled
+from texturist.images.transparency import alpha_of, with_alpha
 
 
 def periodic_component(image: ImageLike) -> Picture:
@@ -23,7 +25,7 @@ def periodic_component(image: ImageLike) -> Picture:
     >>> bool(np.ptp(tx.periodic_component(ramp)) < 0.03)
     True
     """
-    picture = as_opaque(image)
+    picture = as_filled(given := as_picture(image))
     planes = as_planes(picture)
     _, height, width = planes.shape
     # The jumps lie along the border, so their spectrum comes from two 1-D transforms.
@@ -39,4 +41,4 @@ def periodic_component(image: ImageLike) -> Picture:
     smooth = fft.real_planes(spectra, width)
     fft.inverse_real(spectra, smooth)
     periodic: Picture = picture - np.moveaxis(smooth, 0, 2).reshape(picture.shape)
-    return periodic
+    return with_alpha(periodic, alpha_of(given))

@@ -10,8 +10,9 @@ from texturist.core.errors import TexturistError, check_integer
 from texturist.core.threads import run_each, shared_pool
 from texturist.filters import spectral
 from texturist.filters.masks import band_angles, level_shape, steerable_masks
-from texturist.images.entrance import ImageLike, as_opaque
+from texturist.images.entrance import ImageLike
 from texturist.images.pixels import as_planes
+from texturist.images.region import as_filled
 
 _THREADED_PIXELS = 2**17  # below this, handing a band to a thread costs more than it saves
 
@@ -95,7 +96,7 @@ def steerable_pyramid(
     >>> bool(abs(pyramid.reconstruct() - image).max() < 1e-5)
     True
     """
-    planes = as_planes(as_opaque(image))
+    planes = as_planes(as_filled(image))
     shape = planes.shape[1], planes.shape[2]
     scales = check_scales(shape, scales)
     orientations = check_integer("orientations", orientations, 2 if complex else 1, 16)

@@ -12,10 +12,12 @@ from PIL import Image
 from texturist.core.arrays import Array, Picture, Shape
 from texturist.core.errors import TexturistError
 from texturist.core.files import PathLike
+from texturist.images.decoders.pillow import page_of
 from texturist.images.folders import find_images
-from texturist.images.pillow import from_pillow
-from texturist.images.pixels import to_picture
-from texturist.images.reading import read
+from texturist.images.pixels import checked_shape, is_stack, to_picture
+from texturist.images.ranges import at_full_range
+from texturist.images.reading import picture_of, read
+from texturist.images.transparency import alpha_of, with_alpha
 
 ImageLike: TypeAlias = PathLike | Image.Image | Array
 Images: TypeAlias = ImageLike | Sequence[ImageLike]
@@ -34,11 +36,11 @@ def listed(images: Images) -> list[ImageLike]:
 
 def each_image(images: ImageLike | Iterable[ImageLike]) -> list[ImageLike]:
     """One image, or those of a stack or any collection; a folder stands for the images below it."""
-    is_stack = isinstance(images, np.ndarray) and images.ndim > 2 + (images.shape[-1] <= 4)
-    is_one = isinstance(images, str | np.ndarray) or not isinstance(images, Iterable)
+    is_one = isinstance(images, str) or not isinstance(images, Iterable)
+    is_one = not is_stack(images) if isinstance(images, np.ndarray) else is_one
     given: Any = images
     found: list[ImageLike] = []
-    for image in [given] if is_one and not is_stack else given:
+    for image in [given] if is_one else given:
         is_folder = isinstance(image, str | os.PathLike) and os.path.isdir(image)
         found += find_images(image).values() if is_folder else [image]
     if not found:
@@ -51,37 +53,19 @@ def as_picture(image: ImageLike, data: bool = False) -> Picture:
     if isinstance(image, str | os.PathLike):
         return read(image, data)
     if isinstance(image, Image.Image):
-        return from_pillow(image, data=data)
+        return picture_of(page_of(image, "The Pillow image"), "The Pillow image", data)
     if not hasattr(image, "__array__") and not isinstance(image, list):
         raise TexturistError(
             f"An image is a path, a Pillow image or an array, not {type(image).__name__}."
         )
     try:
-        return to_picture(np.asarray(image))
+        pixels = checked_shape(np.asarray(image), "The image")
     except ValueError as error:
         raise TexturistError("The image's rows differ in length. Give a full array.") from error
-
-
-def as_opaque(image: ImageLike, data: bool = False) -> Picture:
-    """The picture in grey or RGB; if part is transparent, its largest opaque rectangle."""
-    picture = as_picture(image, data)
-    return largest_part(picture, opaque_pixels(picture)) if picture.shape[2:] == (4,) else picture
-
-
-def largest_part(picture: Picture, mask: Array) -> Picture:
-    """The largest rectangle of the picture in which the mask is true, without alpha."""
-    from texturist.images.opaque import largest_rectangle  # Numba is slow to import
-
-    top, bottom, left, right = largest_rectangle(mask)
-    return to_picture(np.atleast_3d(picture)[top:bottom, left:right, :3])
-
-
-def opaque_pixels(picture: Picture) -> Array:
-    """Where an RGBA picture is fully opaque: transparent pixels are not texture."""
-    opaque: Array = picture[..., 3] == 1
-    if not opaque.any():
-        raise TexturistError("The image has no fully opaque pixel. Flatten it or remove its alpha.")
-    return opaque
+    # Floats are taken as they are, since most arrays of them are pictures that we made.
+    if pixels.dtype.kind in "iu":
+        pixels = at_full_range(pixels, None, "The image", data)
+    return to_picture(pixels)
 
 
 def shrink_to(picture: Picture, pixels: int) -> Picture:
@@ -114,5 +98,9 @@ def resized(picture: Picture, factor: float) -> Picture:
 
 def _resampled(picture: Picture, shape: Shape, factor: float) -> Picture:
     method = cv2.INTER_AREA if factor <= 1 else cv2.INTER_CUBIC
+    if (alpha := alpha_of(picture)) is not None:  # so that hidden colours do not bleed in
+        picture = with_alpha(picture[..., :3] * alpha[..., None], alpha)
     result: Array = cv2.resize(picture, shape[::-1], interpolation=method)
+    if alpha is not None:
+        result[..., :3] /= np.maximum(result[..., 3:], 1e-6)
     return result.clip(0, 1, out=result)

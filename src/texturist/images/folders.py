@@ -3,18 +3,18 @@
 import logging
 import os
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path, PurePosixPath
 
 from texturist.core.errors import TexturistError
 from texturist.core.files import PathLike
+from texturist.core.provenance import FOLDER, was_made_from
+from texturist.images.containers import RAW_SUFFIXES, VIDEO_SUFFIXES
 
-VIDEO_SUFFIXES = {".mp4", ".m4v", ".mov", ".avi", ".mkv", ".webm"}
-
-# Kinds that cannot be read are listed too, so that they are reported and not passed over.
 _SUFFIXES = {
-    *(".png", ".jpg", ".jpeg", ".jpe", ".jfif", ".tif", ".tiff", ".bmp", ".gif", ".webp", ".tga"),
-    *(".pgm", ".ppm", ".pbm", ".pnm", ".jp2", ".heic", ".heif", ".avif", ".exr"),
+    *(".png", ".apng", ".jpg", ".jpeg", ".jpe", ".jfif", ".tif", ".tiff", ".bmp", ".gif", ".webp"),
+    *(".tga", ".pgm", ".ppm", ".pbm", ".pnm", ".jp2", ".heic", ".heif", ".hif", ".avif"),
+    *(".exr", ".hdr", ".npy"),
 }
 
 
@@ -37,7 +37,7 @@ def find_images(
     if not names:
         where = ", ".join(map(str, given)) or "the list"
         raise TexturistError(f"There are no images in {where}. Check the folder.")
-    if len(set(names.values())) < len(names):
+    if len({name.casefold() for name in names.values()}) < len(names):
         common = os.path.commonpath([os.path.abspath(path.parent) for path in names])
         names = {path: Path(os.path.relpath(path, common)).as_posix() for path in names}
     return {name: path for path, name in names.items()}
@@ -64,16 +64,50 @@ def unique_stems(names: Iterable[str]) -> list[str]:
 
 
 def image_names(folder: Path, skip: Path | None = None, videos: bool = False) -> list[str]:
-    """The paths inside a folder of the images below it, in order."""
-    names, skipped = [], skip and skip.resolve()
-    for parent, folders, files in os.walk(folder):
-        folders[:] = [f for f in folders if f[0] != "." and Path(parent, f).resolve() != skipped]
-        inside = "".join(f"{part}/" for part in Path(parent).relative_to(folder).parts)
-        names += [inside + name for name in files if name[0] != "."]
-    suffixes = tuple(_SUFFIXES | VIDEO_SUFFIXES if videos else _SUFFIXES)
-    images = [name for name in names if name.lower().endswith(suffixes)]
-    if others := len(names) - len(images):
-        logging.getLogger("texturist").info(
-            "Left out %d file(s) in %s without an image's ending.", others, folder
-        )
+    """The paths inside a folder of the images below it, in order.
+
+    What a job made from these images and put into a subfolder is not taken for more of them.
+    """
+    suffixes, raw = tuple(_SUFFIXES | VIDEO_SUFFIXES if videos else _SUFFIXES), tuple(RAW_SUFFIXES)
+    images: list[str] = []
+    others, results = 0, Counter[Path]()
+    for parent, files in _walk(folder, skip):
+        own = [name for name in files if name.lower().endswith(suffixes)]
+        # A raw file is listed, to be reported, unless the camera saved a picture beside it.
+        stems = {name.rpartition(".")[0] for name in own}
+        own += [n for n in files if n.lower().endswith(raw) and n.rpartition(".")[0] not in stems]
+        others += len(files) - len(own)
+        if parent != folder and (parent / FOLDER).is_dir():
+            made = {name for name in own if was_made_from(parent / name, folder)}
+            own = [name for name in own if name not in made]
+            results[folder / parent.relative_to(folder).parts[0]] += len(made)
+        inside = "".join(f"{part}/" for part in parent.relative_to(folder).parts)
+        images += [inside + name for name in own]
+    logger = logging.getLogger("texturist")
+    if others:
+        logger.info("Left out %d file(s) in %s without an image's ending.", others, folder)
+    for place, count in (+results).items():
+        message = "Left out %d earlier result(s) in %s. Name that folder to use them."
+        logger.warning(message, count, place)
     return sorted(images, key=lambda name: name.replace("/", "\0"))
+
+
+def _walk(folder: Path, skip: Path | None) -> Iterator[tuple[Path, list[str]]]:
+    """Each folder with the names of its files, without hidden ones. Links are followed once."""
+
+    def report(error: OSError) -> None:
+        message = "Left out the folder %s: %s."
+        logging.getLogger("texturist").warning(message, error.filename, error.strerror)
+
+    root = folder.resolve()
+    seen = {root, skip.resolve() if skip else root}
+    for parent, folders, files in os.walk(folder, onerror=report, followlinks=True):
+        names, folders[:] = sorted(name for name in folders if name[0] != "."), []
+        for name in names:
+            real = (path := Path(parent, name)).resolve()
+            # A link into the folder, or to one around it, would list the same images again.
+            loops = path.is_symlink() and (real.is_relative_to(root) or root.is_relative_to(real))
+            if real not in seen and not loops:
+                seen.add(real)
+                folders.append(name)
+        yield Path(parent), [name for name in files if name[0] != "."]

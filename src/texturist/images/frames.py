@@ -8,15 +8,16 @@ import cv2
 
 from texturist.core.arrays import Picture
 from texturist.core.errors import TexturistError
-from texturist.core.files import PathLike
+from texturist.core.files import PathLike, open_input
 from texturist.core.limits import check_pixels
-from texturist.images.folders import VIDEO_SUFFIXES, find_images
+from texturist.images.containers import VIDEO_SUFFIXES, damaged, is_whole_video
+from texturist.images.folders import find_images
 from texturist.images.pixels import to_picture
 from texturist.images.reading import read, read_pages
 
 
 def frames(source: PathLike) -> Iterator[Picture]:
-    """Each image below a folder, each page of a TIFF, GIF or WebP, or each frame of a video.
+    """Each image below a folder, or each frame of a video, an animation or a stack.
 
     Only one frame is in memory at a time. A plain image is its own one frame.
 
@@ -34,6 +35,9 @@ def frames(source: PathLike) -> Iterator[Picture]:
 
 
 def _video_frames(path: PathLike) -> Iterator[Picture]:
+    with open_input(path) as file:
+        if not is_whole_video(file):
+            raise damaged(path)
     # An absolute path cannot be taken for an address.
     video, count = cv2.VideoCapture(os.path.abspath(path), cv2.CAP_FFMPEG), 0
     try:
@@ -42,8 +46,7 @@ def _video_frames(path: PathLike) -> Iterator[Picture]:
         while (frame := video.read()[1]) is not None:
             count += 1
             yield to_picture(frame[..., ::-1])
-        # The header's count may be only an estimate, from the length and the frame rate.
-        if count == 0 or count < 0.9 * video.get(cv2.CAP_PROP_FRAME_COUNT) - 1:
+        if count == 0:
             raise TexturistError(f"{path} is not a video, or is cut short. Get a whole copy.")
     finally:
         video.release()

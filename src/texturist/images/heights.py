@@ -4,13 +4,14 @@ import numpy as np
 
 from texturist.core.arrays import Array, Picture
 from texturist.core.threads import run_strips
-from texturist.images.entrance import ImageLike, as_opaque
+from texturist.images.entrance import ImageLike
 from texturist.images.pixels import to_grey
+from texturist.images.region import as_filled
 
 
 def as_height(height: ImageLike) -> Picture:
     """A height map from any form of image. It is data, so no colour profile is applied."""
-    return to_grey(as_opaque(height, data=True))
+    return to_grey(as_filled(height, data=True))
 
 
 def normalise(height: Array) -> Picture:

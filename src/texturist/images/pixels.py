@@ -15,7 +15,7 @@ _OVERSHOOT = 0.25
 
 def to_picture(pixels: Array, subject: str = "The image") -> Picture:
     """Float32 in [0, 1]: (H, W) if grey, (H, W, 4) if any pixel is transparent, else (H, W, 3)."""
-    pixels = _checked_shape(pixels, subject)
+    pixels = checked_shape(pixels, subject)
     if pixels.dtype.kind == "f":
         pixels, white = _checked_floats(pixels, subject), 1
     elif pixels.dtype.kind == "b":
@@ -47,7 +47,13 @@ def as_planes(picture: Picture) -> Array:
     return np.moveaxis(np.atleast_3d(picture), 2, 0)
 
 
-def _checked_shape(pixels: Array, subject: str) -> Array:
+def is_stack(values: Array) -> bool:
+    """Whether an array holds several pictures along its first axis."""
+    return values.ndim > 3 or (values.ndim == 3 and values.shape[-1] > 4)
+
+
+def checked_shape(pixels: Array, subject: str) -> Array:
+    """The pixels as (rows, columns, channels), if they are one picture within the size limit."""
     if pixels.size == 0:
         raise TexturistError(
             f"{subject} is empty, with shape {pixels.shape}. Check how it was cut."

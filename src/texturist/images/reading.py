@@ -1,49 +1,59 @@
-"""Reading an image file as a viewer shows it, with OpenImageIO."""
+"""Reading an image file as a viewer shows it."""
 
 import math
 import os
-import re
-from collections.abc import Iterator
-from contextlib import contextmanager
-from itertools import count, islice
-from typing import Any
+from collections.abc import Generator, Iterator
+from contextlib import closing, contextmanager
+from dataclasses import replace
+from importlib import import_module
 
 import numpy as np
-import OpenImageIO
-from PIL import Image, ImageSequence
 
-from texturist.core.arrays import Array, Picture
+from texturist.core.arrays import Array, Picture, Shape
 from texturist.core.errors import TexturistError
-from texturist.core.files import PathLike, check_input
+from texturist.core.file_options import file_options
+from texturist.core.files import PathLike, open_input
 from texturist.core.limits import check_pixels
-from texturist.images.containers import check_container, damaged
-from texturist.images.folders import VIDEO_SUFFIXES
-from texturist.images.pillow import from_pillow
-from texturist.images.pixels import to_picture
+from texturist.images.colour import from_linear
+from texturist.images.containers import decoder_for
+from texturist.images.decoders.page import Page
+from texturist.images.pixels import checked_shape, to_picture
+from texturist.images.profiles import changes_colours, colour_space, to_srgb
+from texturist.images.ranges import at_full_range
 
-# The decoder knows others, such as OpenEXR, but their values are not sRGB.
-_FORMATS = {"png", "jpeg", "tiff", "bmp", "gif", "webp", "targa", "pnm", "jpeg2000"}
 _FILM_DIAGONAL = 43.27  # mm
-_FORMAT_NAMES = "PNG, JPEG, TIFF, BMP, GIF, WebP, TGA or PGM"
-
-# The JPEG decoder fills in what is missing and only warns. Its other warnings are harmless.
-_LOST_DATA = re.compile("premature end|bad huffman|instead of RST", re.IGNORECASE)
 
 
-def read(path: PathLike, data: bool = False) -> Picture:
-    """Read a picture at its full depth, turned as its tag says and converted to sRGB.
+def read(
+    path: PathLike, data: bool = False, *, bit_depth: int | None = None, white: float | None = None
+) -> Picture:
+    """Read an image file at its full depth, turned upright and converted to sRGB.
 
-    The format is told from the contents. Of several frames, the first is read.
+    The format is told from the contents: PNG, JPEG, TIFF, HEIC, AVIF, WebP, GIF, BMP, TGA, PGM,
+    PPM, JPEG 2000, OpenEXR, Radiance HDR or NumPy's NPY. Of several frames, the first is read.
 
     Parameters
     ----------
-    data
-        The file is a data map, such as normals or heights: do not apply its colour profile.
+    path : path
+        The image file.
+    data : bool, default False
+        The file is a data map, such as normals or heights. Its values are not converted to sRGB.
+    bit_depth : int, optional
+        How many bits the camera filled, such as 12, if a 16-bit or 32-bit file does not say.
+    white : float, optional
+        The value that stands for white in a file of floats. By default it is 1.
 
     Returns
     -------
-    float32 in [0, 1]: (H, W) if every pixel is grey, otherwise (H, W, 3); (H, W, 4) only if some
-    pixel is transparent.
+    picture : float32 array in [0, 1]
+        (H, W) if every pixel is grey, otherwise (H, W, 3). It is (H, W, 4) only if some pixel is
+        transparent, and the colours are then not multiplied by alpha.
+
+    Raises
+    ------
+    TexturistError
+        If the file is damaged, is camera raw, has over 268 megapixels, or needs `bit_depth` or
+        `white` to be read rightly.
 
     Examples
     --------
@@ -52,123 +62,95 @@ def read(path: PathLike, data: bool = False) -> Picture:
     >>> image.shape, image.dtype.name
     ((120, 300, 3), 'float32')
     """
-    with _opened(path) as file:
-        return _read_page(file, path, data)
+    with file_options(bit_depth, white), _first_page(path) as page:
+        return picture_of(page, str(path), data)
 
 
 def read_pages(path: PathLike) -> Iterator[Picture]:
-    """Every page of a file, but for thumbnails and others of another size than the first."""
-    with _opened(path) as file:
-        size = file.spec().width, file.spec().height
-        if file.format_name() in ("gif", "webp"):
-            yield from _through_pillow(path)  # OpenImageIO does not lay a frame over the last
-            return
-        for page in count(1):
-            if (file.spec().width, file.spec().height) == size:
-                yield _read_page(file, path, False)
-            if not file.seek_subimage(page, 0):
-                break
-        file.geterror()  # it only says that there is no further page
+    """Every frame of a file, but for thumbnails and others of another size than the first."""
+    with closing(_pages(path)) as pages:
+        for page in pages:
+            yield picture_of(page, str(path), False)
+
+
+def read_with_profile(path: PathLike) -> tuple[Picture, bytes] | None:
+    """A photo's unconverted values and their ICC profile; None if it is sRGB already, or CMYK."""
+    with _first_page(path) as page:
+        if page.inks or page.linear or not changes_colours(page.profile):
+            return None
+        return picture_of(replace(page, profile=b""), str(path), False), page.profile
 
 
 def bit_depth(path: PathLike) -> int:
     """8 for a file of up to eight bits a value, 32 for floats or wider numbers, else 16."""
-    with _opened(path) as file:
-        stored = file.spec().format
-        return 8 if stored.size() == 1 else 16 if stored == "uint16" else 32
+    with _first_page(path) as page:
+        return page.bits
 
 
-def shape_of(path: PathLike) -> tuple[int, int]:
+def shape_of(path: PathLike) -> Shape:
     """The rows and columns that the header states."""
-    with _opened(path) as file:
-        return file.spec().height, file.spec().width
+    with _first_page(path) as page:
+        return page.shape
 
 
 def field_of_view_of(path: PathLike) -> float | None:
     """Degrees across a photo's longer side, if its Exif gives the focal length for 35 mm film."""
-    with _opened(path) as file:
-        spec = file.spec()
-        focal = spec.get_int_attribute("Exif:FocalLengthIn35mmFilm")
-        across = _FILM_DIAGONAL * max(spec.width, spec.height) / math.hypot(spec.width, spec.height)
+    with _first_page(path) as page:
+        across, focal = (
+            _FILM_DIAGONAL * max(page.shape) / math.hypot(*page.shape),
+            page.focal_length,
+        )
         return math.degrees(2 * math.atan(across / 2 / focal)) if focal > 0 else None
 
 
-@contextmanager
-def _opened(path: PathLike) -> Iterator[Any]:
-    """The decoder, after every check that needs only the header."""
+def picture_of(page: Page, subject: str, data: bool) -> Picture:
+    """Decode a page, and apply all that its file says about it."""
+    check_pixels(subject, *page.shape)
+    pixels = page.decode()
+    pixels = checked_shape(pixels[..., :4] if page.inks else pixels, subject)
+    pixels = at_full_range(pixels, page.white, subject, data)
+    if page.premultiplied and pixels.shape[2] in (2, 4) and not page.inks:
+        pixels = _unpremultiplied(_as_floats(pixels))
+    profile = b"" if data or pixels.dtype == bool else page.profile
+    if page.inks and colour_space(profile) != "cmyk":
+        inks = _as_floats(pixels)
+        pixels = (1 - inks[..., :3]) * (1 - inks[..., 3:])
+    elif profile:
+        pixels = to_srgb(pixels, profile, subject, page.inks)
+    elif page.linear and not data:
+        colours = 3 if pixels.shape[2] > 2 else 1
+        pixels = np.dstack([from_linear(pixels[..., :colours]), pixels[..., colours:]])
+    return to_picture(_upright(pixels, page.orientation), subject)
+
+
+def _pages(path: PathLike) -> Generator[Page]:
     if not isinstance(path, str | os.PathLike):
         raise TexturistError(f"Give the path of an image file, not {type(path).__name__}.")
     if os.path.isdir(path):
         raise TexturistError(f"{path} is a folder. Give an image file inside it.")
-    check_input(path)
-    try:
-        handle = open(path, "rb")  # noqa: SIM115
-    except OSError as error:
-        raise TexturistError(f"Cannot read {path}: {error.strerror}.") from error
-    with handle:
-        check_container(handle, path)
-        config = OpenImageIO.ImageSpec()
-        config["oiio:UnassociatedAlpha"] = 1
-        # The decoder takes only UTF-8 names, and gives some of those a meaning of its own.
-        name = os.fspath(path)
-        if name.endswith((".null", ".nul")) or not name.isprintable():
-            name = f"/dev/fd/{handle.fileno()}"
-        file = OpenImageIO.ImageInput.open(name, config)
-        if file is None:
-            problem = OpenImageIO.geterror()
-            if os.path.splitext(path)[1].lower() in VIDEO_SUFFIXES:
-                raise TexturistError(f"{path} is a video. Give one frame, or measure with frames.")
-            if re.search("exceed|limits:", problem):
-                raise TexturistError(f"{path} is over the size limit. Use a smaller size.")
-            raise TexturistError(
-                f"{path} is not an image, or is cut short. Give a whole {_FORMAT_NAMES} file."
-            )
-        try:
-            if (kind := file.format_name()) not in _FORMATS:
-                raise TexturistError(f"{path} is in {kind} format. Save it as {_FORMAT_NAMES}.")
-            check_pixels(str(path), file.spec().height, file.spec().width)
-            yield file
-        finally:
-            file.close()
+    with open_input(path) as file:
+        decoder = import_module(f"texturist.images.decoders.{decoder_for(file, path)}")
+        yield from decoder.pages(file, path)
 
 
-def _read_page(file: Any, path: PathLike, data: bool) -> Picture:
-    spec = file.spec()
-    profile = b"" if data else bytes(spec.get("ICCProfile", b""))
-    if profile and "CMYK" in (spec.get("jpeg:ColorSpace"), spec.get("tiff:ColorSpace")):
-        return next(_through_pillow(path, file.current_subimage()))  # the profile needs the inks
-    pixels = _decode(file, path)
-    if profile:
-        from texturist.images.profiles import to_srgb
-
-        pixels = to_srgb(pixels, profile, str(path))
-    return to_picture(_upright(pixels, spec.get_int_attribute("Orientation", 1)), str(path))
+@contextmanager
+def _first_page(path: PathLike) -> Iterator[Page]:
+    with closing(_pages(path)) as pages:
+        page = next(pages)
+        check_pixels(str(path), *page.shape)
+        yield page
 
 
-def _decode(file: Any, path: PathLike) -> Array:
-    spec = file.spec()
-    if spec.nchannels > 4 or spec.depth > 1:
-        raise TexturistError(f"{path} has more than four channels or layers. Save grey or RGB.")
-    # A last channel that the file does not call alpha is a mask or other data, not transparency.
-    channels = spec.nchannels - (spec.nchannels % 2 == 0 and spec.alpha_channel < 0)
-    stored = spec.format if spec.format in ("uint8", "uint16") else "float"
-    pixels: Array | None = file.read_image(file.current_subimage(), 0, 0, channels, stored)
-    if _LOST_DATA.search(file.geterror()) or pixels is None:
-        raise damaged(path)
-    # The decoder turns min-is-white round only up to eight bits.
-    if spec.get("tiff:PhotometricInterpretation") == 0 and pixels.dtype != np.uint8:
-        pixels[..., 0] = (65535 if pixels.dtype == np.uint16 else 1) - pixels[..., 0]
-    return pixels
+def _as_floats(pixels: Array) -> Array:
+    white = np.iinfo(pixels.dtype).max if pixels.dtype.kind == "u" else 1
+    floats: Array = np.divide(pixels, white, dtype=np.float32)
+    return floats
 
 
-def _through_pillow(path: PathLike, first: int = 0) -> Iterator[Picture]:
-    """The pages from `first` on, for the two things that OpenImageIO does not hand over."""
-    try:
-        with Image.open(path) as image:
-            for page in islice(ImageSequence.Iterator(image), first, None):
-                yield from_pillow(page, str(path))
-    except (OSError, IndexError, Image.DecompressionBombError) as error:
-        raise damaged(path) from error
+def _unpremultiplied(pixels: Array) -> Array:
+    colours, alpha = pixels[..., :-1], pixels[..., -1:]
+    np.divide(colours, alpha, out=colours, where=alpha > 0)
+    return pixels.clip(0, 1, out=pixels)
 
 
 def _upright(pixels: Array, orientation: int) -> Array:

@@ -1,15 +1,19 @@
 """The part of a picture that is to be measured."""
 
+import logging
 from dataclasses import dataclass
 from functools import cached_property
 
 import cv2
 import numpy as np
 
-from texturist.core.arrays import Array, Picture
+from texturist.core.arrays import Array, Box, Picture
 from texturist.core.errors import TexturistError
-from texturist.images.entrance import ImageLike, as_picture, largest_part, opaque_pixels
+from texturist.images.entrance import ImageLike, as_picture
 from texturist.images.pixels import to_grey, to_picture
+from texturist.images.transparency import colours_of, mirrored_in, surface_of, without_holes
+
+_SMALL_HOLE = 0.02
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +33,12 @@ class Region:
         """The luma of the pixels that count, in one row."""
         return inside(self.grey, self.mask)
 
+    @property
+    def area(self) -> int:
+        """How many pixels count."""
+        rows, columns = self.picture.shape[:2]
+        return rows * columns if self.mask is None else int(np.count_nonzero(self.mask))
+
     def centred(self) -> Array:
         """A new array of the luma less its mean, and zero outside the mask."""
         centred: Array = self.grey - np.float32(self.values.mean(dtype=np.float64))
@@ -36,12 +46,39 @@ class Region:
             centred[~self.mask] = 0
         return centred
 
+    def filled(self) -> Picture:
+        """The whole picture, with what is outside the mask mirrored in from its rim."""
+        return (
+            self.picture if self.mask is None else to_picture(mirrored_in(self.picture, self.mask))
+        )
+
+    def patched(self, share: float = _SMALL_HOLE) -> "Region":
+        """The same with its holes filled, if each is no more than this share of the region."""
+        if self.mask is None:
+            return self
+        closed = without_holes(self.mask, share)
+        return self if np.array_equal(closed, self.mask) else _region(self.filled(), closed)
+
+    def largest_box(self) -> Box:
+        """The rows and columns of the largest rectangle inside the mask."""
+        if self.mask is None:
+            return self.box
+        from texturist.images.rectangles import largest_rectangle  # Numba is slow to import
+
+        top, bottom, left, right = largest_rectangle(self.mask)
+        message = "Of a cut-out shape only the largest rectangle is used: %dx%d pixels."
+        logging.getLogger("texturist").warning(message, right - left, bottom - top)
+        return slice(top, bottom), slice(left, right)
+
     def rectangle(self) -> Picture:
-        """The largest rectangle inside the mask, for a method that cannot mask."""
-        return self.picture if self.mask is None else largest_part(self.picture, self.mask)
+        """For a method that cannot mask: small holes are filled, and a shape is cropped."""
+        region = self.trimmed().patched()
+        if region.mask is None:
+            return region.picture
+        return to_picture(region.picture[region.largest_box()])
 
     @cached_property
-    def box(self) -> tuple[slice, slice]:
+    def box(self) -> Box:
         """The rows and columns that the mask reaches."""
         if self.mask is None:
             return slice(0, len(self.picture)), slice(0, self.picture.shape[1])
@@ -61,17 +98,26 @@ class Region:
             )
 
 
-def as_region(image: ImageLike, mask: ImageLike | None = None) -> Region:
-    """The pixels that are opaque and, if there is a mask, true or light in it."""
-    picture, chosen = as_picture(image), None
-    if picture.shape[2:] == (4,):
-        chosen = opaque_pixels(picture)
+def as_region(image: ImageLike, mask: ImageLike | None = None, data: bool = False) -> Region:
+    """The pixels that are at least half opaque and, if there is a mask, true or light in it."""
+    picture = as_picture(image, data)
+    chosen = surface_of(picture)
     if mask is not None:
         given = mask_for(picture, mask)
         chosen = given if chosen is None else chosen & given
         if not chosen.any():
             raise TexturistError("The mask selects nothing. Make it true or white in the region.")
-    return Region(picture) if chosen is None else _region(picture, chosen)
+    return Region(colours_of(picture)) if chosen is None else _region(colours_of(picture), chosen)
+
+
+def as_rectangle(image: ImageLike) -> Picture:
+    """Grey or RGB, for a measure of the whole image: see `Region.rectangle`."""
+    return as_region(image).rectangle()
+
+
+def as_filled(image: ImageLike, data: bool = False) -> Picture:
+    """Grey or RGB at the image's own size, for a result that keeps its coordinates."""
+    return as_region(image, data=data).filled()
 
 
 def mask_for(picture: Picture, mask: ImageLike) -> Array:
@@ -116,5 +162,4 @@ def eroded(mask: Array | None, side: int) -> Array | None:
 
 
 def _region(picture: Picture, mask: Array) -> Region:
-    colours = to_picture(np.atleast_3d(picture)[..., :3])
-    return Region(colours, None if mask.all() else np.ascontiguousarray(mask))
+    return Region(to_picture(picture), None if mask.all() else np.ascontiguousarray(mask))

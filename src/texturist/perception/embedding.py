@@ -9,7 +9,8 @@ from texturist.core.arrays import Array, Picture
 from texturist.core.errors import TexturistError, check_choice
 from texturist.core.registry import split_names
 from texturist.descriptors.appearance.descriptor import appearance_of, without_colour
-from texturist.images.entrance import ImageLike, as_opaque
+from texturist.images.entrance import ImageLike
+from texturist.images.region import as_rectangle
 from texturist.perception.looking import Measures, fitted, stacked
 from texturist.perception.material import ATTRIBUTES, MaterialRatings
 from texturist.perception.scales import SCALES, scales_of
@@ -80,7 +81,7 @@ def embed(image: ImageLike, attributes: Names | None = None, ignore: Names = ())
     True
     """
     aspects = Aspects.chosen(attributes, ignore)
-    measures = aspects.measure(as_opaque(image))
+    measures = aspects.measure(as_rectangle(image))
     return aspects.vector(measures, MaterialRatings(measures))
 
 

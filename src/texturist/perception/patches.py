@@ -12,9 +12,9 @@ from texturist.core.errors import check_number
 from texturist.core.threads import map_each
 from texturist.descriptors.appearance.descriptor import appearance_of
 from texturist.descriptors.appearance.view import LEAST_SIDE, SIDE
-from texturist.images.entrance import ImageLike, as_picture, opaque_pixels, resized
+from texturist.images.entrance import ImageLike, as_picture, resized
 from texturist.images.pixels import to_grey
-from texturist.images.region import Region
+from texturist.images.region import as_region
 from texturist.perception.looking import detail_of
 from texturist.perception.scales import scales_of
 from texturist.perception.texturality import texturality_of
@@ -83,8 +83,8 @@ def _map_of(photo: "_Photo", window: float) -> Picture:
         total[box] += bell * _seen_texturality(measures)
         weight[box] += bell
     chances: Picture = cv2.resize(total / np.maximum(weight, 1e-30), photo.picture.shape[1::-1])
-    if photo.picture.shape[2:] == (4,):
-        chances *= opaque_pixels(photo.picture)
+    if photo.surface is not None:
+        chances *= photo.surface
     return chances.clip(0, 1, out=chances)
 
 
@@ -105,7 +105,7 @@ def _patch_of(photo: "_Photo") -> Patch:
             boxes[best], photo.picture.shape, (rows, columns), strict=False
         )
     )
-    patch = as_picture(np.atleast_3d(photo.picture)[down, across, :3].copy())
+    patch = as_picture(photo.picture[down, across].copy())
     return Patch(patch, (down, across), texturality_of(photo.measure([boxes[best]])[0]))
 
 
@@ -127,18 +127,20 @@ class _Photo:
     """A photo in grey, reduced until its smallest window is at the working size."""
 
     def __init__(self, image: ImageLike, share: float) -> None:
-        self.picture = as_picture(image)
-        Region(self.picture).check_size(LEAST_SIDE, "judging its appearance")
+        given = as_region(image)
+        region = given.patched()
+        self.picture, self.surface = region.picture, given.mask
+        region.check_size(LEAST_SIDE, "judging its appearance")
         factor = SIDE / (share * min(self.picture.shape[:2]))
         small = resized(self.picture, factor) if factor < 1 else self.picture
         self.grey = to_grey(small)
         self._measured: dict[str, dict[str, float]] = {}
         self._opaque: Array | None = None
         self.largest = slice(0, small.shape[0]), slice(0, small.shape[1])
-        if small.shape[2:] == (4,):
-            from texturist.images.opaque import largest_rectangle
+        if region.mask is not None:
+            from texturist.images.rectangles import largest_rectangle
 
-            self._opaque = small[..., 3] > 0.9999
+            self._opaque = resized(region.mask.astype(np.float32), min(1, factor)) > 0.9999
             top, bottom, left, right = largest_rectangle(self._opaque)
             self.largest = slice(top, bottom), slice(left, right)
 

@@ -11,8 +11,10 @@ from texturist.core.errors import TexturistError, check_choice
 from texturist.core.jit import kernel
 from texturist.core.limits import check_shape
 from texturist.core.threads import run_strips
-from texturist.images.entrance import ImageLike
-from texturist.images.heights import as_height, unit_of
+from texturist.images.entrance import ImageLike, as_picture
+from texturist.images.heights import unit_of
+from texturist.images.pixels import to_grey
+from texturist.images.transparency import alpha_of
 
 _MOST_LAYERS = 2000  # of stamps over one another, on average
 
@@ -49,7 +51,10 @@ def place(
     >>> tx.place(np.ones((8, 8)), [(0, 0.5)], (4, 4), sizes=0.5).round().tolist()
     [[0.0, 1.0, 1.0, 0.0], [0.0, 0.0, 0.0, 0.0], [0.0, 0.0, 0.0, 0.0], [0.0, 1.0, 1.0, 0.0]]
     """
-    out, source = np.zeros(check_shape(shape), np.float32), as_height(stamp)
+    out, source = np.zeros(check_shape(shape), np.float32), as_picture(stamp, data=True)
+    if (alpha := alpha_of(source)) is not None:  # what is transparent has no height
+        source = to_grey(source) * alpha
+    source = to_grey(source)
     adding = check_choice("blend", blend, ("max", "add")) == "add"
     try:
         y, x = np.asarray(positions, float).reshape(-1, 2).T

@@ -16,9 +16,10 @@ _MAPS = "albedo", "normal", "ao", "roughness"
 
 
 def write_gltf(path: Path, maps: Mapping[str, Path], shape: tuple[int, ...]) -> None:
-    """The maps must lie beside it, and the normals be OpenGL's. The sheet is one unit wide.
+    """The maps must lie beside it, and the normals be OpenGL's. `shape` is the albedo's.
 
-    A grey map serves where glTF reads one channel: red for occlusion, and green for roughness.
+    The sheet is one unit wide. A grey map serves where glTF reads one channel: red for occlusion,
+    and green for roughness.
     """
     corners = np.array([(0, 0), (0, 1), (1, 0), (1, 1)])  # in the picture, from its top left
     attributes = {
@@ -58,6 +59,7 @@ def write_gltf(path: Path, maps: Mapping[str, Path], shape: tuple[int, ...]) -> 
         },
         "normalTexture": texture["normal"],
         "occlusionTexture": texture["ao"],
+        **({"alphaMode": "MASK", "doubleSided": True} if shape[2:] == (4,) else {}),
     }
     scene = {
         "asset": {"version": "2.0", "generator": f"texturist {VERSION}"},

@@ -1,6 +1,7 @@
 """The maps of a material, from its heights."""
 
 from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -10,10 +11,13 @@ import numpy as np
 from texturist.core.arrays import Picture
 from texturist.core.errors import TexturistError, check_choice, check_number
 from texturist.core.files import PathLike, check_output
+from texturist.core.provenance import Origin, making
 from texturist.core.threads import run_each, shared_pool
 from texturist.images.colour import from_linear
-from texturist.images.entrance import ImageLike, shrink_to
+from texturist.images.entrance import ImageLike, as_picture, shrink_to
 from texturist.images.heights import as_height
+from texturist.images.pixels import as_rgb
+from texturist.images.transparency import alpha_of, with_alpha
 from texturist.images.writing import write
 from texturist.rendering.gltf import write_gltf
 from texturist.rendering.horizon import Horizons
@@ -40,23 +44,22 @@ class MaterialMaps:
     """The displacement that goes with the normals, as a share of the shorter side."""
     normals: str = "opengl"
 
-    def save(self, folder: PathLike, name: str, inputs: Sequence[object] = ()) -> list[Path]:
+    def save(self, folder: PathLike, name: str, inputs: Sequence[PathLike] = ()) -> list[Path]:
         """Write NAME_albedo.png and so on, with the endings that Blender and Godot look for.
 
         Height and normal have 16 bits. None of `inputs` is ever replaced.
         """
-        paths = {kind: Path(folder, f"{name}_{kind}.png") for kind in KINDS}
-        for path in paths.values():
-            check_output(path, inputs)
+        paths = dict(zip(KINDS, map_paths(folder, name), strict=True))
 
         def work(kind: str) -> None:
             write(paths[kind], getattr(self, kind), 16 if kind in ("height", "normal") else 8)
 
-        run_each(work, KINDS)
+        with making_maps([*paths.values()], inputs):
+            run_each(work, KINDS)
         return list(paths.values())
 
     def save_gltf(
-        self, folder: PathLike, name: str, inputs: Sequence[object] = (), **light: Any
+        self, folder: PathLike, name: str, inputs: Sequence[PathLike] = (), **light: Any
     ) -> list[Path]:
         """Write the maps, and beside them NAME.gltf and a lit NAME_preview.jpg of 2 by 2 tiles.
 
@@ -64,20 +67,31 @@ class MaterialMaps:
         """
         if self.normals != "opengl":
             raise TexturistError("A glTF file needs OpenGL's normals. Leave normals as they are.")
-        scene, preview = Path(folder, f"{name}.gltf"), Path(folder, f"{name}_preview.jpg")
-        for path in (scene, preview):
-            check_output(path, inputs)
-        paths = self.save(folder, name, inputs)
-        write_gltf(scene, dict(zip(KINDS, paths, strict=True)), self.height.shape)
-        write(preview, np.tile(self.lit(**light), (2, 2, 1)))
-        return [*paths, scene, preview]
+        *maps, scene, preview = paths = map_paths(folder, name, gltf=True)
+        with making_maps(paths, inputs):
+            self.save(folder, name, inputs)
+            write_gltf(scene, dict(zip(KINDS, maps, strict=True)), self.albedo.shape)
+            write(preview, as_rgb(np.tile(self.lit(), (2, 2, 1))))
+        return paths
 
     def lit(self, slant: float = 45, tilt: float = 135, pixels: int = 768**2) -> Picture:
         """The albedo on the relief under one light, reduced to at most so many pixels."""
         height, albedo = (shrink_to(each, pixels) for each in (self.height, self.albedo))
-        return from_linear(
-            coloured(render(height, slant, tilt, depth=self.depth, linear=True), albedo)
-        )
+        light = coloured(render(height, slant, tilt, depth=self.depth, linear=True), albedo)
+        return with_alpha(from_linear(light), alpha_of(albedo))
+
+
+def map_paths(folder: PathLike, name: str, gltf: bool = False) -> list[Path]:
+    """The files that `MaterialMaps.save` writes, or with `gltf` those of `save_gltf`."""
+    endings = [f"_{kind}.png" for kind in KINDS] + [".gltf", "_preview.jpg"] * gltf
+    return [Path(folder, name + ending) for ending in endings]
+
+
+def making_maps(paths: Sequence[Path], inputs: Sequence[PathLike]) -> AbstractContextManager[None]:
+    """Maps replace only those that were made from the same input files."""
+    for path in paths:
+        check_output(path, inputs)
+    return making(paths, Origin("maps", [Path(each) for each in inputs]))
 
 
 def material_maps(
@@ -114,7 +128,7 @@ def material_maps(
     colours = ramp_table("stone" if ramp is None else ramp)
     roughness = check_number("roughness", 0.7 if roughness is None else roughness, 0, 1)
     green = 1 if check_choice("kind of normals", str(normals).lower(), NORMALS) == "opengl" else -1
-    heights = as_height(height)
+    heights = as_height(given := as_picture(height, data=True))
     with shared_pool():
         relief = as_relief(heights, depth, tile)
         ao = 1 - Horizons(relief, _DIRECTIONS).occlusion()
@@ -124,5 +138,5 @@ def material_maps(
     normal += 0.5
     wear = (heights.mean() - heights) / 2 + (ao.mean() - ao)
     rough = (roughness + 2 * roughness * (1 - roughness) * wear).clip(0, 1)
-    albedo = painted(heights, colours)
+    albedo = with_alpha(painted(heights, colours), alpha_of(given))
     return MaterialMaps(albedo, heights, normal, ao, rough, relief.depth, str(normals).lower())

@@ -8,8 +8,9 @@ from texturist.core.arrays import Picture
 from texturist.core.errors import check_choice, check_number
 from texturist.core.threads import shared_pool
 from texturist.images.colour import from_linear, to_linear
-from texturist.images.entrance import ImageLike
+from texturist.images.entrance import ImageLike, as_picture
 from texturist.images.heights import as_height
+from texturist.images.transparency import alpha_of, with_alpha
 from texturist.rendering.direct import direct_light
 from texturist.rendering.horizon import Horizons
 from texturist.rendering.ramps import painted, ramp_table
@@ -65,20 +66,21 @@ def render(
     """
     slant, tilt = check_number("slant", slant, 0, 89), check_number("tilt", tilt, -360, 360)
     albedo, mode = check_number("albedo", albedo, 0, 1), check_choice("mode", mode, MODES)
+    heights = as_height(given := as_picture(height, data=True))
     with shared_pool():
-        relief = as_relief(height, depth, tile)
+        relief = as_relief(heights, depth, tile)
         light = direct_light(relief, slant, tilt)
         if mode == "full":
             light += Horizons(relief, _DIRECTIONS).reflected(light, albedo, _BOUNCES)
     if ramp is None:
         light *= np.float32(albedo)
     else:
-        light = coloured(light, painted(as_height(height), ramp_table(ramp)))
-    return light if linear else from_linear(light)
+        light = coloured(light, painted(heights, ramp_table(ramp)))
+    return with_alpha(light if linear else from_linear(light), alpha_of(given))
 
 
 def coloured(light: Picture, albedo: Picture) -> Picture:
     """Linear light off an sRGB albedo, exposed so that the average place shows its own colour."""
     shading = light / np.float32(light.mean() or 1)
-    lit: Picture = to_linear(albedo) * shading[..., None]
+    lit: Picture = to_linear(albedo[..., :3]) * shading[..., None]
     return lit

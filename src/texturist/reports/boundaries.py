@@ -9,8 +9,9 @@ from matplotlib import colormaps
 from texturist.core.arrays import Array, Picture
 from texturist.core.errors import TexturistError
 from texturist.core.files import PathLike, check_output
-from texturist.images.entrance import ImageLike, as_opaque, as_picture, resized, shrink_to
+from texturist.images.entrance import ImageLike, as_picture, resized, shrink_to
 from texturist.images.pixels import as_rgb
+from texturist.images.region import as_filled
 from texturist.images.writing import check_format, write
 from texturist.reports.drawing import SIGNED, heat, picture_url
 from texturist.reports.sheets import label_picture, labelled_sheet
@@ -39,7 +40,7 @@ def draw_steps(image: ImageLike, path: PathLike, **options: Any) -> None:
     settings = DETECTORS.settings("pb-lite", options)
     check_format(path, 8)
     check_output(path, [image])
-    write(path, _stages_sheet(as_opaque(image), settings))
+    write(path, _stages_sheet(as_filled(image), settings))
 
 
 def overlay(picture: Picture, labels: Array) -> Array:

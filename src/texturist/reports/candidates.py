@@ -12,7 +12,8 @@ from texturist.atlas.entries import atlas
 from texturist.core.arrays import Array, Picture
 from texturist.core.files import PathLike, check_output
 from texturist.core.threads import map_each
-from texturist.images.entrance import ImageLike, as_opaque, covering
+from texturist.images.entrance import ImageLike, covering
+from texturist.images.region import as_rectangle
 from texturist.images.writing import check_format, write
 from texturist.perception.scales import SCALES
 from texturist.perception.space import AXES, coordinates_of, locate
@@ -38,7 +39,7 @@ def draw_candidates(
         for number, (picture, each) in enumerate(zip(pictures, candidates, strict=True), 1)
     ]
     if like is not None:
-        cells.insert(0, (covering(as_opaque(like), (_SIDE, _SIDE)), "the example", ""))
+        cells.insert(0, (covering(as_rectangle(like), (_SIDE, _SIDE)), "the example", ""))
     write(path, labelled_sheet(cells, 3 if len(cells) in (5, 6, 9) else min(4, len(cells))))
 
 

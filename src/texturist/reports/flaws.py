@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from texturist.core.files import PathLike, check_output
-from texturist.images.entrance import ImageLike, as_opaque
+from texturist.images.entrance import ImageLike, as_picture
 from texturist.images.pixels import as_rgb
 from texturist.images.writing import write
 from texturist.workflows.inspection.flaws import Inspection
@@ -15,7 +15,7 @@ _ALARM = np.array([0.95, 0.15, 0.1], np.float32)
 def draw_flaws(image: ImageLike, found: Inspection, path: PathLike) -> None:
     """Write the image with its flaws boxed, and lightly tinted."""
     check_output(path, [image])
-    picture = as_rgb(as_opaque(image))
+    picture = as_rgb(as_picture(image))
     thickness = 1 + min(picture.shape[:2]) // 600
     for x, y, width, height, _ in found.boxes:
         place = np.s_[y : y + height, x : x + width]

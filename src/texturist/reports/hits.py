@@ -10,7 +10,8 @@ from texturist.catalog.searching import Hit
 from texturist.core.errors import TexturistError
 from texturist.core.files import PathLike, check_output
 from texturist.images.encoding import decoded
-from texturist.images.entrance import ImageLike, as_opaque, covering
+from texturist.images.entrance import ImageLike, covering
+from texturist.images.region import as_rectangle
 from texturist.images.writing import check_format, write
 from texturist.reports.sheets import labelled_sheet
 
@@ -35,5 +36,5 @@ def draw_hits(
         for jpeg, hit in zip(thumbnails, hits, strict=True)
     ]
     if like is not None:
-        cells.insert(0, (covering(as_opaque(like), (THUMBNAIL, THUMBNAIL)), "the example", ""))
+        cells.insert(0, (covering(as_rectangle(like), (THUMBNAIL, THUMBNAIL)), "the example", ""))
     write(path, labelled_sheet(cells, min(len(cells), max(7, int(np.sqrt(1.6 * len(cells)))))))

@@ -8,7 +8,8 @@ from texturist.core.files import PathLike
 from texturist.core.progress import Progress, part_of, silent
 from texturist.descriptors.appearance.view import LEAST_SIDE
 from texturist.descriptors.ps.layout import Settings
-from texturist.images.entrance import ImageLike, as_opaque, shrink_to
+from texturist.images.entrance import ImageLike, shrink_to
+from texturist.images.region import as_rectangle
 from texturist.reports.boundaries import boundaries_section
 from texturist.reports.candidates import place_section
 from texturist.reports.descriptors import descriptors_section
@@ -36,7 +37,7 @@ def report(
     >>> tx.report(tx.sample("wood"), "wood.html")
     """
     check_page(path, image)
-    whole = as_opaque(image)
+    whole = as_rectangle(image)
     picture = shrink_to(whole, _GREY_PIXELS if whole.ndim == 2 else _COLOUR_PIXELS)
     if min(picture.shape[:2]) < 16:
         raise TexturistError(

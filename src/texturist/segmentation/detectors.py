@@ -5,7 +5,7 @@ from typing import Any
 import cv2
 import numpy as np
 
-from texturist.core.arrays import Array, Picture
+from texturist.core.arrays import Picture
 from texturist.core.limits import check_pixels
 from texturist.core.progress import Progress, silent
 from texturist.core.registry import Registry
@@ -71,16 +71,4 @@ def whole_picture(region: Region) -> Picture:
     """The picture, with what is outside the mask mirrored in from the nearest rim."""
     region.check_size(LEAST_SIDE, "finding boundaries")
     check_pixels("The image", len(region.picture), region.picture.shape[1], MAX_PIXELS)
-    if region.mask is None:
-        return region.picture
-    outside = (~region.mask).view(np.uint8)
-    labels = cv2.distanceTransformWithLabels(
-        outside, cv2.DIST_L2, 5, labelType=cv2.DIST_LABEL_PIXEL
-    )[1]
-    gaps = np.argwhere(outside)
-    nearest = np.argwhere(region.mask)[labels[~region.mask].astype(int) - 1]
-    mirrored = (2 * nearest - gaps).clip(0, np.subtract(outside.shape, 1))
-    sources: Array = np.where(region.mask[*mirrored.T][:, None], mirrored, nearest)
-    picture = region.picture.copy()
-    picture[*gaps.T] = picture[*sources.T]
-    return picture
+    return region.filled()

@@ -21,7 +21,7 @@ def write_boundaries(
 ) -> Row:
     check_format(output, 8)
     check_output(output, [image])
-    write(output, find_boundaries(image, method, progress=progress, **options))
+    write(output, find_boundaries(image, method, progress=progress, **options), data=True)
     return {}
 
 
@@ -48,4 +48,4 @@ def write_all_boundaries(
                 output,
             )
         )
-    return run_batch(jobs, folder / TABLE_NAME, None, progress)
+    return run_batch(jobs, folder / TABLE_NAME, None, progress, verb="boundaries")

@@ -9,11 +9,11 @@ import numpy as np
 
 from texturist.core.arrays import Array, Picture, Shape
 from texturist.core.errors import TexturistError, check_number
-from texturist.images.entrance import ImageLike, as_opaque
-from texturist.images.opaque import largest_rectangle
+from texturist.images.entrance import ImageLike, as_picture
 from texturist.images.pixels import to_grey
 from texturist.images.reading import field_of_view_of
-from texturist.images.region import Region
+from texturist.images.rectangles import largest_rectangle
+from texturist.images.region import Region, as_region
 from texturist.segmentation.horizon import find_horizon
 
 USUAL_FIELD_OF_VIEW = 60.0
@@ -76,7 +76,7 @@ def rectify(
     >>> 15 < wall.slant < 45, 60 < wall.tilt < 120, tx.rectify(tx.sample("gravel")).slant
     (True, True, 0.0)
     """
-    picture, evidence = as_opaque(image), 0.0
+    picture, evidence = as_picture(image), 0.0
     field_of_view = view_of(image) if field_of_view is None else field_of_view
     field_of_view = check_number("field_of_view", field_of_view, 2, 140)
     focal = 0.5 / math.tan(math.radians(field_of_view) / 2)  # in longer sides
@@ -124,6 +124,9 @@ def _middle_of(box: tuple[slice, slice], shape: Shape) -> Array:
 
 def _estimated(part: Picture, middle: Array, focal: float) -> tuple[float, float, float]:
     """Slant, tilt and evidence. The part's horizon gives them for the camera's own axis."""
+    region = as_region(part).patched()
+    box = region.largest_box()
+    part, middle = region.picture[box], middle + _middle_of(box, part.shape[:2])
     longer = max(part.shape[:2])
     Region(part).check_size(least_side_for_slant(part), "estimating a slant")
     way, evidence = find_horizon(to_grey(part))

@@ -7,8 +7,9 @@ from typing import NamedTuple
 from texturist.core.arrays import Shape
 from texturist.core.errors import TexturistError
 from texturist.core.files import replacing
+from texturist.images.containers import VIDEO_SUFFIXES
 from texturist.images.entrance import for_screen
-from texturist.images.folders import VIDEO_SUFFIXES, find_images
+from texturist.images.folders import find_images
 from texturist.images.frames import frames
 from texturist.images.writing import write
 

@@ -12,9 +12,10 @@ from texturist.core.registry import Registry
 from texturist.core.threads import shared_pool
 from texturist.filters.lighting import evened
 from texturist.images.entrance import ImageLike, Images, listed
-from texturist.images.region import Region, as_region
+from texturist.images.region import Region
+from texturist.images.transparency import flattened, with_alpha
 from texturist.synthesis.result import Synthesis
-from texturist.synthesis.samples import Samples
+from texturist.synthesis.samples import Samples, as_sample
 
 # Each takes `Samples`, a shape or None, a seed, whether to tile, a `Progress` and its options.
 METHODS = Registry(
@@ -104,7 +105,7 @@ def prepared(images: Images, masks: Images | None, best_patch: bool, even_light:
     chosen: list[ImageLike | None] = [None] * len(given) if masks is None else [*listed(masks)]
     if len(chosen) != len(given):
         raise TexturistError(f"Give a mask for each of the {len(given)} samples, or none.")
-    regions = list(map(as_region, given, chosen))
+    regions = list(map(as_sample, given, chosen))
     if best_patch:
         regions = list(map(_best_patch_of, regions))
     if even_light:
@@ -115,7 +116,7 @@ def prepared(images: Images, masks: Images | None, best_patch: bool, even_light:
 def _best_patch_of(region: Region) -> Region:
     from texturist.perception.patches import best_patch
 
-    picture = region.picture if region.mask is None else np.dstack([region.picture, region.mask])
+    picture = with_alpha(flattened(region.picture), region.mask)
     mask = np.zeros(picture.shape[:2], bool)
     mask[best_patch(picture).box] = True
     return Region(region.picture, mask)

@@ -135,7 +135,9 @@ def synthesize_files(
             row = {**labels, **columns, "version": VERSION}
             jobs.append(Job(row, run, [sample, *extras.values(), *masks], folder / output))
     settings = {"shape": shape, "bits": bits, **common}
-    return run_batch(jobs, folder / TABLE_NAME, settings, progress or silent, scheduler)
+    return run_batch(
+        jobs, folder / TABLE_NAME, settings, progress or silent, scheduler, verb="synthesize"
+    )
 
 
 def method_columns(method: str, options: Mapping[str, Any]) -> Row:

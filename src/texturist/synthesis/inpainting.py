@@ -12,6 +12,7 @@ from texturist.core.progress import Progress, silent
 from texturist.core.threads import shared_pool
 from texturist.images.entrance import ImageLike, as_picture
 from texturist.images.region import Region, mask_for
+from texturist.images.transparency import alpha_of, is_pattern
 from texturist.synthesis.copying.filling import depths_of, fill
 from texturist.synthesis.copying.mending import Copy
 from texturist.synthesis.copying.source import Source
@@ -52,7 +53,7 @@ def inpaint(
     """
     picture, seed = as_picture(image), check_integer("seed", seed, 0)
     holes, advance = mask_for(picture, mask), progress or silent
-    usable = ~holes & (picture[..., 3] == 1 if picture.shape[2:] == (4,) else True)
+    usable = _usable(picture, holes)
     if holes.any() and not usable.any():
         raise TexturistError(
             "The mask leaves nothing to copy from. Make it white only in the hole."
@@ -71,6 +72,14 @@ def inpaint(
     advance(1)
     filled = as_picture(filled) if filled.shape[2:] == (4,) else filled  # it may now be opaque
     return Synthesis(filled, "inpaint", seed, None, (sheet, places))
+
+
+def _usable(picture: Picture, holes: Array) -> Array:
+    """All but the holes and what is transparent, unless that belongs to the pattern."""
+    if (alpha := alpha_of(picture)) is None:
+        return ~holes
+    surface = (alpha >= 0.5) & ~holes
+    return ~holes if surface.any() and is_pattern(surface | holes) else surface
 
 
 def _groups(holes: Array, usable: Array) -> Iterator[tuple[tuple[slice, ...], Array]]:
@@ -105,8 +114,7 @@ def _sources(
     progress: Progress,
 ) -> tuple[Array, Array]:
     """The row and the column that each pixel of the holes is to be copied from."""
-    colours = picture if picture.ndim == 2 else picture[..., :3]
-    samples = Samples([Region(colours, usable)])
+    samples = Samples([Region(picture, usable)])
     places = np.where(usable, samples.sheet.own_places(), np.where(holes, UNFILLED, OUTSIDE))
     copy = Copy(places.astype(np.int32), np.ascontiguousarray(holes), tile)
     fill(Source(samples), copy, int(2 * depths_of(holes).max()) + _CONTEXT, generator, progress)

@@ -3,15 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TypeAlias
 
 import numpy as np
 
-from texturist.core.arrays import Array, Picture, Shape
+from texturist.core.arrays import Array, Box, Picture, Shape
 from texturist.core.errors import TexturistError
-from texturist.images.region import Region
+from texturist.images.entrance import ImageLike, as_picture
+from texturist.images.region import Region, as_region
+from texturist.images.transparency import colours_of, is_pattern, surface_of, with_alpha
 
-Box: TypeAlias = tuple[slice, slice]
+_SPECK = 0.0002  # of the surface; a larger hole is copied around
 
 
 class Sheet:
@@ -61,6 +62,20 @@ class Sheet:
         return index.astype(np.int32), rows, columns
 
 
+def as_sample(image: ImageLike, mask: ImageLike | None = None) -> Region:
+    """The pixels that may be copied. The picture keeps its alpha if that is part of the texture.
+
+    So a fence keeps its gaps and tinted glass its opacity. What is clear around a shape, or in a
+    hole in it, is no texture and is left out.
+    """
+    picture = as_picture(image)
+    surface = surface_of(picture)
+    if surface is None or is_pattern(surface):
+        return Region(picture, None if mask is None else as_region(colours_of(picture), mask).mask)
+    region = as_region(picture).patched(_SPECK)
+    return as_region(with_alpha(region.picture, region.mask), mask)
+
+
 @dataclass(frozen=True, eq=False)
 class Samples:
     regions: Sequence[Region]
@@ -102,6 +117,11 @@ class Samples:
                 "Give the second as mix" if method == "ps" else "Use patches or quilt for several"
             )
             raise TexturistError(f"{method} takes one sample. {remedy}.")
-        picture = self.regions[0].rectangle()
+        region = self.regions[0]
+        if surface_of(region.picture) is not None:
+            raise TexturistError(
+                f"{method} cannot make a pattern with transparent gaps. Use patches or quilt."
+            )
+        picture = Region(colours_of(region.picture), region.mask).rectangle()
         Region(picture).check_size(least, method)
         return picture

@@ -10,8 +10,9 @@ from texturist.core.errors import check_integer, check_number
 from texturist.core.progress import Progress, silent
 from texturist.core.threads import shared_pool
 from texturist.filters.lighting import evened
-from texturist.images.entrance import ImageLike, as_opaque
+from texturist.images.entrance import ImageLike, as_picture
 from texturist.images.region import Region
+from texturist.images.transparency import flattened
 from texturist.synthesis.copying.filling import fill
 from texturist.synthesis.copying.mending import Copy
 from texturist.synthesis.copying.source import Source
@@ -49,14 +50,14 @@ def make_tileable(
     True
     """
     seed, band = check_integer("seed", seed, 0), check_number("band", band, 0.005, 0.25)
-    picture, advance = as_opaque(image), progress or silent
+    picture, advance = as_picture(image), progress or silent
     Region(picture).check_size(4 * _LEAST_BAND, "tiling")
     samples = Samples([Region(evened(picture, None) if even_light else picture)])
     places = samples.sheet.own_places()
     width = max(_LEAST_BAND, int(band * math.sqrt(places.size)))
     free = np.zeros(places.shape, bool)
     for axis in (0, 1):
-        if not _meets(samples.pictures[0].swapaxes(0, axis)):
+        if not _meets(flattened(samples.pictures[0]).swapaxes(0, axis)):
             places.swapaxes(0, axis)[[0, -1]] = UNFILLED
             free.swapaxes(0, axis)[:width] = free.swapaxes(0, axis)[-width:] = True
     if free.any():

@@ -65,9 +65,17 @@ def procedural_set(
         name = f"{number:03}_{recipe.model}.png"
         labels = {"output": name, "model": recipe.model, "seed": recipe.seed, "version": VERSION}
         output = Path(folder, name)
-        jobs.append(Job(labels | recipe.parameters, partial(work, recipe, output), (), output))
+        jobs.append(
+            Job(
+                labels | recipe.parameters,
+                partial(work, recipe, output),
+                (),
+                output,
+                [output.with_suffix(".json")],
+            )
+        )
     table = Path(folder, TABLE_NAME)
-    return run_batch(jobs, table, {"shape": shape}, part_of(advance, _CHOOSING, 1))
+    return run_batch(jobs, table, {"shape": shape}, part_of(advance, _CHOOSING, 1), verb="generate")
 
 
 def _choose(places: list[str], seed: int, progress: Progress) -> list[Recipe]:

@@ -3,8 +3,9 @@
 import numpy as np
 
 from texturist.descriptors.appearance.view import view_of
-from texturist.images.entrance import ImageLike, as_opaque
+from texturist.images.entrance import ImageLike
 from texturist.images.pixels import to_grey
+from texturist.images.region import as_rectangle
 from texturist.perception.embedding import embed
 from texturist.synthesis.family import synthesize
 
@@ -24,6 +25,6 @@ def resemblance(image: ImageLike, seed: int = 0) -> float:
     >>> tx.resemblance(tx.sample("grass")) > 0.5
     True
     """
-    view = to_grey(view_of(as_opaque(image)))
+    view = to_grey(view_of(as_rectangle(image)))
     made = synthesize(view, "ps", seed=seed, periodic=True).image
     return 1 / (1 + (float(np.linalg.norm(embed(view) - embed(made))) / _HALFWAY) ** 4)

@@ -8,7 +8,8 @@ import numpy as np
 from texturist.core.arrays import Shape
 from texturist.core.progress import Progress
 from texturist.core.registry import Option
-from texturist.images.entrance import ImageLike, as_opaque
+from texturist.images.entrance import ImageLike
+from texturist.images.region import as_filled
 from texturist.synthesis.copying.lattice import Lattice, order_of
 from texturist.synthesis.copying.layout import Taste, fitting_side, lay_blocks
 from texturist.synthesis.copying.mending import Copy, Effort, mend
@@ -107,7 +108,7 @@ class _Job:
         guide: ImageLike | None,
         guide_weight: float,
     ) -> None:
-        picture = None if guide is None else as_opaque(guide)
+        picture = None if guide is None else as_filled(guide)
         shape = samples.shape_or(shape or (None if picture is None else picture.shape[:2]))
         self.source = source = Source(samples)
         self.copy = Copy(np.full(shape, UNFILLED, np.int32), np.ones(shape, bool), tile)

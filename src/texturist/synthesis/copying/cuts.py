@@ -43,7 +43,7 @@ def mismatches(words: Array, first: Array, second: Array) -> Array:
 def inside_cuts(words: Array, block: Array, window: Array, overlap: int) -> Array:
     """Where a block is to cover a window: inside a cut along each edge that is already filled."""
     costs, taken = mismatches(words, block, window), np.ones(block.shape, bool)
-    for turn in (lambda a: a, np.fliplr, np.transpose, np.rot90):
+    for turn in (lambda a: a, np.fliplr, np.transpose, lambda a: np.flipud(a).T):
         edge = turn(window)[:, 0]
         if overlap and edge.max() >= 0 and not (edge == UNFILLED).any():
             path = cheapest_path(np.ascontiguousarray(turn(costs)[:, :overlap]))

@@ -12,6 +12,7 @@ import numpy as np
 from texturist.core.arrays import Array, Picture, Shape
 from texturist.images.entrance import shrink_to
 from texturist.images.pixels import to_grey
+from texturist.images.transparency import flattened
 from texturist.synthesis.copying.search import Blocks
 from texturist.synthesis.copying.steering import centred_planes
 
@@ -56,7 +57,7 @@ class Lattice:
 
 def stretched_to_fit(sample: Picture, tile: Shape) -> Picture:
     """Stretched and turned a little, so that its lattice has whole cycles to the tile."""
-    size, small = np.array(sample.shape[:2]), to_grey(shrink_to(sample, _SURVEYED))
+    size, small = np.array(sample.shape[:2]), to_grey(flattened(shrink_to(sample, _SURVEYED)))
     steepness = np.hypot(*np.gradient(small))  # thin lines show their period best in it
     signal = np.stack([small - small.mean(), steepness - steepness.mean()])
     found = _fundamentals(signal, _LEAST_SHARE)

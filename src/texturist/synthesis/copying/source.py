@@ -8,6 +8,7 @@ import numpy as np
 from texturist.core.arrays import Array
 from texturist.images.pixels import LUMA
 from texturist.images.region import eroded
+from texturist.images.transparency import flattened
 from texturist.synthesis.samples import Samples
 
 _SPREAD = 36  # 8-bit levels for a standard deviation of the samples, however faint they are
@@ -25,7 +26,7 @@ class Source:
 
     def __init__(self, samples: Samples) -> None:
         self.usable, self.pitch = samples.usable, samples.sheet.width
-        sheet = samples.sheet.lay(samples.pictures)
+        sheet = flattened(samples.sheet.lay(samples.pictures))
         self.channels = 4 if sheet.ndim == 3 else 2
         matrix = _CHANNELS if sheet.ndim == 3 else _CHANNELS.sum(1, keepdims=True).round(9)
         planes = cv2.transform(sheet, matrix)

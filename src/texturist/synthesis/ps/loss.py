@@ -9,8 +9,9 @@ from texturist.core.errors import TexturistError
 from texturist.descriptors.ps.devices import check_torch
 from texturist.descriptors.ps.layout import Settings
 from texturist.descriptors.ps.statistics import check_size, prepare
-from texturist.images.entrance import ImageLike, as_opaque
+from texturist.images.entrance import ImageLike
 from texturist.images.pixels import as_planes
+from texturist.images.region import as_rectangle
 from texturist.synthesis.family import METHODS
 from texturist.synthesis.ps.target import target_of
 
@@ -29,7 +30,7 @@ def ps_loss(
 
     METHODS.settings("ps", {"scales": scales, "orientations": orientations, "width": width})
     settings = Settings(scales, orientations, width)
-    planes = as_planes(prepare(as_opaque(sample), settings, False, 2048))
+    planes = as_planes(prepare(as_rectangle(sample), settings, False, 2048))
     target = target_of([planes], [1], settings, ())
     _, groups = np.unique(target.layout.groups, return_inverse=True)
     counts = np.bincount(groups, target.wanted)

@@ -15,8 +15,9 @@ from texturist.descriptors.ps.devices import Device
 from texturist.descriptors.ps.layout import Settings
 from texturist.descriptors.ps.statistics import check_size, prepare
 from texturist.filters.periodic import periodic_component
-from texturist.images.entrance import ImageLike, as_opaque
+from texturist.images.entrance import ImageLike
 from texturist.images.pixels import as_planes, with_channels
+from texturist.images.region import as_filled, as_rectangle
 from texturist.synthesis.ps.primitives import SolverPrimitives, solver_primitives
 from texturist.synthesis.ps.schedule import Job, Request, fit
 from texturist.synthesis.result import Synthesis
@@ -91,14 +92,14 @@ def request_for(
 ) -> Request:
     """Check the options, and measure the samples."""
     settings = Settings(scales, orientations, width)
-    given = [samples.single("ps"), *([] if mix is None else [as_opaque(mix)])]
+    given = [samples.single("ps"), *([] if mix is None else [as_rectangle(mix)])]
     pictures = [prepare(each, settings, grey, working_size) for each in given]
     shares = [1.0] if mix is None else [1 - mix_weight, mix_weight]
     if pictures[0].ndim != pictures[-1].ndim:
         raise TexturistError("One sample is grey and the other colour. Set grey to mix them.")
     if periodic:
         pictures = [periodic_component(each).clip(0, 1) for each in pictures]
-    first = None if start is None else as_opaque(start)
+    first = None if start is None else as_filled(start)
     shape = _output_shape(shape, pictures[0], first, settings)
     job = Job([as_planes(each) for each in pictures], shares, settings, omit, shape)
     if not job.target.wanted.any():

@@ -9,8 +9,9 @@ from texturist.core.arrays import Array
 from texturist.descriptors.ps.colour import decorrelating_basis
 from texturist.descriptors.ps.layout import MEAN, Layout, Settings
 from texturist.descriptors.ps.statistics import covariance_of, model_of, statistics_of
-from texturist.images.entrance import ImageLike, as_opaque
+from texturist.images.entrance import ImageLike
 from texturist.images.pixels import with_channels
+from texturist.images.region import as_rectangle
 
 # The optimiser takes a band with under this share of the image's variance for an empty one. Its
 # correlations are those of rounding noise, and chasing them would leave the rest unmatched.
@@ -57,7 +58,7 @@ class Target:
         Standard deviations and variances count by their relative error, and so does any other
         statistic larger than 1. The rest, mostly correlations, count by their difference.
         """
-        picture, layout = as_opaque(image), self.layout
+        picture, layout = as_rectangle(image), self.layout
         _, values = statistics_of(with_channels(picture, layout.channels), layout.settings)
         errors = (values - self.values) / self.units
         return {

@@ -17,9 +17,9 @@ from texturist.core.messages import Message
 from texturist.core.progress import Progress
 from texturist.descriptors.appearance.view import LEAST_SIDE
 from texturist.images.encoding import encoded
-from texturist.images.entrance import as_opaque, as_picture, shrink_to
+from texturist.images.entrance import as_picture, shrink_to
 from texturist.images.reading import bit_depth, shape_of
-from texturist.images.region import Region
+from texturist.images.region import Region, as_filled
 from texturist.images.writing import write
 from texturist.perception.description import describe
 from texturist.reports.boundaries import boundaries_section
@@ -103,7 +103,7 @@ def add_photo_routes(app: FastAPI, workshop: Workshop) -> None:
         photo = workshop.photos[key]
         commands = {"lines": command("boundaries", photo.name, o="boundaries.png")}
         commands["regions"] = command("segment", photo.name, o="regions.png")
-        return boundaries_section(shrink_to(as_opaque(photo.small), 720**2)) | {
+        return boundaries_section(shrink_to(as_filled(photo.small), 720**2)) | {
             "commands": commands
         }
 

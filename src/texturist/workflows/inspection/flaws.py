@@ -16,17 +16,18 @@ from texturist.core.arrays import Array, Picture, Shape
 from texturist.core.errors import TexturistError, check_number
 from texturist.core.progress import Progress, silent
 from texturist.core.threads import map_each
-from texturist.images.entrance import ImageLike, Images, as_opaque, each_image
+from texturist.images.entrance import ImageLike, Images, each_image
 from texturist.images.pixels import with_channels
-from texturist.images.region import Region
+from texturist.images.region import Region, as_region
 from texturist.workflows.inspection.lines import CELL
 from texturist.workflows.inspection.prediction import upper_limit
-from texturist.workflows.inspection.responses import STEP, corners_of, responses_at
+from texturist.workflows.inspection.responses import STEP, Responses, corners_of, responses_at
 from texturist.workflows.inspection.surface import Summary, Surface
 
 _LEAST_SIDE, _LEAST_SAMPLES = 64, 4
 _FOLDS, _WANTED_SAMPLES, _MOST_TILES = 40, 20, 4000
 _MOST_BOXES = 200
+_LEAST_SURFACE = 0.2  # the share of a tile that must be surface, to learn from it
 _LONE = 1.4  # times the next score
 
 
@@ -77,19 +78,19 @@ class Inspector:
     _area: float = field(repr=False)
 
     def __call__(self, image: ImageLike) -> Inspection:
-        picture = _checked(with_channels(as_opaque(image), self._channels))
-        shape, corners = picture.shape[:2], corners_of(picture.shape)
+        region = _region_of(image, self._channels)
+        shape, corners = region.picture.shape[:2], _corners_with_surface(region, 0)
         cells = np.zeros([max(STEP, side + CELL - 1) // CELL for side in shape], np.float32)
         with threadpool_limits(1, "blas"):  # our own threads share out the tiles
-            found = map_each(
-                lambda at: self._surface.strangeness(responses_at(picture, at)), corners
-            )
+            found = map_each(lambda at: self._surface.strangeness(_responses(region, at)), corners)
         for (top, left), own in zip(corners, found, strict=True):
             part = cells[top // CELL :, left // CELL :][: len(own), : own.shape[1]]
             np.maximum(part, own, out=part)
         # A larger image has more chances of an odd place.
-        cells /= max(1, self._threshold + self._growth * math.log(math.prod(shape) / self._area))
+        cells /= max(1, self._threshold + self._growth * math.log(region.area / self._area))
         cells = cells[: -(-shape[0] // CELL), : -(-shape[1] // CELL)]
+        if region.mask is not None:
+            cells *= _cells_with_surface(region.mask)
         return Inspection(float(cells.max()), _boxes(cells, shape), cells, shape)
 
 
@@ -118,7 +119,7 @@ def learn_surface(
     """
     rate, progress = check_number("false_alarms", false_alarms, 1e-6, 0.5), progress or silent
     images = each_image(good)
-    channels = np.atleast_3d(as_opaque(images[0])).shape[2]
+    channels = np.atleast_3d(as_region(images[0]).filled()).shape[2]
     used = images[:: 1 + len(images) // _MOST_TILES]
     done = count()
 
@@ -186,23 +187,51 @@ def _held_out_scores(samples: list[_Sample]) -> Array:
 
 def _samples_of(image: ImageLike, channels: int, images: int) -> Iterator[_Sample]:
     """One good image, or its parts if there are few. A large set gives only some tiles."""
-    picture = _checked(with_channels(as_opaque(image), channels))
+    region = _region_of(image, channels)
+    picture, mask = region.picture, region.mask
     # A part is at least a tile, unless there would be too few to learn from.
     least = STEP if images * math.prod(picture.shape[:2]) >= 8 * STEP**2 else 2 * _LEAST_SIDE
     parts = math.ceil(math.sqrt(_WANTED_SAMPLES / images)) if images < _WANTED_SAMPLES - 1 else 1
     counts = [max(1, min(parts, length // least)) for length in picture.shape[:2]]
     rows, columns = (length // n for length, n in zip(picture.shape, counts, strict=False))
     for down, across in product(*map(range, counts)):
-        part = picture[down * rows :, across * columns :][:rows, :columns]
-        corners = corners_of(part.shape)
+        box = np.s_[down * rows : (down + 1) * rows, across * columns : (across + 1) * columns]
+        part = Region(picture[box], None if mask is None else mask[box])
+        corners = _corners_with_surface(part, _LEAST_SURFACE)
         kept = corners[:: 1 + len(corners) * images * math.prod(counts) // _MOST_TILES]
-        tiles = map_each(lambda at: Summary.of(responses_at(part, at)), kept)  # noqa: B023
-        yield _Sample(tiles, rows * columns * len(kept) / len(corners))
+        tiles = map_each(lambda at: Summary.of(_responses(part, at)), kept)  # noqa: B023
+        if tiles:
+            yield _Sample(tiles, part.area * len(kept) / len(corners))
 
 
-def _checked(picture: Picture) -> Picture:
-    Region(picture).check_size(_LEAST_SIDE, "inspection")
-    return picture
+def _region_of(image: ImageLike, channels: int) -> Region:
+    """With what is transparent filled in, so that its rim does not look like a flaw."""
+    region = as_region(image)
+    region.check_size(_LEAST_SIDE, "inspection")
+    return Region(with_channels(region.filled(), channels), region.mask)
+
+
+def _corners_with_surface(region: Region, share: float) -> list[tuple[int, int]]:
+    corners, mask = corners_of(region.picture.shape), region.mask
+    return [
+        (y, x)
+        for y, x in corners
+        if mask is None or mask[y : y + STEP, x : x + STEP].mean() > share
+    ]
+
+
+def _responses(region: Region, corner: tuple[int, int]) -> Responses:
+    """Of one tile. Cells without surface get the least response that the tile has."""
+    found = responses_at(region.picture, corner)
+    if region.mask is not None:
+        counted = _cells_with_surface(region.mask[corner[0] :, corner[1] :][:STEP, :STEP])
+        found.maps[:, ~counted] = found.maps.min((1, 2))[:, None]
+    return found
+
+
+def _cells_with_surface(mask: Array) -> Array:
+    padded = np.pad(mask, [(0, -side % CELL) for side in mask.shape])
+    return np.asarray(padded.reshape(len(padded) // CELL, CELL, -1, CELL).any((1, 3)))
 
 
 def _boxes(cells: Array, shape: Shape) -> list[Box]:

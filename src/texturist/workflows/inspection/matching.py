@@ -15,8 +15,9 @@ from texturist.core.threads import map_each
 from texturist.descriptors.appearance.descriptor import appearance_of
 from texturist.descriptors.appearance.detail import CLOSE_SIDE
 from texturist.images.colour import ciede2000, from_linear, to_lab, to_linear
-from texturist.images.entrance import ImageLike, Images, as_opaque, covering, each_image
+from texturist.images.entrance import ImageLike, Images, covering, each_image
 from texturist.images.pixels import LUMA, with_channels
+from texturist.images.region import as_rectangle
 from texturist.perception.comparison import turn_between, turn_words
 from texturist.perception.embedding import SCALE_UNIT, Aspects
 from texturist.perception.material import MaterialRatings
@@ -107,11 +108,11 @@ class Standard:
         self._rate = check_number("false_alarms", false_alarms, 1e-6, 0.5) / 2  # for each test
         self._delta_e = None if delta_e is None else check_number("delta_e", delta_e, 0, 100)
         self._aspects = Aspects(direction=not any_direction)
-        self._sides = map_each(lambda image: min(as_opaque(image).shape[:2]), self._images)
+        self._sides = map_each(lambda image: min(as_rectangle(image).shape[:2]), self._images)
         self._looks = lru_cache(8)(self._approved_looks)
 
     def __call__(self, image: ImageLike, shot: Shot | None = None) -> Match:
-        picture, shot = as_opaque(image), shot or Shot()
+        picture, shot = as_rectangle(image), shot or Shot()
         shots, sides = [*self._shots, shot], [*self._sides, min(picture.shape[:2])]
         for reading in ("grey_card", "pixels_per_mm"):
             if len({getattr(each, reading) is None for each in shots}) > 1:
@@ -141,7 +142,9 @@ class Standard:
 
     def _approved_looks(self, window: float, pixels: int) -> list[_Look]:
         pairs = list(zip(self._images, self._shots, strict=True))
-        return map_each(lambda pair: self._look(as_opaque(pair[0]), pair[1], window, pixels), pairs)
+        return map_each(
+            lambda pair: self._look(as_rectangle(pair[0]), pair[1], window, pixels), pairs
+        )
 
     def _look(self, picture: Picture, shot: Shot, window: float, pixels: int) -> _Look:
         light, gains = to_linear(with_channels(picture, 3)), shot.gains(_GREY)

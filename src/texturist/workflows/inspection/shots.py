@@ -13,8 +13,9 @@ from texturist.core.cells import read_cells
 from texturist.core.errors import TexturistError, check_number
 from texturist.core.files import PathLike
 from texturist.images.colour import to_linear
-from texturist.images.entrance import ImageLike, as_opaque
+from texturist.images.entrance import ImageLike
 from texturist.images.pixels import as_rgb
+from texturist.images.region import as_rectangle
 from texturist.psychometrics.names import column_for, counterparts, plain
 
 
@@ -79,7 +80,7 @@ def _card_levels(card: object) -> tuple[float, ...]:
     if isinstance(card, str) and re.fullmatch(r"\s*\d+(\.\d+)?([\s,;]+\d+(\.\d+)?)*\s*", card):
         card = [float(part) for part in re.findall(r"[\d.]+", card)]
     if isinstance(card, str | Path):
-        card = (255 * np.median(as_rgb(as_opaque(card))[::4, ::4], (0, 1))).tolist()
+        card = (255 * np.median(as_rgb(as_rectangle(card))[::4, ::4], (0, 1))).tolist()
     levels = np.ravel(np.asarray(card, object)).tolist()
     if len(levels) not in (1, 3):
         raise TexturistError("A grey card's reading is one level, or three: red, green and blue.")

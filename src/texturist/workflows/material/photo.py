@@ -5,17 +5,18 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from texturist.core.arrays import Picture, Shape
+from texturist.core.arrays import Box, Picture, Shape
 from texturist.core.errors import check_number
 from texturist.core.limits import check_pixels, check_shape
 from texturist.core.progress import Progress, part_of, silent
 from texturist.filters.lighting import evened
 from texturist.filters.periodic import periodic_component
 from texturist.images.colour import to_linear
-from texturist.images.entrance import ImageLike, as_opaque, covering, shrink_to
+from texturist.images.entrance import ImageLike, covering, shrink_to
 from texturist.images.heights import normalise, unit_of
 from texturist.images.pixels import as_rgb, to_grey
-from texturist.images.region import Region
+from texturist.images.region import as_filled
+from texturist.images.transparency import alpha_of, surface_of, with_alpha
 from texturist.perception.patches import best_patch
 from texturist.perception.texturality import texturality
 from texturist.rendering.maps import MaterialMaps, material_maps
@@ -23,6 +24,7 @@ from texturist.rendering.relief import as_relief
 from texturist.segmentation import rectification
 from texturist.synthesis.copying.lattice import stretched_to_fit
 from texturist.synthesis.family import MAX_PIXELS, synthesize
+from texturist.synthesis.samples import as_sample
 from texturist.workflows.material.shading import Light, light_in, relief_from
 
 _LEAST_SIDE = 96
@@ -36,7 +38,7 @@ class Material:
     maps: MaterialMaps
     sample: Picture = field(repr=False)
     """The part of the photo that was used, frontal and evenly lit."""
-    box: tuple[slice, slice]
+    box: Box
     slant: float
     light: Light
 
@@ -88,9 +90,11 @@ def make_material(
     coverage = check_number("coverage", coverage, 0.1, 1000)
     light = None if light is None else check_number("light", light, -360, 360)
     material_maps(np.eye(4), depth=depth, roughness=roughness)  # checks them now
-    picture = as_opaque(photo)
-    Region(picture).check_size(_LEAST_SIDE, "a material")
-    box = _textured_part(picture) if pick else _whole(picture)
+    region = as_sample(photo).patched()
+    region.check_size(_LEAST_SIDE, "a material")
+    picture, box = region.picture, region.largest_box()
+    if pick and surface_of(picture) is None:
+        box = _textured_part(picture, box)
     sample, found = picture[box], 0.0
     progress(0.1)
     can_estimate = min(sample.shape[:2]) >= rectification.least_side_for_slant(sample)
@@ -111,31 +115,29 @@ def make_material(
         ).image
     else:
         tile = covering(sample, size)
-    source = light_in(to_grey(sample)) if light is None else Light(light, 1)
+    source = light_in(to_grey(as_filled(sample))) if light is None else Light(light, 1)
     maps = _maps_of(tile, grow or as_relief(tile, 0, None).tiles, source, depth, roughness)
     progress(1)
     return Material(maps, sample, box, found, source)
 
 
-def _textured_part(picture: Picture) -> tuple[slice, slice]:
-    """Lenient to the whole photo, as its slant and uneven light are yet to be undone."""
-    patch = best_patch(picture)
+def _textured_part(photo: Picture, box: Box) -> Box:
+    """Lenient to the whole box, as its slant and uneven light are yet to be undone."""
+    patch = best_patch(picture := photo[box])
     spans = min(patch.image.shape[:2]) >= 0.99 * min(picture.shape[:2])
-    return (
-        _whole(picture)
-        if spans and texturality(picture) >= min(0.9, patch.texturality)
-        else patch.box
+    if spans and texturality(picture) >= min(0.9, patch.texturality):
+        return box
+    down, across = (
+        slice(outer.start + inner.start, outer.start + inner.stop)
+        for outer, inner in zip(box, patch.box, strict=True)
     )
-
-
-def _whole(picture: Picture) -> tuple[slice, slice]:
-    return slice(0, len(picture)), slice(0, picture.shape[1])
+    return down, across
 
 
 def _maps_of(
     tile: Picture, wraps: bool, source: Light, depth: float | None, roughness: float | None
 ) -> MaterialMaps:
-    grey = to_grey(tile)
+    grey = to_grey(colours := as_filled(tile))
     heights = relief_from(to_linear(grey if wraps else periodic_component(grey).clip(0, 1)), source)
     low, high = np.quantile(heights[::3, ::3], [0.0005, 0.9995])
     height = normalise(heights.clip(low, high).astype(np.float32, copy=False))
@@ -143,5 +145,5 @@ def _maps_of(
         depth = min(float(high - low) / unit_of(height.shape), as_relief(height, None, wraps).depth)
     maps = material_maps(height, depth=depth, roughness=roughness, tile=wraps)
     gain = ((grey.mean() + 0.05) / (grey + 0.05)) ** np.float32(_UNSHADED * source.directness)
-    albedo = as_rgb(tile) * gain[..., None]
-    return replace(maps, albedo=albedo.clip(0, 1, out=albedo))
+    albedo = as_rgb(colours) * gain[..., None]
+    return replace(maps, albedo=with_alpha(albedo.clip(0, 1, out=albedo), alpha_of(tile)))

@@ -20,10 +20,11 @@ from texturist.core.seeds import derive_seed
 from texturist.descriptors.ps.layout import Settings
 from texturist.descriptors.ps.statistics import check_size
 from texturist.images.colour import to_linear
-from texturist.images.entrance import as_opaque, for_screen
+from texturist.images.entrance import for_screen
 from texturist.images.folders import images_for, unique_stems
 from texturist.images.pixels import as_planes
 from texturist.images.reading import read
+from texturist.images.region import as_rectangle
 from texturist.images.writing import check_format, write
 from texturist.synthesis.family import prepared
 from texturist.synthesis.ps.batches import Ahead
@@ -121,7 +122,9 @@ def make_stimuli(
             jobs.append(Job(labels, work, [source], output))
     curve = [display.white, *display.levels[:: len(display.levels) // 256].tolist()]
     settings = vars(maker) | options | {"display": curve, "levels": levels}
-    batch = run_batch(jobs, folder / TABLE_NAME, settings, progress or silent, keep_earlier=False)
+    batch = run_batch(
+        jobs, folder / TABLE_NAME, settings, progress or silent, keep_earlier=False, verb="stimuli"
+    )
     if (worst := max(row.get("clipped", 0) for row in batch.rows)) > 10 * CLIPPED:
         message = "Up to %.1f%% of a file's pixels are black or white. Consider a lower contrast."
         logging.getLogger("texturist").warning(message, 100 * worst)
@@ -137,7 +140,7 @@ class _Maker:
     seed: int
 
     def light_of(self, source: Path) -> Array:
-        light = for_screen(to_linear(as_opaque(source)), self.shape).astype(float)
+        light = for_screen(to_linear(as_rectangle(source)), self.shape).astype(float)
         check_size("The image", light.shape[:2], Settings())
         return light if self.colour else luminance(light)
 

@@ -1,4 +1,4 @@
-"""The largest rectangle without a transparent pixel, for methods that cannot mask."""
+"""The largest rectangle inside a mask, for methods that cannot mask."""
 
 import numpy as np
 
