@@ -1,16 +1,19 @@
 """Tables as spreadsheets save them."""
 
+import re
 from pathlib import Path
 
 import numpy as np
+import openpyxl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from texturist import TexturistError
 from texturist.core.tables import write_table
-from texturist.psychometrics.names import counterparts
-from texturist.psychometrics.rating_files import read_labels, read_ratings
+from texturist.psychometrics.label_files import read_labels
+from texturist.psychometrics.names import counterparts, folded
+from texturist.psychometrics.rating_files import read_ratings
 from texturist.psychometrics.similarity import pool_similarity
 from texturist.psychometrics.similarity_files import read_similarity
 from texturist.studies.analysis.judgments import mean_ratings
@@ -23,6 +26,8 @@ PAIRS = "a,b,0.5\na,c,0.2\na,d,0\nb,c,0.4\nb,d,0.1\nc,d,0.9\n"
 SAVED = {
     "clean": lambda text: text,
     "windows": lambda text: "\ufeff" + text.replace("\n", "\r\n"),
+    "unicode text": lambda text: text.replace(",", "\t").encode("utf-16"),
+    "workbook": lambda text: [line.split(",") for line in text.splitlines()],
     "old mac": lambda text: text.replace("\n", "\r"),
     "german": lambda text: text.replace(",", ";").replace(".", ","),
     "sep line": lambda text: "sep=;\n" + text.replace(",", ";"),
@@ -36,7 +41,22 @@ SAVED = {
 }
 
 
+def workbook(**sheets):
+    def typed(cell):
+        return float(cell) if re.fullmatch(r"-?[\d.]+", cell) else cell or None
+
+    book = openpyxl.Workbook(write_only=True)
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(list(map(typed, row)))
+    book.save("table.xlsx")
+    return "table.xlsx"
+
+
 def file(text):
+    if isinstance(text, list):
+        return workbook(Data=text, Empty=[])
     Path("table.csv").write_bytes(text.encode() if isinstance(text, str) else text)
     return "table.csv"
 
@@ -125,9 +145,8 @@ def test_labels(text, index):
         (read_ratings, WIDE.replace("3,4", "3,5,4"), "line 3: this row has more cells"),
         (read_ratings, WIDE.replace("coarse", "Rough"), "two columns have one name"),
         (read_ratings, WIDE.replace("ash", ""), "line 3: this row's stimulus is empty"),
-        (read_ratings, WIDE.replace("oak", "chêne").encode("cp1252"), "CSV UTF-8"),
         (read_ratings, WIDE.encode("utf-16-le"), "CSV UTF-8"),
-        (read_ratings, WIDE + '"cut', "cannot be read as CSV"),
+        (read_ratings, WIDE + '"cut', "cannot be read as a table"),
         (read_ratings, "", "no table"),
         (read_similarity, BARE.replace("1,", "0,").replace(",1\n", ",0\n"), "--distances"),
         (read_similarity, BARE.partition("\n")[2], "3 rows but 4 columns"),
@@ -155,3 +174,35 @@ def test_our_own_tables_are_read_back(names):
     write_table("own.csv", [{"stimulus": name, "=rough": n} for n, name in enumerate(names)])
     assert Path("own.csv").read_text("utf-8").startswith("stimulus,'=rough")
     assert list(mean_ratings(read_ratings("own.csv"))["=rough"].index) == names
+
+
+@given(
+    st.lists(st.text("aéêöß€œµ²", min_size=1, max_size=5), min_size=2, unique_by=folded),
+    st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "cp1252"]),
+)
+def test_names_survive_every_encoding(names, encoding):
+    # With a letter between the accents, no text in Windows-1252 is valid UTF-8 as well.
+    names = ["x".join(name) for name in names]
+    text = "stimulus,rough\n" + "".join(f"{name},{n}\n" for n, name in enumerate(names))
+    assert list(read_ratings(file(text.encode(encoding)))["stimulus"]) == names
+
+
+def test_one_of_several_sheets_must_be_named():
+    path = workbook(
+        Pilot=[["image", "rough"], ["oak", "1"]], Main=[["image", "rough"], ["oak", "7"]]
+    )
+    with pytest.raises(TexturistError, match=r"sheets Pilot, Main.*table.xlsx#Pilot"):
+        read_ratings(path)
+    assert list(read_ratings(f"{path}#main")["rating"]) == [7]
+    Path(path).write_bytes(Path(path).read_bytes()[:999])
+    with pytest.raises(TexturistError, match="cannot be read as a table"):
+        read_ratings(path)
+
+
+def test_a_merged_cell_holds_for_each_of_its_rows():
+    book = openpyxl.Workbook()
+    for row in [("sub", "image", "rough"), ("A", "oak", 1), (None, "ash", 2), ("B", "oak", 3)]:
+        book.active.append(row)
+    book.active.merge_cells("A2:A3")
+    book.save("merged.xlsx")
+    assert list(read_ratings("merged.xlsx")["participant"]) == ["A", "A", "B"]

@@ -8,17 +8,34 @@ import typer
 
 from texturist.cli.options import Json, output_option
 from texturist.cli.terminal import report_written, say, working
+from texturist.core.errors import TexturistError
 from texturist.core.files import check_output
+from texturist.core.registry import split_names
 
 
-def _file(text: str) -> Any:
-    return typer.Option(metavar="FILE.csv", help=text)
+def _tables(text: str) -> Any:
+    return typer.Option(metavar="TABLE", help=text)
 
 
+Tables = list[Path] | None
 AnyStudy = Annotated[
     Path | None, typer.Argument(metavar="[STUDY]", help="A study's folder; or give files.")
 ]
-Ratings = Annotated[Path | None, _file("Ratings, long or wide.")]
+Ratings = Annotated[
+    Tables, _tables("CSV, .xlsx, or PsychoPy's or jsPsych's data. Repeat it, or give a folder.")
+]
+Columns = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--column",
+        metavar="ROLE=HEADER,...",
+        help="Name a column's role: participant, stimulus, scale, rating, condition, first, "
+        "second, similarity, distance, group, label, statistic or ignore.",
+    ),
+]
+Where = Annotated[
+    list[str] | None, typer.Option(metavar="HEADER=VALUE,...", help="Use only these rows.")
+]
 Exclude = Annotated[
     list[str] | None, typer.Option(metavar="PARTICIPANT,...", help="Leave these out.")
 ]
@@ -27,17 +44,23 @@ Exclude = Annotated[
 def analyze(
     output: Annotated[Path, output_option("PAGE.html", "The report; tables go into PAGE_tables.")],
     study: AnyStudy = None,
-    similarity: Annotated[Path | None, _file("A matrix, pairs, or people's groups.")] = None,
+    similarity: Annotated[Tables, _tables("A matrix, pairs, or people's groups.")] = None,
     ratings: Ratings = None,
-    labels: Annotated[Path | None, _file("Each stimulus's model or category.")] = None,
+    labels: Annotated[Tables, _tables("Each stimulus's model or category.")] = None,
     images: Annotated[
         list[Path] | None, typer.Option(metavar="FOLDER", help="The stimuli. Repeat for each view.")
     ] = None,
-    statistics: Annotated[Path | None, _file("Your own, in place of the eleven.")] = None,
-    test_ratings: Annotated[Path | None, _file("A second set, to test regressions on.")] = None,
+    statistics: Annotated[Tables, _tables("Your own, in place of the eleven.")] = None,
+    test_ratings: Annotated[Tables, _tables("A second set, to test regressions on.")] = None,
+    columns: Columns = None,
+    where: Where = None,
     distances: Annotated[
         bool, typer.Option("--distances", help="--similarity holds distances.")
     ] = False,
+    judgment_range: Annotated[
+        str | None,
+        typer.Option(metavar="LOW,HIGH", help="The answers offered for texture and resemblance."),
+    ] = None,
     exclude: Exclude = None,
     min_agreement: Annotated[
         float | None, typer.Option(metavar="R", help="Leave out those who agree less.")
@@ -49,7 +72,7 @@ def analyze(
     ] = 0.36,
     json: Json = False,
 ) -> None:
-    """Analyse a study or CSV files, and write a report."""
+    """Analyse a study or your own tables, and write a report."""
     from texturist.reports.study.page import study_report
     from texturist.reports.writing import check_page
     from texturist.studies.analysis.whole import analyze
@@ -64,7 +87,10 @@ def analyze(
             images=images,
             statistics=statistics,
             test_ratings=test_ratings,
+            columns=_settings("--column", columns),
+            where=_settings("--where", where),
             distances=distances,
+            judgment_range=_range(judgment_range),
             exclude=",".join(exclude or []),
             min_agreement=min_agreement,
             neighbours=neighbours,
@@ -84,6 +110,8 @@ def fit(
     study: AnyStudy = None,
     ratings: Ratings = None,
     images: Annotated[Path | None, typer.Option(metavar="FOLDER", help="The stimuli.")] = None,
+    columns: Columns = None,
+    where: Where = None,
     exclude: Exclude = None,
     json: Json = False,
 ) -> None:
@@ -91,11 +119,16 @@ def fit(
     from texturist.perception.custom import check_model_name
     from texturist.studies.fitting import fit_ratings
 
-    check_output(check_model_name(output), [ratings])
+    check_output(check_model_name(output), ratings or [])
     with working("Fitting") as progress:
-        left_out = ",".join(exclude or [])
         model = fit_ratings(
-            study, ratings=ratings, images=images, exclude=left_out, progress=progress
+            study,
+            ratings=ratings,
+            images=images,
+            columns=_settings("--column", columns),
+            where=_settings("--where", where),
+            exclude=",".join(exclude or []),
+            progress=progress,
         )
     model.save(output)
     if not json:
@@ -103,3 +136,21 @@ def fit(
         for scale, score in model.scores.items():
             print(f"  {scale:22}{score['r'] or 0:6.2f}{score['error']:9.3g}")
     report_written([output], json, {"scores": model.scores}, "")
+
+
+def _settings(flag: str, given: list[str] | None) -> dict[str, list[str]]:
+    """Options such as rating=rough,glossy, by the name before the equals sign."""
+    settings: dict[str, list[str]] = {}
+    for text in given or []:
+        name, _, values = text.partition("=")
+        if not (name.strip() and split_names(values)):
+            raise TexturistError(f"{flag} takes a name, = and a value, not {text!r}.")
+        settings.setdefault(name.strip(), []).extend(split_names(values))
+    return settings
+
+
+def _range(text: str | None) -> list[float] | None:
+    try:
+        return None if text is None else list(map(float, text.split(",")))
+    except ValueError as error:
+        raise TexturistError(f"--judgment-range takes LOW,HIGH, not {text!r}.") from error

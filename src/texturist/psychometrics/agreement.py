@@ -80,6 +80,12 @@ def repeated_measures_anova(ratings: Array) -> Anova:
 
 
 def agreement_with_others(own: Array, totals: Array, counts: Array) -> float:
-    """How one person's judgments correlate with the mean of the others', given everyone's sums."""
+    """How one person's judgments correlate with the mean of the others', given everyone's sums.
+
+    It is 0 for someone who gives one answer to stimuli that the others tell apart.
+    """
     shared = ~np.isnan(own) & (counts > 1)
-    return pearson(own[shared], (totals[shared] - own[shared]) / (counts[shared] - 1))
+    others = (totals[shared] - own[shared]) / (counts[shared] - 1)
+    if len(others) > 2 and np.ptp(own[shared]) == 0 and np.ptp(others) > 1e-9:
+        return 0.0
+    return pearson(own[shared], others)

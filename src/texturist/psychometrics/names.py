@@ -5,51 +5,63 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from texturist.core.cells import Cells
 from texturist.core.errors import TexturistError
 
-# In order of preference. Headers are compared in lower case, without spaces or a last "id".
-_ROLES = {
-    "participant": "participant subject subj observer rater worker respondent judge user",
-    "stimulus": "stimulus stim file filename image img output item sample material video name "
-    "texture picture id no number index",
+# The headers that name each role, in order of preference, in the form that `plain` gives them.
+_HEADERS = {
+    "participant": "participant subject subj sub observer rater worker respondent judge user "
+    "prolificp pid",
+    "stimulus": "stimulus stim file filename image img output item sample material video texture "
+    "picture",
+    "identifier": "name id no number index",
     "scale": "scale attribute feature dimension question variable property task",
-    "rating": "rating response score value answer judgment judgement",
+    "rating": "rating response resp answer judgment judgement",
+    "value": "score value",
+    "condition": "condition cond",
     "group": "group pile cluster",
     "merged": "merged",
     "label": "model label category class family",
-    "practice": "practice",
+    "practice": "practice ispractice",
     "milliseconds": "milliseconds ms",
 }
 _BOOKKEEPING = re.compile(
-    r"trial|block|repeat|order|session|task|seed|age|date|timestamp|received|shown.*|original"
+    r"trial|block|repeat|repetition|order|session|task|seed|age|sex|gender|date|timestamp"
     r"|rt(ms|s)?|(response|reaction)?time(ms|s)?"
 )
-_ENDING = re.compile(r"\.(png|jpe?g|tiff?|bmp|gif|webp|tga|p[gpn]m|mp4|m4v|mov|webm|avi|mkv)$")
+MEDIA_ENDING = r"\.(?:png|jpe?g|tiff?|bmp|gif|webp|tga|p[gpn]m|mp4|m4v|mov|webm|avi|mkv)"
+_ENDING = re.compile(MEDIA_ENDING + "$")
 
 
 def folded(name: str) -> str:
     """Without case, and with one form for each letter: a Mac stores é as two characters."""
-    return unicodedata.normalize("NFKC", name).casefold()
+    return unicodedata.normalize("NFKC", name).casefold().replace("\\", "/")
 
 
 def plain(header: str) -> str:
-    return re.sub(r"(?<=.{3})(id|name|code)$", "", re.sub(r"[\W_]", "", folded(header)))
+    """Without case, spaces, marks, or a last word such as "id": "Subject ID" is "subject"."""
+    letters = re.sub(r"[\W_]", "", folded(header))
+    return re.sub(r"(?<=.{3})(id|name|code|nr|no|num|number|index)$", "", letters)
 
 
-def column_for(role: str, cells: Cells, taken: Iterable[int | None] = ()) -> int | None:
-    """The column whose header names this role, if there is one."""
-    headers = {plain(h): c for c, h in reversed(list(enumerate(cells.text[0]))) if c not in taken}
-    return next((headers[name] for name in _ROLES[role].split() if name in headers), None)
+def headers_for(role: str, headers: Iterable[str]) -> list[str]:
+    """Those of the headers that name this role, the best first."""
+    names = _HEADERS[role].split()
+    return sorted((h for h in headers if plain(h) in names), key=lambda h: names.index(plain(h)))
 
 
 def is_bookkeeping(header: str) -> bool:
+    """Whether a header names a count of trials, a time or a participant's particulars."""
     return bool(_BOOKKEEPING.fullmatch(plain(header)))
+
+
+def is_media(name: str) -> bool:
+    """Whether a name is that of an image or a video file."""
+    return bool(_ENDING.search(name.lower()))
 
 
 def key_of(name: str) -> str:
     """A stimulus's name without its case, its image ending or a number's leading zeros."""
-    key = _ENDING.sub("", folded(name).replace("\\", "/"))
+    key = _ENDING.sub("", folded(name))
     return re.sub(r"^0*(\d+)(\.0+)?$", r"\1", key)
 
 

@@ -1,137 +1,266 @@
-"""Ratings, statistics and labels from anyone's CSV files."""
+"""Ratings and statistics from anyone's tables."""
 
-import logging
+import re
 
 import numpy as np
 import pandas as pd
 
 from texturist.core.arrays import Array
-from texturist.core.cells import Cells, read_cells
-from texturist.core.files import PathLike
-from texturist.psychometrics.names import column_for, is_bookkeeping, one_spelling
+from texturist.core.cells import Cells
+from texturist.psychometrics.choices import Choices
+from texturist.psychometrics.design import (
+    check_conditions,
+    codes_of,
+    count_of,
+    doubts_about_scales,
+    varies_within,
+)
+from texturist.psychometrics.exports import STUDY
+from texturist.psychometrics.names import folded, headers_for, is_media, plain
+from texturist.psychometrics.stimulus_columns import no_stimulus, take_stimulus
+from texturist.psychometrics.table import Sources, Table, listed, option, read_grids, with_header
 
-_ANSWERS = {"yes": 1, "y": 1, "true": 1, "no": 0, "n": 0, "false": 0}
-_BODY = slice(1, None)
+STUDY_RECORDS = ("shown_whole", "kind", "lowest", "highest")
+"""The columns of a study's own ratings that the analysis uses, besides the usual ones."""
+
+_NUMBERED = re.compile(r"(\D*?)[\W_]*\d+")
 
 
-def read_ratings(path: PathLike) -> pd.DataFrame:
-    """One row a judgment: `participant`, `stimulus`, `scale` and `rating`.
+def read_ratings(
+    sources: Sources, choices: Choices | None = None, kind: str = "ratings"
+) -> pd.DataFrame:
+    """Read ratings, or statistics, into one row for each judgment.
 
-    The file may be long, with a column that names the scale, or wide, with a column for each scale
-    or for each stimulus. Without participants, that column is empty. Without names, stimuli are
-    numbered from 1, and `attrs["named"]` is False. Practice trials and empty cells are left out.
+    Parameters
+    ----------
+    sources : path or list of paths
+        A table, or a folder or a list with a table for each participant. A table may have a row
+        for each rating, or a column for each scale, stimulus or participant. It may also be a data
+        file of PsychoPy or jsPsych.
+    choices : Choices, optional
+        The roles that the user gave to columns, and the rows that they chose.
+    kind : {"ratings", "test_ratings", "statistics"}, default "ratings"
+        Statistics may have any range, so their columns are not doubted as ratings' are.
+
+    Returns
+    -------
+    DataFrame
+        The columns `participant` (perhaps empty), `stimulus`, `scale` and `rating`, without
+        practice trials and empty cells. `attrs["notes"]` says how the table was read. If stimuli
+        have no names they are numbered from 1, and `attrs["named"]` is False.
+
+    Examples
+    --------
+    >>> from pathlib import Path
+    >>> lines = ["ID,image,rough", "1,oak,3", "1,ash,7", "2,oak,4", "2,ash,8"]
+    >>> _ = Path("r.csv").write_text("\\n".join(lines))
+    >>> read_ratings("r.csv").attrs["notes"]
+    ['Read r.csv: stimulus = image; participant = ID; rating = rough.']
     """
-    cells = _with_header(read_cells(path))
-    who, timing = column_for("participant", cells), column_for("milliseconds", cells)
-    practice = column_for("practice", cells)
-    if practice is not None:
-        cells = cells[np.flatnonzero(_answers(cells[:, [practice]]).values[:, 0] != 1), :]
-    scale = column_for("scale", cells)
-    scale = scale if scale is not None and cells.is_word[1:, scale].any() else None
-    what = _stimulus_column(cells, [who, scale])
-    is_long = scale is not None and what is not None
-    rated = _rated_columns(cells, [who, scale, what, timing, practice], is_long)
-    values = _answers(cells[_BODY, rated]).numbers()
-    rows, columns = np.nonzero(~np.isnan(values))
-    headers = cells.text[0, rated][columns]
-
-    def column(place: int) -> Array:
-        for row in rows[cells.text[1:, place][rows] == ""][:1]:
-            raise cells.error(f"this row's {cells.text[0, place] or 'name'} is empty.", row + 1)
-        return np.array(one_spelling(cells.text[1:, place]), object)[rows]
-
-    across = what is None and (who is not None or scale is not None)  # a column for each stimulus
-    stimuli = headers if across else (rows + 1).astype(str) if what is None else column(what)
-    frame = pd.DataFrame(
-        {
-            "participant": "" if who is None else column(who),
-            "stimulus": stimuli,
-            "scale": column(scale) if scale is not None else "rating" if across else headers,
-            "rating": values[rows, columns],
-        }
-    )
-    if frame.empty:
-        raise cells.error("it has no ratings. Give it a column of numbers.")
-    if timing is not None:
-        frame["milliseconds"] = cells.values[1:, timing][rows]
-    frame.attrs["named"] = across or what is not None
+    table = Table([_headed(cells, choices) for cells in read_grids(sources)], kind, choices)
+    role = "statistic" if kind == "statistics" else "rating"
+    table.take_participant()
+    table.take("milliseconds")
+    table.take("condition")
+    keep_answered(table, role)
+    is_long = table.take("scale", table.is_text) is not None
+    if not table.layout.answers or role not in table.roles:
+        if is_long or role == "rating":
+            table.take(role, table.is_numeric, "rating")
+        if is_long:
+            table.take(role, table.is_numeric, "value")
+    what = take_stimulus(table)
+    if what and table.layout.answers:
+        keep_with_stimulus(table, role, what)
+    if what:
+        _take_numbered_participant(table, what)
+    headed = _take_rated(table, role, what)
+    frame = _long_form(table, role, what, headed)
+    frame.attrs |= {"named": what is not None or headed == "stimulus", "notes": table.report()}
     return frame
 
 
-def read_labels(path: PathLike) -> "pd.Series[str]":
-    """Each stimulus's model or category, from two columns, or from one in the stimuli's order."""
-    cells = read_cells(path)
-    label = column_for("label", cells)
-    what = column_for("stimulus", cells, [label])
-    start, width = int(label is not None or what is not None), cells.text.shape[1]
-    if width > 2 and label is None:
-        raise cells.error("no column is headed 'model', 'label' or 'category'. Head one so.")
-    label = (0 if what == 1 else width - 1) if label is None else label
-    what = int(label == 0) if what is None and width > 1 else what
-    labels = pd.Series(one_spelling(cells.text[start:, label]))
-    named = width > 1
-    labels.index = pd.Index(cells.text[start:, what] if named else (labels.index + 1).astype(str))
-    if (clash := labels.groupby(level=0).nunique() > 1).any():
-        raise cells.error(f"{clash.idxmax()!r} has two labels. Keep one.")
-    labels = labels[~labels.index.duplicated() & (labels != "")]
-    labels.attrs["named"] = named
-    return labels
+def keep_answered(table: Table, role: str) -> None:
+    """In a program's data file, take the answers that are numbers, and the rows that have any."""
+    if table.layout.program in ("", STUDY):
+        return
+    answers = [h for h in table.layout.answers if h not in table.roles.get("ignore", ())]
+    taken = {header for own in table.roles.values() for header in own}
+    numeric = [h for h in answers if h not in taken and not np.isnan(table.parse(h)[0]).all()]
+    own = list(filter(table.is_numeric, headers_for("rating", table.free)))
+    # The experimenter's code may have saved the answers, where a component only ends the session.
+    if own and (not numeric or table.has_any(own[:1]).sum() > 2 * table.has_any(numeric).sum()):
+        numeric = own[:1]
+    if not (headers := table.roles.get(role) or numeric):
+        raise _no_numbers(table, role, answers)
+    table.roles[role] = headers
+    table.keep(table.has_any(headers))
 
 
-def _with_header(cells: Cells) -> Cells:
+def keep_with_stimulus(table: Table, role: str, *stimuli: str) -> None:
+    """Leave out a program's other screens, such as consent, and the answers that only they have."""
+    shown = np.all([table.has_any([header]) for header in stimuli], axis=0)
+    table.keep(shown, "with an answer but no stimulus")
+    if not (headers := list(filter(table.is_numeric, table.roles[role]))):
+        raise _no_numbers(table, role, table.roles[role])
+    table.roles[role] = headers
+    table.keep(table.has_any(headers))
+    if (
+        table.layout.program == "jsPsych"
+        and table.frame["trial_type"].str.contains("button|likert").any()
+    ):
+        table.notes.append("jsPsych counts buttons and Likert points from 0.")
+
+
+def _no_numbers(table: Table, role: str, answers: list[str]) -> Exception:
+    words = [word for h in answers for word in table.frame[h].unique() if word]
+    found = f"its answers are words, such as {listed(words[:3])}" if words else "it has no answers"
+    others = listed(filter(table.is_numeric, table.free)) or "none"
+    return table.unclear(
+        f"{found}. Recode them as numbers, or name a column with {option(role, 'HEADER')}. "
+        f"The other columns of numbers are: {others}."
+    )
+
+
+def _headed(cells: Cells, choices: Choices | None) -> Cells:
     """A table whose first row is like the others gets "scale 1", "scale 2" and so on above it."""
-    words, usual = cells.is_word[0], cells.is_word[1:].mean(0) > 0.5
-    named = any(column_for(role, cells) is not None for role in ("participant", "stimulus"))
-    if named or (words & ~usual).any() or words.all():
-        for row, _ in np.argwhere((cells.text != "")[:, np.flatnonzero(cells.text[0])[-1] + 1 :]):
-            raise cells.error("this row has more cells than the header.", row)
+    first, words, usual = cells.text[0], cells.is_word[0], cells.is_word[1:].mean(0) > 0.5
+    named = any(headers_for(role, first) for role in ("participant", "stimulus", "identifier"))
+    if (
+        named
+        or (words & ~usual).any()
+        or words.all()
+        or (choices and choices.mentions(first[words]))
+    ):
         return cells
     if usual.sum() > 1:
         raise cells.error("it has no header. Name the columns: participant, stimulus, and so on.")
-    headed = cells[np.r_[0, : len(cells.text)], :]
-    headed.text[0] = np.where(usual, "stimulus", [f"scale {n}" for n in np.cumsum(~usual)])
+    return with_header(
+        cells, list(np.where(usual, "stimulus", [f"scale {n}" for n in np.cumsum(~usual)]))
+    )
+
+
+def _take_numbered_participant(table: Table, what: str) -> None:
+    """A bare "ID" is the participant's if it is crossed with the stimuli."""
+    stimuli = table.frame[what].to_numpy()
+
+    def is_crossed(header: str) -> bool:
+        own = table.frame[header].to_numpy()
+        return varies_within(own, stimuli) and varies_within(stimuli, own)
+
+    table.take("participant", is_crossed, "identifier")
+
+
+def _take_rated(table: Table, role: str, what: str | None) -> str:
+    """Settle the columns of numbers. Return what their headers are: scales, stimuli or people."""
+    for headed in ("stimulus", "participant"):
+        if len(table.roles.get(headed, ())) > 1:
+            return headed
+    if role in table.roles:
+        # Without a column of stimuli the rows are the stimuli, unless something speaks against it.
+        others = [h for h in table.free if not headers_for("label", [h])]
+        are_trials = table.layout.program or table.roles.keys() & {"participant", "scale"}
+        if what is None and (others or are_trials):
+            raise no_stimulus(table, others)
+        return "scale"
+    naming = {
+        h for each in ("identifier", "label", "stimulus") for h in headers_for(each, table.free)
+    }
+    numeric = [
+        header
+        for header in filter(table.is_numeric, table.free)
+        if header not in table.unnamed and (header not in naming or folded(header) == "texture")
+    ]
+    if not numeric:
+        raise table.unclear(f"it has no {role}s. Give it a column of numbers.")
+    headed = _what_headers_are(table, numeric, what) if role == "rating" else "scale"
+    if headed == "participant":
+        numeric = list(filter(_NUMBERED.fullmatch, numeric))
+    if role == "rating" and len(numeric) > 1:
+        rows = table.frame[what].to_numpy() if what else np.arange(len(table.frame))
+        if doubts := doubts_about_scales(table, numeric, rows):
+            reasons = "; ".join(
+                f"{header!r} {reason}" for header, reason in list(doubts.items())[:6]
+            )
+            likely = [header for header in numeric if header not in doubts] or numeric
+            raise table.unclear(
+                f"it is unclear which columns hold ratings: {reasons}. Name those that do, as in "
+                f"{option(role if headed == 'scale' else headed, *likely)}."
+            )
+    table.roles[role if headed == "scale" else headed] = numeric
     return headed
 
 
-def _answers(cells: Cells) -> Cells:
-    """With yes and no as 1 and 0."""
-    values, is_word = cells.values.copy(), cells.is_word.copy()
-    values[is_word] = [_ANSWERS.get(word.lower(), np.nan) for word in cells.text[is_word]]
-    return Cells(cells.path, cells.text, values, is_word & np.isnan(values), cells.lines)
+def _what_headers_are(table: Table, numeric: list[str], what: str | None) -> str:
+    known = [h for r in ("participant", "scale", "condition") for h in table.roles.get(r, ())]
+    if what is None and (known or all(map(is_media, numeric))):
+        table.take("participant", named="identifier")
+        if known and count_of(*table.frame[known].to_numpy().T) < len(table.frame):
+            raise no_stimulus(table, table.free)
+        return "stimulus"
+    if what is None and (identifiers := headers_for("identifier", table.free)):
+        raise no_stimulus(table, identifiers + numeric)
+    numbered = {h: plain(found[1]) for h in numeric if (found := _NUMBERED.fullmatch(h))}
+    stems = set(numbered.values())
+    if "participant" in table.roles or len(stems) != 1 or len(numbered) < max(2, len(numeric) / 2):
+        return "scale"
+    if stems == {"p"} or headers_for("participant", stems):
+        return "participant"
+    if stems == {"q"} or headers_for("scale", stems):
+        return "scale"
+    raise table.unclear(
+        f"the columns {listed(numbered)} could be people or scales. Say which, with "
+        f"{option('participant', *numbered)} or {option('rating', *numbered)}."
+    )
 
 
-def _is_text(cells: Cells, column: int) -> bool:
-    answers = _answers(cells[_BODY, [column]])
-    return bool(answers.is_word.sum() > (~np.isnan(answers.values)).sum())
+def _long_form(table: Table, role: str, what: str | None, headed: str) -> pd.DataFrame:
+    headers = table.roles[role if headed == "scale" else headed]
+    if len({folded(header) for header in headers}) < len(headers):
+        raise table.error("two columns have one name. Rename or remove one.")
+    values = np.column_stack([table.numbers(header) for header in headers])
+    is_rated = ~np.isnan(values).all(1)
+    if not is_rated.any():
+        raise table.error(f"it has no {role}s. Give it a column of numbers.")
+    table.keep(is_rated)
+    values = values[is_rated]
+    rows, columns = np.nonzero(~np.isnan(values))
+    stimuli = table.names(what) if what else (np.flatnonzero(is_rated) + 1).astype(str)
+    scale = table.one("scale")
+    scales = table.names(scale) if scale else np.full(len(values), "", object)
+    conditions = [table.names(header) for header in table.roles.get("condition", ())]
+    check_conditions(table, stimuli, codes_of(scales, *conditions, *np.isnan(values).T[:50]))
+
+    of_column = np.array([table.layout.answers.get(h, h) for h in headers], object)[columns]
+    frame = pd.DataFrame({"participant": table.people()[rows], "stimulus": stimuli[rows]})
+    names = of_column if headed == "scale" else np.full(len(rows), "rating", object)
+    if headed != "scale":
+        frame[headed] = of_column
+    # Beside several scales of their own, the cells of a column such as "task" only qualify them.
+    if scale and (headed != "scale" or len(headers) == 1) and not _is_one_task(scale, scales):
+        names = scales[rows]
+    elif scale:
+        conditions.append(scales)
+    frame["scale"] = _qualified(
+        names, [own[rows] for own in conditions], frame["stimulus"].to_numpy()
+    )
+    frame["rating"] = values[rows, columns]
+    if timing := table.one("milliseconds"):
+        frame["milliseconds"] = table.parse(timing)[0][rows]
+    if table.layout.program == STUDY:
+        for header in set(STUDY_RECORDS) & set(table.frame) - set(table.roles.get("ignore", ())):
+            cells = table.frame[header].to_numpy() if header == "kind" else table.parse(header)[0]
+            frame[header] = cells[rows]
+    return frame
 
 
-def _stimulus_column(cells: Cells, taken: list[int | None]) -> int | None:
-    """By its header; else the first column of words; else a first column with no header."""
-    found = column_for("stimulus", cells, taken)
-    if found is not None and (found == 0 or cells.text[0, found].lower() != "texture"):
-        return found  # further right, "texture" may be the judgment
-    free = [c for c, h in enumerate(cells.text[0]) if c not in taken and not is_bookkeeping(h)]
-    label = column_for("label", cells)
-    worded = (c for c in free if c != label and _is_text(cells, c))
-    return next(worded, 0 if not cells.text[0, 0] else None)
+def _is_one_task(header: str, scales: Array) -> bool:
+    return plain(header) == "task" and count_of(scales) == 1
 
 
-def _rated_columns(cells: Cells, taken: list[int | None], is_long: bool) -> list[int]:
-    headers = cells.text[0]
-    free = [c for c, h in enumerate(headers) if c not in taken and h and not is_bookkeeping(h)]
-    if is_long and (rating := column_for("rating", cells, taken)) is not None:
-        return [rating]
-    unrated = [column_for("label", cells), column_for("stimulus", cells, taken)]
-    rated = [
-        c
-        for c in free
-        if not _is_text(cells, c) and (c not in unrated or headers[c].lower() == "texture")
-    ]
-    if is_long and len(rated) > 1:
-        raise cells.error("several columns hold numbers. Head the right one 'rating'.")
-    if len({headers[c].casefold() for c in rated}) < len(rated):
-        raise cells.error("two columns have one name. Rename or remove one.", 0)
-    if others := [h for c, h in enumerate(headers) if h and c not in (*taken, *rated)]:
-        message = "Left out these columns of %s, which hold no ratings: %s."
-        logging.getLogger("texturist").info(message, cells.path, ", ".join(others))
-    return rated
+def _qualified(scales: Array, conditions: list[Array], stimuli: Array) -> Array:
+    """A stimulus that was rated in several conditions gets a scale for each: "rough (fovea)"."""
+    for condition in conditions:
+        if varies_within(condition, scales, stimuli):
+            scales = scales + " (" + condition + ")"
+    return scales

@@ -1,91 +1,242 @@
-"""Similarities from anyone's CSV file: a matrix, a list of pairs, or people's groups."""
+"""Similarities from anyone's table: a matrix, a list of pairs, or people's groups."""
+
+import re
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from texturist.core.arrays import Array
-from texturist.core.cells import Cells, read_cells
-from texturist.core.files import PathLike
-from texturist.psychometrics.names import (
-    column_for,
-    counterparts,
-    is_bookkeeping,
-    one_spelling,
-    plain,
-)
+from texturist.core.cells import Cells
+from texturist.core.errors import TexturistError
+from texturist.psychometrics.choices import Choices
+from texturist.psychometrics.design import check_conditions, codes_of
+from texturist.psychometrics.exports import program_of
+from texturist.psychometrics.names import counterparts, folded, headers_for
+from texturist.psychometrics.rating_files import keep_answered, keep_with_stimulus
 from texturist.psychometrics.similarity import check_count
+from texturist.psychometrics.stimulus_columns import no_stimulus, take_pair, take_stimulus
+from texturist.psychometrics.table import (
+    Sources,
+    Table,
+    file_names,
+    listed,
+    option,
+    read_grids,
+    with_header,
+)
 
-_DISTANCES = ("distance", "dissimilarity")
-_VALUES = ("similarity", *_DISTANCES, "rating", "response", "score", "value")
+_DISTANCE = re.compile(r"diss?im|distance|differen|unlike|(?<![a-z])(dist|diff|rdm)s?(?![a-z])")
+_SIMILARITY = re.compile(r"similar|alike|likeness|resembl|(?<![a-z])sim(?![a-z])")
+_FORMS = (
+    "Give a square matrix, pairs headed first, second and similarity, or groups headed "
+    "participant, stimulus and group."
+)
+_VALUE = "similarity or distance"  # the role of the numbers until their direction is known
 
 
-def read_similarity(path: PathLike, distances: bool = False) -> pd.DataFrame:
-    """One row a judgment, for `pool_similarity`.
-
-    People's groups give `participant`, `stimulus`, `group` and perhaps `merged`. A matrix, whole or
-    a triangle, or a list of pairs gives `participant`, `first`, `second` and `similarity`, brought
-    to the range 0 to 1. If the stimuli have no names, `attrs["named"]` is False.
+def read_similarity(
+    sources: Sources, distances: bool = False, choices: Choices | None = None
+) -> pd.DataFrame:
+    """Read judgments of similarity into one row for each, as `pool_similarity` takes them.
 
     Parameters
     ----------
-    distances
-        The numbers grow as stimuli differ. A column headed "distance" says so by itself.
+    sources : path or list of paths
+        A table, or a folder or a list with a table for each participant. A table may be a matrix
+        or one triangle of it, a list of pairs, or people's groups. Pairs may also be in a data
+        file of PsychoPy or jsPsych.
+    distances : bool, default False
+        Whether the numbers grow as stimuli differ. A header such as "dissimilarity" says so too.
+    choices : Choices, optional
+        The roles that the user gave to columns, and the rows that they chose.
+
+    Returns
+    -------
+    DataFrame
+        For groups, the columns `participant`, `stimulus`, `group` and perhaps `merged`. Otherwise
+        `participant`, `first`, `second` and `similarity`, from 0 to 1. `attrs["notes"]` says how
+        the table was read. If the stimuli have no names, `attrs["named"]` is False.
+
+    Examples
+    --------
+    >>> from pathlib import Path
+    >>> lines = ["first,second,dissim", "a,b,1", "a,c,4", "b,c,3"]
+    >>> _ = Path("d.csv").write_text("\\n".join(lines))
+    >>> read_similarity("d.csv")["similarity"].tolist()
+    [0.75, 0.0, 0.25]
     """
-    cells = read_cells(path)
-    group, what = column_for("group", cells), column_for("stimulus", cells)
-    if group is not None and what is not None:
-        return _groups(cells, what, group)
-    rows, columns = cells.text.shape
-    headers = [plain(header) for header in cells.text[0]]
-    is_list = rows > columns + 1 or bool({"similarity", *_DISTANCES} & set(headers[1:]))
-    frame = _pairs(cells, headers) if is_list else _matrix(cells)
-    values, own = frame["similarity"], frame["first"] == frame["second"]
-    distances = distances or (is_list and bool(set(_DISTANCES) & set(headers)))
-    if values[~own].nunique() < 2:
-        raise cells.error("its pairs do not differ in similarity, so there is nothing to analyse.")
-    if not distances and own.any() and values[own].mean() < values[~own].mean():
+    grids = read_grids(sources)
+    if not _is_list(grids[0], choices):
+        return _matrices(grids, distances)
+    table = Table(list(map(_headed, grids)), "similarity", choices)
+    table.take_participant()
+    frame = _groups(table) if _holds_groups(table) else _pairs(table, distances)
+    frame.attrs |= {"named": True, "notes": table.report()}
+    return frame
+
+
+def _is_list(cells: Cells, choices: Choices | None) -> bool:
+    (rows, columns), headers = cells.text.shape, cells.text[0]
+    roles = ("participant", "group", "rating")
+    return bool(
+        rows > columns + 1
+        or program_of(headers)
+        or (choices and choices.mentions(headers) and cells.is_word[1:, 1:].any())
+        or (
+            (any(headers_for(role, headers) for role in roles) or any(map(_direction, headers[1:])))
+            and not set(headers[1:]) <= set(cells.text[1:, 0])
+        )
+    )
+
+
+def _headed(cells: Cells) -> Cells:
+    if cells.is_word[0].all() or np.isnan(cells.values[0, -1]):
+        return cells
+    if cells.text.shape[1] != 3:
+        rows, columns = cells.text.shape
         raise cells.error(
+            f"its {rows} rows and {columns} columns are no square matrix, and it has no header. "
+            f"{_FORMS}"
+        )
+    return with_header(cells, ["first", "second", "column 3"])
+
+
+def _direction(name: str) -> str:
+    """What a header or a file's name says that its numbers are, or nothing."""
+    words = folded(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name))
+    return (
+        "distance" if _DISTANCE.search(words) else "similarity" if _SIMILARITY.search(words) else ""
+    )
+
+
+def _holds_groups(table: Table) -> bool:
+    """Beside pairs, a column "group" is a group of participants instead."""
+    if table.roles.keys() & {"first", "second", "similarity", "distance"}:
+        return False
+    rated = any(_direction(h) or headers_for("rating", [h]) for h in table.free)
+    return "group" in table.roles or bool(headers_for("group", table.free) and not rated)
+
+
+def _groups(table: Table) -> pd.DataFrame:
+    group, merged = table.take("group"), table.take("merged")
+    if (what := take_stimulus(table)) is None or group is None:
+        raise no_stimulus(table, table.free)
+    table.keep((table.frame[[group, what]] != "").all(axis=1).to_numpy())
+    columns = {"participant": table.people(), "stimulus": table.names(what)}
+    table.take("condition")
+    check_conditions(table, columns["stimulus"], guess=False)
+    frame = pd.DataFrame(columns | {"group": table.names(group)})
+    if merged:
+        frame["merged"] = table.frame[merged].map(folded).to_numpy()
+    frame = frame.drop_duplicates()
+    for row in frame.index[frame.duplicated(["participant", "stimulus"])][:1]:
+        raise table.error(
+            f"{frame['stimulus'][row]!r} is in two groups. Name the column of people with "
+            f"{option('participant', 'HEADER')}, or choose one sorting with --where HEADER=VALUE.",
+            row,
+        )
+    return frame
+
+
+def _pairs(table: Table, distances: bool) -> pd.DataFrame:
+    said = [role for role in ("similarity", "distance") if role in table.roles]
+    if said:
+        table.roles[_VALUE] = [header for role in said for header in table.roles.pop(role)]
+    keep_answered(table, _VALUE)
+    if _VALUE not in table.roles:
+        numeric = list(filter(table.is_numeric, table.free))
+        named = list(filter(_direction, numeric)) or headers_for("rating", numeric)
+        named = named or headers_for("value", numeric) or numeric[-1:] * (len(table.free) == 3)
+        table.roles |= {_VALUE: named} if named else {}
+    first, second = take_pair(table)
+    if table.layout.answers:
+        keep_with_stimulus(table, _VALUE, first, second)
+    candidates = table.roles.pop(_VALUE, None) or list(filter(table.is_numeric, table.free))
+    if len(candidates) != 1:
+        raise table.unclear(
+            f"it is unclear which column holds the judgments: {listed(candidates) or 'none does'}. "
+            f"Say which, with {option('similarity', 'HEADER')} or {option('distance', 'HEADER')}."
+        )
+    value = candidates[0]
+    table.keep(~np.isnan(table.numbers(value)))
+    ones, others = table.names(first, second).reshape(2, -1)
+    frame = pd.DataFrame({"participant": table.people(), "first": ones, "second": others})
+    frame["similarity"] = table.numbers(value)
+
+    if distances and said == ["similarity"]:
+        raise table.error(f"{value!r} cannot be both a similarity and a distance. Say one.")
+    role = "distance" if distances else said[0] if said else _direction(value)
+    if not role and value in table.unnamed:  # bare numbers are what the option or the file says
+        role = _direction(Path(table.frame.index[0][0]).stem) or "similarity"
+    if not role:
+        raise table.unclear(
+            f"it is unclear whether a larger {value!r} means more alike or less. Say which, with "
+            f"{option('similarity', value)} or {option('distance', value)}."
+        )
+    table.roles[role] = [value]
+    pairs = codes_of(np.minimum(ones, others), np.maximum(ones, others))
+    check_conditions(table, pairs)
+    if problem := _problem_with(frame, role == "distance"):
+        raise table.error(problem)
+    return _as_shares(frame, role == "distance")
+
+
+def _problem_with(frame: pd.DataFrame, distances: bool) -> str:
+    values, own = frame["similarity"], frame["first"] == frame["second"]
+    if values[~own].nunique() < 2:
+        return "its pairs do not differ in similarity, so there is nothing to analyse."
+    gap = values[own].mean() - values[~own].mean()
+    if distances and gap > 0:
+        return "these are no distances: a stimulus's own is the larger. Call them similarities."
+    if not distances and gap < 0:
+        return (
             "a stimulus is less like itself than like the others. If these are distances, say so "
             "with --distances; if they are similarities, leave the diagonal empty."
         )
+    return ""
+
+
+def _as_shares(frame: pd.DataFrame, distances: bool) -> pd.DataFrame:
+    values = frame["similarity"]
     low, high = min(0, values.min()), values.max() if distances else max(1, values.max())
     share = (values - low) / (high - low)
     frame["similarity"] = 1 - share if distances else share
     return frame
 
 
-def _groups(cells: Cells, what: int, group: int) -> pd.DataFrame:
-    places = {"participant": column_for("participant", cells), "stimulus": what, "group": group}
-    places["merged"] = column_for("merged", cells)
-    columns = {n: one_spelling(cells.text[1:, c]) for n, c in places.items() if c is not None}
-    frame = pd.DataFrame({"participant": "", **columns})
-    frame = frame[(frame["group"] != "") & (frame["stimulus"] != "")].drop_duplicates()
-    for row in frame.index[frame.duplicated(["participant", "stimulus"])][:1]:
-        problem = f"{frame['stimulus'][row]!r} is in two groups. Add a column 'participant'."
-        raise cells.error(problem, row + 1)
-    frame.attrs["named"] = True
-    return frame
-
-
-def _pairs(cells: Cells, headers: list[str]) -> pd.DataFrame:
-    who = column_for("participant", cells)
-    free = [c for c, h in enumerate(cells.text[0]) if c != who and h and not is_bookkeeping(h)]
-    value = next((headers.index(name) for name in _VALUES if name in headers), None)
-    if len(free) < 3 or (value is None and len(free) > 3):
-        rows, columns = cells.text.shape
-        raise cells.error(
-            f"its {rows} rows and {columns} columns are neither a square matrix, nor pairs (first, "
-            "second, similarity), nor groups (participant, stimulus, group)."
+def _matrices(grids: list[Cells], distances: bool) -> pd.DataFrame:
+    """Among several matrices, each is one participant's."""
+    cells, frames = grids[0], list(map(_matrix, grids))
+    frame, name = frames[0], Path(cells.path).name
+    if len(frames) > 1:
+        stimuli = [list(own["first"].cat.categories) for own in frames]
+        named, name = frame.attrs["named"], f"{name} and {len(frames) - 1} more"
+        for other, names in zip(grids, stimuli, strict=True):
+            if set(names) != set(stimuli[0]):
+                raise other.error(f"its stimuli are not those of {cells.path}. Name them alike.")
+        people = file_names([own.path for own in grids])
+        frame = pd.concat(
+            [own.assign(participant=who) for own, who in zip(frames, people, strict=True)],
+            ignore_index=True,
         )
-    value = free[-1] if value is None else value
-    body = cells[slice(int(cells.is_word[0, value]), None), :]
-    names = body.text[:, [column for column in free if column != value][:2]]
-    first, second = np.reshape(np.array(one_spelling(names.ravel()), object), names.shape).T
-    people = "" if who is None else one_spelling(body.text[:, who])
-    pairs = {"participant": people, "first": first, "second": second}
-    frame = pd.DataFrame(pairs | {"similarity": body[:, [value]].numbers()[:, 0]}).dropna()
-    frame.attrs["named"] = True
-    return frame
+        for side in ("first", "second"):
+            frame[side] = pd.Categorical(frame[side].astype(object), stimuli[0])
+        frame.attrs["named"] = named
+    has_diagonal = (frame["first"] == frame["second"]).any()
+    hints = {_direction(Path(cells.path).stem), _direction(cells.text[0, 0])}
+    if not distances and not has_diagonal and "distance" in hints:
+        raise TexturistError(
+            f"{cells.path} is named as if it held distances. If it does, say so with --distances; "
+            "if it holds similarities, rename it."
+        )
+    if problem := _problem_with(frame, distances):
+        raise cells.error(problem)
+    meaning = (
+        "distances: larger is less alike" if distances else "similarities: larger is more alike"
+    )
+    frame.attrs["notes"] = [f"Read {name} as a matrix of {meaning}."]
+    return _as_shares(frame, distances)
 
 
 def _matrix(cells: Cells) -> pd.DataFrame:
@@ -96,10 +247,12 @@ def _matrix(cells: Cells) -> pd.DataFrame:
         order = counterparts(down, across)
         if -1 in order:
             name = down[order.index(-1)]
-            raise cells.error(f"{name!r} has a row but no column.", order.index(-1) + 1)
+            raise cells.error(f"{name!r} has a row but no column. {_FORMS}", order.index(-1) + 1)
         values = values[:, order]
     if len(values) != values.shape[1]:
-        raise cells.error(f"the matrix has {len(values)} rows but {values.shape[1]} columns.")
+        raise cells.error(
+            f"the matrix has {len(values)} rows but {values.shape[1]} columns. {_FORMS}"
+        )
     check_count(len(values))
     names = down if left else across if top else [str(n + 1) for n in range(len(values))]
     if len(set(names)) < len(names):

@@ -1,5 +1,6 @@
 """From a study's ratings to a model that rates new images."""
 
+import logging
 from collections.abc import Sequence
 
 from texturist.core.errors import TexturistError
@@ -9,6 +10,8 @@ from texturist.core.registry import split_names
 from texturist.images.frames import frames
 from texturist.perception.custom import RatingModel, fit_rating_model
 from texturist.perception.looking import look_at
+from texturist.psychometrics.choices import Choices, Named
+from texturist.psychometrics.table import Sources
 from texturist.studies.analysis.judgments import Judgments, mean_ratings
 from texturist.studies.analysis.statistics import measured
 
@@ -18,16 +21,54 @@ _LEAST = 10
 def fit_ratings(
     study: PathLike | None = None,
     *,
-    ratings: PathLike | None = None,
+    ratings: Sources | None = None,
     images: PathLike | None = None,
+    columns: Named = None,
+    where: Named = None,
     exclude: str | Sequence[str] = (),
     progress: Progress | None = None,
 ) -> RatingModel:
-    """Fit the mean ratings of a study, or of a CSV file with its folder of `images`.
+    """Fit a model that predicts people's mean ratings from an image.
 
-    A video is represented by its first frame. Trust a scale no further than its `scores` say.
+    A video is represented by its first frame. The role that each column was given is logged to the
+    logger "texturist".
+
+    Parameters
+    ----------
+    study : path, optional
+        A study's folder. Give this, or both `ratings` and `images`.
+    ratings : path or list of paths, optional
+        A table of ratings as for `analyze`, or a folder or a list with a file for each participant.
+        Ten or more stimuli must have every scale.
+    images : path, optional
+        The folder of the stimuli.
+    columns : dict, optional
+        The header, or list of headers, for each role that you want to name, such as
+        ``{"participant": "ID", "rating": ["rough", "glossy"]}``. The roles are participant,
+        stimulus, scale, rating, condition, practice, milliseconds and ignore.
+    where : dict, optional
+        Use only the rows with this value, or one of these values, in a column, such as
+        ``{"condition": "fovea"}``.
+    exclude : str or list of str, optional
+        Participants to leave out.
+    progress : callable, optional
+        Called with the share of the work that is done, from 0 to 1.
+
+    Returns
+    -------
+    RatingModel
+        Call it on an image. Its `scores` give each scale's correlation and error on stimuli that
+        were left out of the fit; trust a scale no further than that.
+
+    Examples
+    --------
+    >>> import texturist as tx
+    >>> model = tx.fit_ratings(ratings="ratings.csv", images="rated")  # doctest: +SKIP
+    >>> model.scores["rough"]["r"]  # doctest: +SKIP
     """
-    judgments = Judgments.gathered(study, None, ratings, None, images)
+    judgments = Judgments.gathered(study, {"ratings": ratings}, images, Choices(columns, where))
+    for note in judgments.notes:
+        logging.getLogger("texturist").info(note)
     judgments.exclude(split_names(exclude))
     if judgments.ratings is None or not judgments.folders:
         raise TexturistError("A model needs ratings and their images. Give a study, or both.")

@@ -46,6 +46,11 @@ def table(
     return Block(lead, caption, source, wide, header=header, rows=rows)
 
 
+def two_decimals(value: float) -> str:
+    """For a sentence. A correlation has no value where either side is constant."""
+    return "undefined" if np.isnan(value) else f"{value:.2f}"
+
+
 def _cell(value: Any, tint: float) -> dict[str, str]:
     if isinstance(value, bool | np.bool_):
         return {"text": "yes" if value else "", "style": ""}

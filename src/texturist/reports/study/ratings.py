@@ -7,7 +7,7 @@ import pandas as pd
 
 from texturist.reports.drawing import MUTED, RULE, SERIES, chart
 from texturist.reports.structure import matrix_figure, short, tree_figure
-from texturist.reports.study.blocks import Block, picture, table
+from texturist.reports.study.blocks import Block, picture, table, two_decimals
 from texturist.studies.analysis.result import Analysis
 
 _DIFFERENCES = "Correlations between matrices of pairwise differences, without the diagonal."
@@ -29,7 +29,8 @@ def people_blocks(found: Analysis) -> Iterator[Block]:
         yield table(shown, "Reliability of each scale.", caption, "reliability", True)
     if (rows := found.tables.get("participants")) is not None:
         worst = rows.filter(like="agreement").min(axis=1).sort_values(na_position="first")
-        caption = "Each one's correlation with the mean of all the others, lowest first."
+        caption = "Each one's correlation with the mean of all the others, lowest first. "
+        caption += "'One answer' marks anyone who gave every stimulus the same answer."
         yield table(rows.loc[worst.index], "Participants.", caption, "participants", True)
 
 
@@ -49,8 +50,8 @@ def attribute_blocks(found: Analysis) -> Iterator[Block]:
     )
     caption = (
         "r with people's means. A fit flatters itself: go by the folds and the second set. Pooling "
-        "flatters too: each attribute's mean alone scores "
-        f"{found.figures['attribute_means_alone']:.2f}."
+        "flatters too: with each attribute's mean alone, r is "
+        f"{two_decimals(found.figures['attribute_means_alone'])}."
     )
     rows = pd.concat([pooled, tables["regression"]]).rename_axis("attribute")
     yield table(rows, "Regression on the statistics.", caption, "regression", True, 1)
@@ -107,8 +108,8 @@ def _matrices(found: Analysis, prefix: str) -> Iterator[Block]:
         caption = "The correlation of each two stimuli's values."
         if name in found.figures:
             caption = (
-                f"It correlates {found.figures[name]:.2f} with the ratings' matrix, whose "
-                "order it has."
+                "It has the order of the ratings' matrix, and its correlation with that is "
+                f"{two_decimals(found.figures[name])}."
             )
         yield picture(figure, f"{which}imilarity by {words}.", caption, name)
         figure = tree_figure(own, list(rows.index), [own.height_for(3)])

@@ -1,8 +1,9 @@
 """Judgments from a study or from files, with every stimulus under one name."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import TypeAlias
 
@@ -11,10 +12,13 @@ import pandas as pd
 from texturist.core.errors import TexturistError, check_choice
 from texturist.core.files import PathLike
 from texturist.images.folders import find_images
+from texturist.psychometrics.choices import Choices
+from texturist.psychometrics.label_files import read_labels
 from texturist.psychometrics.names import counterparts
-from texturist.psychometrics.rating_files import read_labels, read_ratings
+from texturist.psychometrics.rating_files import STUDY_RECORDS, read_ratings
 from texturist.psychometrics.similarity import check_count, stimuli_in
 from texturist.psychometrics.similarity_files import read_similarity
+from texturist.psychometrics.table import Sources
 from texturist.studies.export import study_tables
 
 Folders: TypeAlias = PathLike | Sequence[PathLike] | None
@@ -27,6 +31,8 @@ class Judgments:
     ratings: pd.DataFrame | None = None
     similarity: pd.DataFrame | None = None
     labels: "pd.Series[str] | None" = None
+    statistics: pd.DataFrame | None = None
+    test_ratings: pd.DataFrame | None = None
     folders: list[Path] = field(default_factory=list)
     """Of images: one for each view."""
     notes: list[str] = field(default_factory=list)
@@ -35,18 +41,28 @@ class Judgments:
     def gathered(
         cls,
         study: PathLike | None,
-        similarity: PathLike | None,
-        ratings: PathLike | None,
-        labels: PathLike | None,
+        tables: Mapping[str, Sources | None],
         images: Folders,
+        choices: Choices,
         distances: bool = False,
     ) -> "Judgments":
-        """A study's, with any files in place of its own."""
+        """A study's, with any tables in place of its own. They are keyed by this class's fields."""
         found = cls() if study is None else _of_study(Path(study))
-        if similarity is not None:
-            found.similarity = read_similarity(similarity, distances)
-        if ratings is not None:
-            found.ratings = read_ratings(ratings)
+        readers = {
+            "similarity": partial(read_similarity, distances=distances),
+            "labels": read_labels,
+        }
+        for kind, sources in tables.items():
+            if sources:
+                table = readers.get(kind, partial(read_ratings, kind=kind))(
+                    sources, choices=choices
+                )  # type: ignore[operator]
+                found.notes += table.attrs.pop("notes")
+                setattr(found, kind, table)
+        if problem := choices.unused():
+            raise TexturistError(problem)
+        found.ratings = found._seen_whole(found.ratings)
+        found.test_ratings = found._seen_whole(found.test_ratings)
         if images:
             several = [images] if isinstance(images, str | os.PathLike) else images
             found.folders = list(map(Path, several))
@@ -58,8 +74,8 @@ class Judgments:
             )
         found._name_alike()
         check_count(len(found.names))
-        if labels is not None:
-            found._label(read_labels(labels), labels)
+        if found.labels is not None:
+            found._label(found.labels)
         return found
 
     @property
@@ -86,6 +102,22 @@ class Judgments:
                 kept = frame[~frame["participant"].isin(out)]
                 setattr(self, name, kept if len(kept) else None)
 
+    def _seen_whole(self, ratings: pd.DataFrame | None) -> pd.DataFrame | None:
+        """Leave out a study's trials in which the window cut the stimulus off."""
+        if ratings is None or "shown_whole" not in ratings:
+            return ratings
+        is_cut = ratings["shown_whole"] == 0
+        remedy = "To count them, analyse the exported ratings.csv with --column ignore=shown_whole."
+        if is_cut.all():
+            raise TexturistError(f"The window cut the stimulus off in every trial. {remedy}")
+        if is_cut.any():
+            self.notes.append(
+                f"Left out {is_cut.sum()} of {len(ratings)} rating(s), by "
+                f"{ratings['participant'][is_cut].nunique()} participant(s), because the window "
+                f"cut the stimulus off. {remedy}"
+            )
+        return ratings[~is_cut].copy()
+
     def _name_alike(self) -> None:
         """Give the ratings the similarity's names, or the reverse if only they have any."""
         if self.ratings is None or self.similarity is None:
@@ -101,13 +133,13 @@ class Judgments:
         else:
             self.ratings["stimulus"] = self.ratings["stimulus"].map(lambda n: renamed.get(n, n))
 
-    def _label(self, labels: "pd.Series[str]", path: PathLike) -> None:
+    def _label(self, labels: "pd.Series[str]") -> None:
         frames = [frame for frame in (self.similarity, self.ratings) if frame is not None]
         unnamed = not (labels.attrs["named"] and any(frame.attrs["named"] for frame in frames))
         ordered = all("group" not in frame for frame in frames)
         found = self._matched(self.names, list(labels.index), unnamed, ordered, "judged")
         if missing := [name for name in self.names if name not in found]:
-            raise TexturistError(f"{path} has no label for {missing[0]!r}. Label every stimulus.")
+            raise TexturistError(f"There is no label for {missing[0]!r}. Label every stimulus.")
         self.labels = pd.Series({name: labels[key] for name, key in found.items()})
 
     def _matched(
@@ -156,8 +188,9 @@ def images_of(names: Sequence[str], folder: Path) -> list[Path]:
 def _of_study(study: Path) -> Judgments:
     tables, found = study_tables(study), Judgments(folders=[study / "stimuli"])
     if rows := [row for row in tables["ratings"] if not row["practice"]]:
-        columns = ["participant", "stimulus", "scale", "rating", "milliseconds"]
-        found.ratings = pd.DataFrame(rows, columns=columns).astype({"rating": float})
+        columns = ["participant", "stimulus", "scale", "rating", "milliseconds", *STUDY_RECORDS]
+        numbers = dict.fromkeys(("rating", "shown_whole"), float)
+        found.ratings = pd.DataFrame(rows, columns=columns).astype(numbers)
         found.ratings.attrs["named"] = True
     if rows := tables["groups"]:
         found.similarity = pd.DataFrame(

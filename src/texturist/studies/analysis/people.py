@@ -30,7 +30,22 @@ def participant_table(judgments: Judgments) -> pd.DataFrame:
         table["ratings"] = ratings.groupby("participant").size()
         if "milliseconds" in ratings:
             table["median_milliseconds"] = ratings.groupby("participant")["milliseconds"].median()
+    table["one_answer"] = table.index.isin(_of_one_answer(judgments))
     return table
+
+
+def _of_one_answer(judgments: Judgments) -> list[str]:
+    """Those who gave every stimulus the same rating on each scale, or every pair the same."""
+    tasks = []
+    if (ratings := judgments.ratings) is not None:
+        tasks.append(ratings.groupby(["participant", "scale"])["rating"])
+    if (pairs := judgments.similarity) is not None:
+        tasks.append(pairs.groupby(["participant"])["group" if "group" in pairs else "similarity"])
+    found = []
+    for answers in tasks:
+        most = answers.agg(["nunique", "size"]).groupby(level="participant").max()
+        found += list(most.index[(most["nunique"] == 1) & (most["size"] > 1)])
+    return found
 
 
 def reliability_table(ratings: pd.DataFrame) -> pd.DataFrame:

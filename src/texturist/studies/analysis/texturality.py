@@ -1,39 +1,91 @@
 """The analyses of Kurosawa et al. (2021): being a texture, and resembling one's synthesis."""
 
 import re
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
 
+from texturist.core.errors import TexturistError, check_number
 from texturist.psychometrics.classification import fit_selected_svm
 from texturist.psychometrics.scores import column_correlations, pearson
 from texturist.psychometrics.validation import Predictor, cross_validate, random_folds
+from texturist.studies.analysis.judgments import mean_ratings
 from texturist.studies.analysis.result import Analysis
 
-_TEXTURE = re.compile(r"(is.?)?textur(e|ality)(?![a-z]).*", re.IGNORECASE)
-_RESEMBLANCE = re.compile(r"(ps.?)?(resemblance|similar(ity)?)(?![a-z]).*", re.IGNORECASE)
+# A study says what each task asked. In other tables, the scale's name must.
+_JUDGMENTS = {
+    "texture": re.compile(r"(is.?)?textur(e|ality)(?![a-z]).*", re.IGNORECASE),
+    "resemblance": re.compile(r"(ps.?)?(resemblance|similar(ity)?)(?![a-z]).*", re.IGNORECASE),
+}
+_FIVE_POINTS = (0, 4)
 _MOMENTS = ("power", "skew", "kurtosis")
 _SELECTED, _LEAST_OF_A_CLASS = 6, 5
 
 
-def judged_shares(ratings: pd.DataFrame, means: pd.DataFrame) -> pd.DataFrame:
-    """The scales that are named as one of the two judgments, each brought to run from 0 to 1."""
-    names = [
-        name for pattern in (_TEXTURE, _RESEMBLANCE) for name in means if pattern.fullmatch(name)
-    ]
-    given = ratings.groupby("scale")["rating"]
-    is_share = (given.min() >= 0) & (given.max() <= 1)
-    low, high = given.min().mask(is_share, 0)[names], given.max().mask(is_share, 1)[names]
-    return (means[names] - low) / (high - low).replace(0, 1)
+def check_range(ends: Sequence[float]) -> tuple[float, float]:
+    if np.shape(ends) != (2,):
+        raise TexturistError(f"judgment_range must be two numbers, such as 0 and 4, not {ends!r}.")
+    low, high = (check_number("judgment_range", end, -1e6, 1e6) for end in ends)
+    if low >= high:
+        raise TexturistError("judgment_range must give the lowest answer first, then the highest.")
+    return low, high
+
+
+def judged_shares(
+    found: Analysis, ratings: pd.DataFrame, ends: tuple[float, float] | None
+) -> pd.DataFrame:
+    """The means of the two judgments, from 0 at the lowest answer offered to 1 at the highest.
+
+    The columns are the scales that ask for either judgment, and `attrs["kinds"]` says for which.
+    """
+    shares, kinds = {}, {}
+    for kind, pattern in _JUDGMENTS.items():
+        for scale, rows in ratings.groupby("scale", sort=False):
+            asked = rows["kind"].iloc[0] if "kind" in rows else ""
+            is_named = asked not in _JUDGMENTS and pattern.fullmatch(str(scale))
+            if (asked == kind or is_named) and (own := _shares_of(found, rows, ends)) is not None:
+                shares[scale], kinds[scale] = mean_ratings(rows.assign(rating=own))[scale], kind
+    table = pd.DataFrame(shares, ratings["stimulus"].unique())
+    table.attrs["kinds"] = kinds
+    return table
+
+
+def _shares_of(
+    found: Analysis, rows: pd.DataFrame, ends: tuple[float, float] | None
+) -> "pd.Series[float] | None":
+    """The answers that were given do not show the range, unless they span one of the paper's."""
+    answers, scale = rows["rating"], rows["scale"].iloc[0]
+    seen = answers.min(), answers.max()
+    if "lowest" in rows:
+        return (answers - rows["lowest"]) / (rows["highest"] - rows["lowest"])
+    if ends is None and seen[0] >= 0 and seen[1] <= 1:
+        return answers
+    if ends is None and seen != _FIVE_POINTS:
+        found.notes.append(
+            f"{scale} is analysed as an ordinary scale, because its answers, from {seen[0]:g} to "
+            f"{seen[1]:g}, do not show what range was offered. For the section on texturality, "
+            "give that range, as in --judgment-range 0,4."
+        )
+        return None
+    low, high = ends or _FIVE_POINTS
+    if seen[0] < low or seen[1] > high:
+        raise TexturistError(
+            f"The answers for {scale} run from {seen[0]:g} to {seen[1]:g}, beyond the range "
+            f"{low:g} to {high:g}. Give the range that was offered."
+        )
+    found.notes.append(f"{scale} is taken to run from {low:g} to {high:g}.")
+    return (answers - low) / (high - low)
 
 
 def analyse_texturality(
     found: Analysis, shares: pd.DataFrame, statistics: pd.DataFrame | None
 ) -> None:
     found.add("judgments", shares, "stimulus")
+    kinds = shares.attrs["kinds"]
     rows = {}
-    for first in filter(_TEXTURE.fullmatch, shares):
-        for second in filter(_RESEMBLANCE.fullmatch, shares):
+    for first in (name for name in shares if kinds[name] == "texture"):
+        for second in (name for name in shares if kinds[name] == "resemblance"):
             pair = shares[[first, second]].to_numpy()
             below = (pair < 1).all(1)
             rows[f"{first} and {second}"] = {

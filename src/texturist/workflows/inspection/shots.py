@@ -16,7 +16,10 @@ from texturist.images.colour import to_linear
 from texturist.images.entrance import ImageLike
 from texturist.images.pixels import as_rgb
 from texturist.images.region import as_rectangle
-from texturist.psychometrics.names import column_for, counterparts, plain
+from texturist.psychometrics.names import counterparts, folded, headers_for, is_media, plain
+
+_SCALE_WORDS = r"(per|px|pixels?)[cm]m|mm(per|px|pixel)|dpi|ppi|^scale$|^resolution$"
+_CARD_WORDS = r"greycard|^card|^(r|g|b|red|green|blue)$"
 
 
 @dataclass(frozen=True)
@@ -45,7 +48,29 @@ ShotOf: TypeAlias = Callable[[ImageLike], Shot]
 
 
 def read_shots(path: PathLike) -> ShotOf:
-    """From CSV columns `file`, `pixels_per_mm`, and `grey_card` or `red`, `green`, `blue`."""
+    """Read how each photo was taken from a table.
+
+    Parameters
+    ----------
+    path : path
+        A CSV file or a workbook with a row for each photo. It has the column `file`, and either or
+        both of `pixels_per_mm` and the grey card's levels from 0 to 255. These are in one column,
+        `grey_card`, or in three: `red`, `green` and `blue`. A file may be named with its folder.
+
+    Returns
+    -------
+    callable
+        Takes a photo's path, and returns its `Shot`.
+
+    Examples
+    --------
+    >>> import texturist as tx
+    >>> from pathlib import Path
+    >>> lines = ["file,pixels_per_mm", "a.png,10", "b.png,12.5"]
+    >>> _ = Path("shots.csv").write_text("\\n".join(lines))
+    >>> tx.read_shots("shots.csv")("photos/b.png").pixels_per_mm
+    12.5
+    """
     cells = read_cells(path)
     headers = [plain(header).replace("gray", "grey") for header in cells.text[0]]
 
@@ -56,17 +81,37 @@ def read_shots(path: PathLike) -> ShotOf:
     card = columns("(greycard)?r(ed)?", "(greycard)?g(reen)?", "(greycard)?b(lue)?") or columns(
         "(grey)?card|grey"
     )
-    scale, what = columns("(pixels|px)(per)?mm|ppmm"), column_for("stimulus", cells)
-    if what is None or not (card or scale):
+    scale = columns("(pixels|px)(per)?mm|ppmm")
+    named = [h for role in ("stimulus", "identifier") for h in headers_for(role, cells.text[0])]
+    if not named or not (card or scale):
         raise cells.error("it needs the column file, and grey_card or pixels_per_mm.", 0)
+    # Beside a sample's name, the column that holds file names is the one that names photos.
+    places = [list(cells.text[0]).index(header) for header in named]
+    what = max(places, key=lambda place: any(map(is_media, cells.text[1:, place])))
+    for place, header in enumerate(headers):
+        is_unread = (not scale and re.search(_SCALE_WORDS, header)) or (
+            not card and re.search(_CARD_WORDS, header)
+        )
+        if is_unread and place != what:
+            raise cells.error(
+                f"the column {cells.text[0, place]!r} would not be used. Give pixels_per_mm, and "
+                "grey_card or red, green and blue, under those headers; or remove it.",
+                0,
+            )
     names, values = list(cells.text[1:, what]), cells[slice(1, None), [*card, *scale]].numbers()
+    rows: dict[str, int] = {}
+    for row, name in enumerate(names):
+        if not np.array_equal(values[rows.setdefault(folded(name), row)], values[row], True):
+            raise cells.error(f"{name!r} has two different rows. Add its folder to each.", row + 1)
 
     def shot_of(image: ImageLike) -> Shot:
         """A row may name the file with its folder, to tell a sample from an approved namesake."""
         tails = ["/".join(Path(str(image)).parts[start:]) for start in (-2, -1)]
-        row = next((names.index(tail) for tail in tails if tail in names), None)
-        if (row := counterparts(tails[1:], names)[0] if row is None else row) < 0:
+        inside = [name for name in rows if f"/{name}".endswith(f"/{folded(tails[0])}")]
+        among = inside or list(rows)
+        if (place := counterparts([folded(tails[1])], among)[0]) < 0:
             raise cells.error(f"it has no row for {image}. Add one.")
+        row = rows[among[place]]
         if np.isnan(values[row]).any():
             raise cells.error("a reading is missing.", row + 1)
         return Shot(

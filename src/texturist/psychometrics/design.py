@@ -1,0 +1,167 @@
+"""Telling the columns that an experimenter set from those that people answered.
+
+Headers are the experimenter's own words, so this goes by the values. A counter rises, a block
+stays the same over a run of rows, and a condition meets every stimulus more evenly than answers
+ever would.
+"""
+
+import re
+from collections.abc import Callable, Sequence
+
+import numpy as np
+import pandas as pd
+from scipy.stats import chi2
+
+from texturist.core.arrays import Array
+from texturist.psychometrics.names import folded, headers_for
+from texturist.psychometrics.table import SOURCE, Table, listed, option
+
+_LEAST_ROWS = 8  # in fewer, answers fall into a pattern by chance
+_MOST_RATING = 100
+_MOST_GROUPS = 4
+_SPREAD = re.compile(r"(.*[\W_])?(sd|std|stdev|se|sem|ci\d*|count)([\W_].*)?|n([\W_].*)?|.*_n")
+
+
+def codes_of(*columns: Array) -> Array:
+    """Number the distinct rows of these columns from 0."""
+    codes = np.zeros(len(columns[0]), np.int64)
+    for column in columns:
+        own, distinct = pd.factorize(column, use_na_sentinel=False)
+        codes = pd.factorize(codes * len(distinct) + own)[0]
+    return codes
+
+
+def count_of(*columns: Array) -> int:
+    """The number of distinct rows in these columns."""
+    return int(codes_of(*columns).max(initial=-1)) + 1
+
+
+def varies_within(column: Array, *groups: Array) -> bool:
+    return count_of(column, *groups) > count_of(*groups)
+
+
+def is_balanced(column: Array, stimuli: Array) -> bool:
+    """Whether a column's values are spread over the stimuli more evenly than chance allows."""
+    levels, items = codes_of(column), codes_of(stimuli)
+    freedom = levels.max() * items.max()
+    cells = codes_of(levels, items)
+    # Pearson's statistic for independence, summed over the rows so that empty cells cost nothing.
+    shares = np.bincount(cells)[cells] / np.bincount(levels)[levels] / np.bincount(items)[items]
+    statistic = len(cells) * (shares.sum() - 1)
+    return bool(statistic < freedom / 2 and chi2.cdf(statistic, freedom) < 1e-4)
+
+
+def doubts_about_scales(table: Table, headers: Sequence[str], stimuli: Array) -> dict[str, str]:
+    """Why each of these columns of numbers may be no scale, for those where there is a reason."""
+    people, columns = table.people(), {h: table.parse(h)[0] for h in headers}
+    doubts = {h: _pattern(h, values, stimuli, people) for h, values in columns.items()}
+    answers = {h: values[~np.isnan(values)] for h, values in columns.items() if not doubts[h]}
+    tests: dict[str, Callable[[Array], object]] = {}
+    tests["is far larger than the others"] = lambda own: abs(own).max() > _MOST_RATING
+    if answers and len(stimuli) - count_of(stimuli) >= _LEAST_ROWS:
+        # These are single trials, and one person answers all scales in much the same way.
+        spans = sorted(np.ptp(own) for own in answers.values() if np.ptp(own)) or [0]
+        usual = spans[(len(spans) - 1) // 2]
+        tests["has fractions, unlike the others"] = lambda own: np.mean(own % 0.5 > 0) > 0.5
+        tests["has another range than the others"] = lambda own: (
+            0 < np.ptp(own) < usual / 4 or np.ptp(own) > 4 * usual
+        )
+        fixed = [
+            h for h in answers if not varies_within(columns[h], stimuli) and np.ptp(answers[h])
+        ]
+        if len(fixed) < len(answers):
+            doubts |= dict.fromkeys(fixed, "is fixed for each stimulus")
+    varying = np.concatenate(
+        [own for own in answers.values() if np.ptp(own)] or [np.full(1, np.nan)]
+    )
+    tests["never changes"] = lambda own: (
+        not np.ptp(own) and (own[0] < varying.min() - 2 or own[0] > varying.max() + 2)
+    )
+    for reason, test in tests.items():
+        rest = [h for h in answers if not doubts[h]]
+        if len(odd := [h for h in rest if test(answers[h])]) < len(rest):
+            doubts |= dict.fromkeys(odd, reason)
+    return {header: reason for header, reason in doubts.items() if reason}
+
+
+def _pattern(header: str, values: Array, stimuli: Array, people: Array) -> str:
+    """What a column's values look like, if not like answers."""
+    steps, repeats = np.diff(values), count_of(stimuli) < len(stimuli)
+    if _SPREAD.fullmatch(folded(header)):
+        return "is headed as a spread or a count"
+    if count_of(values) < 2:
+        return ""
+    if len(values) >= _LEAST_ROWS and np.mean(steps == 1) > 0.8:
+        return "counts the rows"
+    if repeats and len(values) >= 2 * _LEAST_ROWS and np.mean(steps > 0) > 0.85:
+        return "keeps rising"
+    if repeats and is_balanced(values, stimuli):
+        return "meets every stimulus equally often"
+    of_people = len(values) >= 3 * count_of(people) > 3 and not varies_within(values, people)
+    if of_people or _is_in_runs(values, people):
+        return "stays the same over whole runs of rows"
+    return ""
+
+
+def _is_in_runs(column: Array, people: Array) -> bool:
+    """Whether each value fills one run of rows, as a block's or a participant's number does.
+
+    A table that is sorted by a rating has runs too. Where the participants are known, the runs can
+    only be blocks, and those are about equally long.
+    """
+    codes = codes_of(column, people)
+    runs = np.bincount(codes)
+    shortest = 0.8 * runs.max() if people[0] else 0
+    is_sorted = (np.diff(codes) >= 0).all() and varies_within(column, people)
+    return bool(len(codes) >= _LEAST_ROWS and is_sorted and runs.min() > max(1, shortest))
+
+
+def check_conditions(
+    table: Table, stimuli: Array, scales: Array | None = None, guess: bool = True
+) -> None:
+    """Refuse to average over a column that may be a condition, a scale or the participant.
+
+    Ratings, which come with their `scales`, can keep a known condition apart; similarities cannot.
+    Without `guess`, only a known condition is refused.
+    """
+    can_split = scales is not None
+    known = [] if can_split else table.roles.get("condition", [])
+    scales = np.zeros(len(stimuli)) if scales is None else scales
+    people, part, items = table.people(), table.layout.part, codes_of(stimuli, scales)
+    by_file = SOURCE in table.unsettled and not table.layout.program
+    found = [
+        header
+        for header in known + (table.free + [SOURCE] * by_file) * guess
+        if varies_within(table.frame[header].to_numpy(), scales if header == part else items)
+        and (header in (*known, part) or _is_factor(table, header, stimuli, people))
+    ]
+    if not found:
+        return
+    header = found[0]
+    values = list(filter(None, table.frame[header].unique()))
+    remedies = [f"keep one with {option(header, values[0], flag='--where')}"]
+    if can_split:
+        remedies.append(f"keep them apart with {option('condition', header)}")
+    if "participant" not in table.roles and header != part:
+        remedies.append(f"if they are people, say {option('participant', header)}")
+    ignored = [*table.roles.get("ignore", ()), *found]
+    raise table.unclear(
+        f"the column {header!r} divides the judgments into {listed(values[:6])}"
+        f"{' and more' * (len(values) > 6)}, which would be averaged together. "
+        f"You can {'; '.join(remedies)}; or average them with {option('ignore', *ignored)}."
+    )
+
+
+def _is_factor(table: Table, header: str, stimuli: Array, people: Array) -> bool:
+    column = table.frame[header].to_numpy(object)
+    levels = count_of(column)
+    if headers_for("condition", [header]) or headers_for("group", [header]):
+        return True
+    if header == SOURCE:
+        return varies_within(column, people, stimuli)
+    if count_of(people) > 1 and not varies_within(column, people):
+        # It describes the participants. Only a few large groups of them make a condition.
+        return levels <= min(_MOST_GROUPS, count_of(people) / 2)
+    if 2 * levels > len(column) or np.mean(column == "") > 0.5:  # a clock, or remarks
+        return False
+    return table.is_text(header) or is_balanced(column, stimuli) or _is_in_runs(column, people)
