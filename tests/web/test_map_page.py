@@ -1,32 +1,72 @@
+import re
+import shutil
 from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
 
 import texturist as tx
 
+NASTY = "<img src=x onerror=alert(1)><\\script>'\" #1 100%é.png"
 
-def test_the_map_draws_zooms_finds_and_keeps_names_as_text(open_page, gravel, brick):
-    nasty = "<img src=x onerror=alert(1)><\\script>'\".png"
+
+@pytest.fixture
+def page(open_page, gravel, brick):
     for number in range(24):
-        tx.write(
-            f"in/{number}.png" if number else f"in/{nasty}",
-            (gravel, brick)[number % 2][number * 9 :][:99, :99],
-        )
-    tx.map_library("in", "map.html", clusters=2)
-    page = open_page(Path("map.html").resolve().as_uri())
+        name = f"{number}.png" if number else NASTY
+        tx.write(f"made/my 木/{name}", (gravel, brick)[number % 2][number * 9 :][:199, :199])
+    tx.map_library("made/my 木", "made/pages/map.html", clusters=2)
+    shutil.move("made", "moved")
+    return open_page(
+        Path("moved/pages/map.html").resolve().as_uri(),
+        permissions=["clipboard-read", "clipboard-write"],
+    )
 
-    def shown():
-        page.evaluate(
-            "new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))"
-        )
-        return int(page.wait_for_selector("#map[data-shown]").get_attribute("data-shown"))
 
-    before = page.locator("#map").screenshot()
-    assert shown() > 2
-    page.locator("#map").press("+")
-    assert shown()
-    assert page.locator("#map").screenshot() != before
+def shown(page):
+    page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
+    return int(page.wait_for_selector("#map[data-shown]").get_attribute("data-shown"))
+
+
+def test_choosing_a_cluster_or_a_name_goes_there(page):
+    canvas = page.locator("#map")
+    assert shown(page) > 2
+    before = canvas.screenshot()
+    canvas.press("+")
+    assert shown(page)
+    assert canvas.screenshot() != before
     page.locator(".cluster button").first.click()
-    assert 0 < shown() <= 12
-    page.get_by_role("button", name="All").click()
-    page.get_by_label("Find").fill("ONERROR")
-    assert shown() == 1
+    assert 0 < shown(page) <= 12
+    for name in ("17.png", "16.png", "ONERROR"):  # from both clusters
+        page.get_by_label("Find").fill(name)
+        assert shown(page) == 1
+        canvas.hover()  # over its middle
+        assert name.lower() in page.inner_text("#tip")
     assert page.locator("img").count() == 2
+    page.get_by_label("Find").fill("no such name")
+    assert (shown(page), page.inner_text("#found")) == (0, "No name has that in it.")
+    page.locator(".cluster button").last.click()
+    assert shown(page) > 0
+
+
+def test_a_thumbnail_leads_to_its_file(page):
+    assert str(Path.cwd()) not in Path("moved/pages/map.html").read_text("utf-8")
+    page.get_by_label("Find").fill("onerror")
+    assert shown(page) == 1
+    page.locator("#map").click()
+    expect(page.locator("#file img")).to_be_visible()
+    assert page.locator("#file img").evaluate("image => image.naturalWidth") == 199
+    page.get_by_role("button", name="Copy path").click()
+    page.get_by_role("button", name="Copied").wait_for()
+    assert page.evaluate("navigator.clipboard.readText()") == str(
+        Path("moved/my 木", NASTY).resolve()
+    )
+    with page.expect_popup() as opened:
+        page.get_by_role("link", name="Open the file").click()
+    expect(opened.value).to_have_title(re.compile("199.199"))
+    page.get_by_role("button", name="Close").click()
+    shutil.rmtree("moved/my 木")
+    page.get_by_label("Find").fill("17.png")
+    assert shown(page) == 1
+    page.locator("#map").press("Enter")
+    page.get_by_text("This is the thumbnail.").wait_for()

@@ -9,20 +9,21 @@ from matplotlib import colormaps
 from texturist.core.arrays import Array, Picture
 from texturist.core.errors import TexturistError
 from texturist.core.files import PathLike, check_output
+from texturist.core.progress import Progress
 from texturist.images.entrance import ImageLike, as_picture, resized, shrink_to
 from texturist.images.pixels import as_rgb
 from texturist.images.region import as_filled
 from texturist.images.writing import check_format, write
-from texturist.reports.drawing import SIGNED, heat, picture_url
+from texturist.reports.drawing import SIGNED, folded, heat, lines_shrunk_to, picture_url
 from texturist.reports.sheets import label_picture, labelled_sheet
-from texturist.segmentation.detectors import DETECTORS
+from texturist.segmentation.detectors import DETECTORS, MAX_PIXELS, find_boundaries
 from texturist.segmentation.half_discs import half_disc_masks
 from texturist.segmentation.pb_lite import stages_of
-from texturist.segmentation.regions import region_tree
+from texturist.segmentation.regions import segment
 
 _TINT = 0.35
 _LABELLED = 0.004  # of the image; a smaller region has no room for its number
-_STAGE_PIXELS = 480 * 400
+_STAGE_PIXELS, _SHOWN_PIXELS = 480 * 400, 720**2
 
 
 def draw_regions(image: ImageLike, labels: Array, path: PathLike) -> None:
@@ -45,7 +46,7 @@ def draw_steps(image: ImageLike, path: PathLike, **options: Any) -> None:
 
 def overlay(picture: Picture, labels: Array) -> Array:
     """The picture with each region tinted, outlined and numbered."""
-    count, unit = int(labels.max()) + 1, max(1, round(max(labels.shape) / 700))
+    count, unit = int(labels.max()) + 1, max(1, round(_width_of(labels) / 700))
     hues = np.column_stack([np.arange(count) * 137.5 % 360, np.full((count, 2), (0.55, 0.9))])
     tints = cv2.cvtColor(hues[None].astype(np.float32), cv2.COLOR_HLS2RGB)[0]
     palette = np.round(255 * np.vstack([tints, np.ones(3)])).astype(np.uint8)
@@ -74,6 +75,11 @@ def overlay(picture: Picture, labels: Array) -> Array:
             cv2.LINE_AA,
         )
     return shown
+
+
+def _width_of(labels: Array) -> int:
+    """The side that lines and numbers are sized by: the longer, unless it is that of a strip."""
+    return min(max(labels.shape), 3 * min(labels.shape))
 
 
 def _stages_sheet(picture: Picture, settings: dict[str, Any]) -> Array:
@@ -120,13 +126,16 @@ def _grid(squares: Array, shape: tuple[int, ...]) -> Array:
     return colours
 
 
-def boundaries_section(picture: Picture) -> dict[str, Any]:
-    """The report's section; one pass of the detector gives both of its pictures."""
-    tree = region_tree(picture)
-    labels = tree.cut()
-    lines = 1 - cv2.dilate(tree.contours(), np.ones((2, 2))) ** 2
+def boundaries_section(picture: Picture, progress: Progress) -> dict[str, Any] | None:
+    """The report's section, with what `boundaries` and `segment` give; none past their limit."""
+    if len(picture) * picture.shape[1] > MAX_PIXELS:
+        return None
+    labels = segment(picture)
+    lines = lines_shrunk_to(find_boundaries(picture, progress=progress), _SHOWN_PIXELS)
+    small = shrink_to(picture, _SHOWN_PIXELS)
+    numbers = cv2.resize(labels, small.shape[1::-1], interpolation=cv2.INTER_NEAREST)
     return {
-        "lines": picture_url(lines),
-        "regions": picture_url(overlay(picture, labels) / 255),
+        "lines": picture_url(folded(1 - lines)),
+        "regions": picture_url(folded(overlay(small, numbers) / 255)),
         "count": int(labels.max()) + 1,
     }

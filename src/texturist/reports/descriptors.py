@@ -13,8 +13,9 @@ from texturist.reports.drawing import ACCENT, MUTED, chart, figure_url, heat_url
 from texturist.reports.sheets import label_picture
 
 
-def descriptors_section(picture: Picture) -> dict[str, Any]:
-    maps = feature_maps(picture, "cooccurrence", step=1 + max(picture.shape) // 256)
+def descriptors_section(picture: Picture, detail: Picture) -> dict[str, Any]:
+    """The numbers are what `measure` gives. The maps are of `detail`, a part of the picture."""
+    maps = feature_maps(detail, "cooccurrence", step=1 + max(detail.shape) // 256)
     gabor = measure(picture, "gabor").values[::2].reshape(5, 8)
     return {
         "tables": {
@@ -24,7 +25,7 @@ def descriptors_section(picture: Picture) -> dict[str, Any]:
         "gabor": figure_url(_gabor(gabor)),
         "lbp": figure_url(_patterns(measure(picture, "lbp", radii=[1]).values)),
         "maps": {
-            "textons": picture_url(label_picture(load_textons().map(picture))[..., :3] / 255),
+            "textons": picture_url(label_picture(load_textons().map(detail))[..., :3] / 255),
             **{
                 n: heat_url(maps[f"cooccurrence.{n}"])
                 for n in ("contrast", "correlation", "entropy")

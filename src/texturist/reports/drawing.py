@@ -2,26 +2,55 @@
 
 import base64
 import io
+import math
 
+import cv2
 import numpy as np
 from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
-from texturist.core.arrays import Array
+from texturist.core.arrays import Array, Picture
 from texturist.images.encoding import encoded
+from texturist.images.entrance import shrink_to
 
 INK, MUTED, RULE, ACCENT = "#1f2328", "#656d76", "#d8dbe0", "#b4532a"
 SERIES = (ACCENT, "#2a6fb4", "#3d8b5f", "#8a63b8")
 SIGNED = "RdBu_r"
 
 _PIXELS_PER_INCH = 160
+_MOST_OBLONG = 3
 
 
 def picture_url(picture: Array) -> str:
     """A grey or RGB picture in [0, 1] as a PNG data URL."""
     return data_url(encoded(picture))
+
+
+def lines_shrunk_to(lines: Picture, pixels: int) -> Picture:
+    """A map of thin lines, reduced. They are widened first, so that averaging does not dim them."""
+    width = math.ceil(math.sqrt(lines.size / pixels))
+    return shrink_to(cv2.dilate(lines, np.ones((width, width))), pixels)
+
+
+def middle_of(picture: Picture, most: int | None = None) -> Picture:
+    """The middle of a picture, at most three times as long as it is wide, and `most` a side."""
+    longest = min(_MOST_OBLONG * min(picture.shape[:2]), most or max(picture.shape[:2]))
+    top, left = (max(0, side - longest) // 2 for side in picture.shape[:2])
+    return picture[top : top + longest, left : left + longest]
+
+
+def folded(picture: Array) -> Array:
+    """A long strip cut into pieces, which lie side by side on white. Any other picture is kept."""
+    if is_tall := len(picture) > picture.shape[1]:
+        picture = picture.swapaxes(0, 1)
+    rows, columns = picture.shape[:2]
+    if (count := int(math.sqrt(columns / rows / 2))) > 1:
+        length, gap, rest = -(-columns // count), 1 + rows // 8, [(0, 0)] * (picture.ndim - 2)
+        padded = np.pad(picture, [(0, gap), (0, -columns % length), *rest], constant_values=1)
+        picture = np.vstack(np.split(padded, padded.shape[1] // length, 1))[:-gap]
+    return np.ascontiguousarray(picture.swapaxes(0, 1) if is_tall else picture)
 
 
 def heat_url(values: Array) -> str:

@@ -13,6 +13,7 @@ from texturist.images.encoding import decoded
 from texturist.images.entrance import ImageLike, covering
 from texturist.images.region import as_rectangle
 from texturist.images.writing import check_format, write
+from texturist.reports.labels import shortened
 from texturist.reports.sheets import labelled_sheet
 
 _CHARACTERS = 19
@@ -27,13 +28,10 @@ def draw_hits(
     if not hits:
         raise TexturistError("Nothing was found, so there is no sheet to draw. Ask for less.")
     thumbnails = open_library(library).thumbnails([hit.name for hit in hits])
+    names = shortened([hit.name for hit in hits], _CHARACTERS)
     cells = [
-        (
-            decoded(jpeg),
-            hit.name if len(hit.name) <= _CHARACTERS else "…" + hit.name[1 - _CHARACTERS :],
-            f"{hit.distance:.2f}",
-        )
-        for jpeg, hit in zip(thumbnails, hits, strict=True)
+        (decoded(jpeg), name, f"{hit.distance:.2f}")
+        for jpeg, name, hit in zip(thumbnails, names, hits, strict=True)
     ]
     if like is not None:
         cells.insert(0, (covering(as_rectangle(like), (THUMBNAIL, THUMBNAIL)), "the example", ""))

@@ -4,11 +4,13 @@ import base64
 import hashlib
 import logging
 import math
+import os
 import tempfile
 from collections.abc import Sequence
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 import cv2
 import numpy as np
@@ -46,17 +48,33 @@ def map_library(
 ) -> dict[str, int]:
     """Write one page with a zoomable t-SNE of thumbnails, clusters, their tree and their matrix.
 
-    Returns each mapped image's cluster, numbered from 1.
+    A thumbnail on the page leads to its file, for as long as the page and the images stay where
+    they are or move together.
 
     Parameters
     ----------
-    library
+    library : Library or path
         An index, or a folder, which is measured first.
-    most
-        Of a larger library, so many are drawn at random.
-    ignore
-        "colour" or "direction".
+    path : path
+        The page to write, ending in .html.
+    most : int, default 5000
+        Of a larger library, so many images are drawn at random.
+    clusters : int, optional
+        How many clusters to make. By default it follows from the number of images, up to 20.
+    ignore : str or list of str, optional
+        What does not count in likeness: "colour", "direction" or both.
+    seed : int, default 0
+        For the drawing of images and for the layout.
+    progress : callable, optional
+        Called with the share of a folder that has been measured, from 0 to 1.
 
+    Returns
+    -------
+    dict of str to int
+        Each mapped image's name and its cluster, numbered from 1.
+
+    Notes
+    -----
     Source: the comparison of materials of Filip et al.
 
     Examples
@@ -88,6 +106,8 @@ def map_library(
         script_digest=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         data={
             "names": names,
+            "folder": _link_to(library.folder, Path(path).resolve().parent),
+            "links": [quote(os.fsencode(name)) for name in names],
             "points": (points / points.max()).astype(float).round(5).tolist(),
             "clusters": layout.clusters.tolist(),
             "hues": [hue(number) for number in range(layout.clusters.max() + 1)],
@@ -98,6 +118,15 @@ def map_library(
         matrix=_matrix(layout),
     )
     return dict(zip(names, (layout.clusters + 1).tolist(), strict=True))
+
+
+def _link_to(folder: Path, start: Path) -> str:
+    """Relative where it can be, so that the page can move with the images and be shared."""
+    try:
+        relative = Path(os.path.relpath(folder.resolve(), start))
+    except ValueError:  # on Windows, it lies on another drive
+        return f"{folder.resolve().as_uri()}/"
+    return f"{quote(os.fsencode(relative.as_posix()))}/"
 
 
 def _sprite_sheets(thumbnails: Sequence[bytes], side: int) -> list[str]:

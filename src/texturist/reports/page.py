@@ -1,35 +1,49 @@
 """The report: one self-contained page about one image."""
 
+import math
 import os
 from pathlib import Path
 
-from texturist.core.errors import TexturistError
+from texturist.core.arrays import Picture
 from texturist.core.files import PathLike
 from texturist.core.progress import Progress, part_of, silent
 from texturist.descriptors.appearance.view import LEAST_SIDE
+from texturist.descriptors.family import DESCRIPTORS
 from texturist.descriptors.ps.layout import Settings
-from texturist.images.entrance import ImageLike, shrink_to
-from texturist.images.region import as_rectangle
+from texturist.images.entrance import ImageLike, as_picture, shrink_to
+from texturist.images.region import Region, as_rectangle
 from texturist.reports.boundaries import boundaries_section
 from texturist.reports.candidates import place_section
 from texturist.reports.descriptors import descriptors_section
-from texturist.reports.drawing import picture_url
+from texturist.reports.drawing import middle_of, picture_url
 from texturist.reports.perception import perception_section
 from texturist.reports.statistics import statistics_section
 from texturist.reports.synthesis import synthesis_section
 from texturist.reports.writing import check_page, write_page
 
-# The report looks at no more pixels than these, which keeps it to a few seconds.
-_GREY_PIXELS, _COLOUR_PIXELS = 512**2, 288**2
-_CLOSE_PIXELS = 1024**2  # for finding patches and recipes
+_LEAST_SIDE, _DETAIL_SIDE = 16, 512
+_GREY_PIXELS, _COLOUR_PIXELS = 512**2, 288**2  # a synthesis of these takes a few seconds
 
 
 def report(
     image: ImageLike, path: PathLike, seed: int = 0, *, progress: Progress | None = None
 ) -> None:
-    """Write an HTML page with the image, its synthesis, its look and nearest recipes, and more.
+    """Write an HTML page about an image: its synthesis, look, regions, statistics and descriptors.
 
-    A large image is first reduced, to as many pixels as 512x512 in grey or 288x288 in colour.
+    The numbers and regions are those that `describe`, `measure`, `find_boundaries` and `segment`
+    give for the image. Only the synthesis is made from a reduced copy, with as many pixels as
+    512x512 in grey or 288x288 in colour.
+
+    Parameters
+    ----------
+    image : path, Pillow image or array
+        A photo of a texture, at least 16 pixels a side.
+    path : path
+        The page to write, ending in .html. It needs no other file and no network.
+    seed : int, default 0
+        For the synthesis.
+    progress : callable, optional
+        Called with the share of the work that is done, from 0 to 1.
 
     Examples
     --------
@@ -37,32 +51,38 @@ def report(
     >>> tx.report(tx.sample("wood"), "wood.html")
     """
     check_page(path, image)
-    whole = as_rectangle(image)
-    picture = shrink_to(whole, _GREY_PIXELS if whole.ndim == 2 else _COLOUR_PIXELS)
-    if min(picture.shape[:2]) < 16:
-        raise TexturistError(
-            f"The image is {whole.shape[1]}x{whole.shape[0]} pixels, too small or narrow for a "
-            "report. Use one of 64 a side or more."
-        )
-    settings = Settings(scales=min(Settings().scales, min(picture.shape[:2]).bit_length() - 3))
-    close = shrink_to(whole, _CLOSE_PIXELS)
-    progress = progress or silent
-    perception = perception_section(whole, close)
+    picture, progress = as_picture(image), progress or silent
+    Region(opaque := as_rectangle(picture)).check_size(_LEAST_SIDE, "a report")
+    middle, detail = middle_of(opaque), middle_of(opaque, _DETAIL_SIDE)
+    sample = shrink_to(middle, _GREY_PIXELS if opaque.ndim == 2 else _COLOUR_PIXELS)
+    perception = perception_section(picture)
     # A scene has spent its time on a map, and no synthesis will look like it.
     quality = "draft" if perception and perception["maps"] else "standard"
-    synthesis = synthesis_section(picture, settings, seed, quality, part_of(progress, 0.05, 0.8))
+    synthesis = synthesis_section(
+        sample, _settings_for(sample), seed, quality, part_of(progress, 0.05, 0.5)
+    )
     write_page(
         path,
         "report.html",
         name=Path(image).name if isinstance(image, str | os.PathLike) else "Image",
-        size=whole.shape,
-        shown=picture.shape,
-        url=picture_url(picture),
+        size=picture.shape,
+        middle=middle.shape,
+        sample=sample.shape,
+        detail=detail.shape,
+        url=picture_url(sample),
         synthesis=synthesis,
         perception=perception,
-        place=place_section(close) if min(whole.shape[:2]) >= LEAST_SIDE else None,
-        boundaries=boundaries_section(shrink_to(close, _GREY_PIXELS)),
-        statistics=statistics_section(picture, settings),
-        descriptors=descriptors_section(picture),
+        place=place_section(picture) if min(opaque.shape[:2]) >= LEAST_SIDE else None,
+        boundaries=boundaries_section(picture, part_of(progress, 0.5, 0.9)),
+        statistics=statistics_section(picture, detail, _settings_for(opaque)),
+        descriptors=descriptors_section(picture, detail),
     )
     progress(1)
+
+
+def _settings_for(picture: Picture) -> Settings:
+    """The default scales, or as many as fit the picture once the model has reduced it."""
+    rows, columns = picture.shape[:2]
+    factor = math.ceil(math.sqrt(rows * columns) / DESCRIPTORS.settings("ps", {})["working_size"])
+    side = min(rows, columns) // factor
+    return Settings(scales=max(1, min(Settings().scales, side.bit_length() - 3)))

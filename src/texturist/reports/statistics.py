@@ -24,10 +24,9 @@ from texturist.reports.drawing import (
 )
 
 
-def statistics_section(picture: Picture, settings: Settings) -> dict[str, Any]:
-    """The plots are of the luma's statistics; the histogram shows each channel."""
-    grey = to_grey(picture)
-    values = measure(grey, "ps", scales=settings.scales)
+def statistics_section(picture: Picture, detail: Picture, settings: Settings) -> dict[str, Any]:
+    """The plots are of what `measure` gives for the luma. The bands are those of `detail`."""
+    values = measure(picture, "ps", grey=True, scales=settings.scales)
     angles = [f"{angle:.0f}" for angle in sorted(band_angles(settings.orientations))]
     scales = range(settings.scales)
     rows = [f"scale {s}" for s in scales]
@@ -53,7 +52,8 @@ def statistics_section(picture: Picture, settings: Settings) -> dict[str, Any]:
     }
     return {
         "pixels": {name[7:]: value for name, value in values.select("pixels").to_dict().items()},
-        "bands": _band_pictures(grey, settings),
+        "bands": _band_pictures(to_grey(detail), settings),
+        "scales": settings.scales,
         "figures": {name: figure_url(figure) for name, figure in figures.items()},
     }
 
@@ -62,7 +62,7 @@ def _histogram(picture: Picture) -> Figure:
     figure, axes = chart("pixel value", "share of pixels")
     colours = ("#c0392b", "#3d8b5f", "#2a6fb4") if picture.ndim == 3 else (MUTED,)
     edges = (np.arange(0, 257, 4) - 0.5) / 255  # four 8-bit levels in every bin
-    for channel, colour in zip(as_planes(picture), colours, strict=True):
+    for channel, colour in zip(as_planes(np.atleast_3d(picture)[..., :3]), colours, strict=True):
         shares = np.histogram(channel, edges)[0] / channel.size
         axes.stairs(shares, edges, color=colour, fill=True, alpha=0.25)
         axes.stairs(shares, edges, color=colour)

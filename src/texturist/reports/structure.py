@@ -11,6 +11,7 @@ from matplotlib.figure import Figure
 from texturist.core.arrays import Array
 from texturist.psychometrics.clustering import Tree
 from texturist.reports.drawing import INK, MUTED, RULE, SERIES, SIGNED, chart
+from texturist.reports.labels import shortened
 
 _MOST_NAMED = 60
 _HUES = (*SERIES, "#c79a1c", "#2a9fa8", "#c2508f", "#6b7280", "#7a9a1f", "#80513a")
@@ -20,10 +21,9 @@ def hue(number: int) -> str:
     return _HUES[number % len(_HUES)]
 
 
-def short(name: object, most: int = 22) -> str:
+def short(name: object) -> str:
     """A name as a label; a dollar sign would otherwise start a formula."""
-    text = str(name)
-    return (text if len(text) <= most else text[: most - 1] + "…").replace("$", r"\$")
+    return shortened([name])[0].replace("$", r"\$")
 
 
 def matrix_figure(
@@ -43,8 +43,9 @@ def matrix_figure(
     bounds = np.arange(len(values) + 1) if edges is None else np.r_[0, edges, len(values)]
     middles = (bounds[1:] + bounds[:-1] - 1) / 2
     room = np.diff(bounds) >= len(values) / 70  # a name for a thin block would cover the next
-    labels = [short(name) if fits else "" for name, fits in zip(names, room, strict=False)]
-    axes.set_yticks(*((middles, labels) if named else ([],)))
+    pairs = zip(shortened(names) if named else (), room, strict=False)
+    labels = [short(name) if fits else "" for name, fits in pairs]
+    axes.set_yticks(middles if named else [], labels)
     axes.set_xticks([])
     for edge in edges if named and edges else ():
         axes.axhline(edge - 0.5, color=SERIES[2], linewidth=0.3)
@@ -83,7 +84,7 @@ def tree_figure(tree: Tree, names: Sequence[object], cuts: Sequence[float]) -> F
         axes.axvline(cut, color=MUTED, linewidth=0.7, linestyle=(0, (4, 3)))
     axes.set(xlim=(0, 1.03 * max(heights.max(), *cuts, 1e-9)), ylim=(count - 0.4, -0.6))
     shown = tree.order[: count * (count <= _MOST_NAMED)]
-    axes.set_yticks(range(len(shown)), [short(names[leaf]) for leaf in shown])
+    axes.set_yticks(range(len(shown)), map(short, shortened([names[leaf] for leaf in shown])))
     axes.tick_params("y", length=0, labelsize=min(8, 250 / count))
     for label, leaf in zip(axes.get_yticklabels(), shown, strict=True):
         label.set_color(hue(clusters[leaf]))
@@ -109,7 +110,7 @@ def label_points(
     low, high = np.array([axes.get_xlim(), axes.get_ylim()]).T
     places = (points - low) / (high - low)
     boxes = [(x - 0.01, x + 0.01, y) for x, y in places]
-    for point, (x, y), name, colour in zip(points, places, names, colours, strict=True):
+    for point, (x, y), name, colour in zip(points, places, shortened(names), colours, strict=True):
         width = 0.0135 * len(short(name))
         tried = [
             (left, y + 0.034 * rise)
