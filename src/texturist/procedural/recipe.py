@@ -62,7 +62,7 @@ class Recipe:
         return cls(model, Model(check_choice("model", model, MODELS)).sample(seed), seed)
 
     @property
-    def light(self) -> dict[str, float]:
+    def light(self) -> dict[str, Any]:
         """Whichever of `slant` and `tilt` are set, as keywords for `render`."""
         angles = {"slant": self.slant, "tilt": self.tilt}
         return {name: angle for name, angle in angles.items() if angle is not None}

@@ -79,7 +79,7 @@ def overlay(picture: Picture, labels: Array) -> Array:
 
 def _width_of(labels: Array) -> int:
     """The side that lines and numbers are sized by: the longer, unless it is that of a strip."""
-    return min(max(labels.shape), 3 * min(labels.shape))
+    return int(min(max(labels.shape), 3 * min(labels.shape)))
 
 
 def _stages_sheet(picture: Picture, settings: dict[str, Any]) -> Array:

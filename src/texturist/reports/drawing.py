@@ -31,7 +31,8 @@ def picture_url(picture: Array) -> str:
 def lines_shrunk_to(lines: Picture, pixels: int) -> Picture:
     """A map of thin lines, reduced. They are widened first, so that averaging does not dim them."""
     width = math.ceil(math.sqrt(lines.size / pixels))
-    return shrink_to(cv2.dilate(lines, np.ones((width, width))), pixels)
+    widened: Array = cv2.dilate(lines, np.ones((width, width)))
+    return shrink_to(widened, pixels)
 
 
 def middle_of(picture: Picture, most: int | None = None) -> Picture:

@@ -1,19 +1,26 @@
 """The view Library."""
 
+import os
 from pathlib import Path
 from typing import Annotated, Any
 
 from fastapi import FastAPI, Request
 from fastapi.concurrency import run_in_threadpool
+from fastapi.responses import FileResponse
 from pydantic import Field
 
-from texturist.catalog.library import open_library
-from texturist.catalog.searching import hit_of, search
+from texturist.catalog.library import Library, open_library
+from texturist.catalog.searching import Hit, hit_of, search
 from texturist.core.errors import TexturistError
+from texturist.core.files import check_input
 from texturist.core.messages import Message
+from texturist.images.entrance import as_picture
 from texturist.reports.drawing import data_url
 from texturist.web.plumbing import json_body
-from texturist.web.studio.workshop import Workshop, command
+from texturist.web.studio.commands import command
+from texturist.web.studio.photos import open_file, printable
+from texturist.web.studio.previews import jpeg_url
+from texturist.web.studio.workshop import Workshop
 
 _PAGE = 48
 
@@ -23,18 +30,25 @@ class Searching(Message):
     where: Annotated[str, Field(max_length=1000)] = ""
     ignore: str = ""
     photo: str | None = None
-    like: Annotated[int, Field(ge=0)] | None = None
-    """The place of one of the library's own images."""
+    like: str | None = None
+    """The key of one of the library's own images."""
     page: Annotated[int, Field(ge=0, le=10**6)] = 0
 
 
 def add_library_routes(app: FastAPI, workshop: Workshop, path: Path | None) -> None:
-    def found(order: Searching) -> dict[str, Any]:
+    def opened() -> Library:
         if path is None:
             raise TexturistError("Start the studio with --library to search an index.")
-        library, start = open_library(path), order.page * _PAGE
-        photo = None if order.photo is None else workshop.photos[order.photo]
-        own = None if order.like is None else hit_of(library, min(order.like, len(library) - 1))
+        return open_library(path)
+
+    def file_of(key: str) -> Path:
+        check_input(file := _hit_for(opened(), key).path)
+        return file
+
+    def found(order: Searching) -> dict[str, Any]:
+        library, start = opened(), order.page * _PAGE
+        photo = None if order.photo is None else workshop.step(order.photo)
+        own = None if order.like is None else _hit_for(library, order.like)
         options: dict[str, Any] = {
             "words": order.words.strip(),
             "where": order.where.strip(),
@@ -44,37 +58,57 @@ def add_library_routes(app: FastAPI, workshop: Workshop, path: Path | None) -> N
             hits = search(
                 library, own or (photo.path if photo else None), **options, count=start + _PAGE + 1
             )[start:]
-            line = command(
-                "search",
-                path,
-                like=own.path if own else photo and photo.name,
-                **options,
-                count=start + _PAGE,
-            )
+            like = own.path if own else photo and photo.name
+            line = command("search", path, like=like, **options, count=start + _PAGE)
         else:
             hits = [
                 hit_of(library, place) for place in range(len(library))[start : start + _PAGE + 1]
             ]
             line = command("map", path, o="map.html")
         shown = hits[:_PAGE]
+        thumbnails = library.thumbnails([hit.name for hit in shown])
         images = [
-            {"place": hit.place, "name": _printable(hit.name), "url": data_url(jpeg, "image/jpeg")}
-            | ({"distance": hit.distance} if asked else {})
-            for hit, jpeg in zip(
-                shown, library.thumbnails([hit.name for hit in shown]), strict=True
-            )
+            {
+                "key": _key_of(hit.name),
+                "name": printable(hit.name),
+                "path": printable(os.path.abspath(hit.path)),
+                "url": data_url(jpeg, "image/jpeg"),
+                "distance": hit.distance if asked else None,
+            }
+            for hit, jpeg in zip(shown, thumbnails, strict=True)
         ]
         return {
             "images": images,
             "more": len(hits) > _PAGE,
             "total": len(library),
-            "command": _printable(line),
+            "command": printable(line),
         }
 
     @app.post("/api/search")
     async def find(request: Request) -> dict[str, Any]:
         return await run_in_threadpool(found, await json_body(request, Searching))
 
+    @app.get("/api/library/{key}/preview")
+    def enlarge(key: str) -> dict[str, Any]:
+        picture = as_picture(file_of(key))
+        return {"url": jpeg_url(picture), "width": picture.shape[1], "height": len(picture)}
 
-def _printable(name: str) -> str:
-    return name.encode(errors="replace").decode()
+    @app.get("/api/library/{key}/file")
+    def download(key: str) -> FileResponse:
+        return FileResponse(file_of(key))
+
+    @app.post("/api/library/{key}/open")
+    def use_as_photo(key: str) -> dict[str, str]:
+        return open_file(workshop, file_of(key))
+
+
+def _key_of(name: str) -> str:
+    """The name's bytes in hexadecimal. Unlike its row, that stays the same when `index` runs."""
+    return os.fsencode(name).hex()
+
+
+def _hit_for(library: Library, key: str) -> Hit:
+    try:
+        return hit_of(library, library.names.index(os.fsdecode(bytes.fromhex(key))))
+    except ValueError as error:
+        raise TexturistError("That image is no longer in the index. Choose another.") from error

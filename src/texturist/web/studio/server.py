@@ -1,14 +1,13 @@
 """The studio's server. It answers only its own page, on this computer."""
 
 import secrets
-import tempfile
 from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
 from threading import Thread
 from typing import Any
 
-from fastapi import Depends, FastAPI, HTTPException, Request
+from fastapi import Depends, FastAPI, Request
 from fastapi.middleware.trustedhost import TrustedHostMiddleware
 from fastapi.responses import FileResponse
 
@@ -24,6 +23,7 @@ from texturist.synthesis.family import METHODS
 from texturist.web.plumbing import STATIC, bearer_token, check_secret, new_app, serve
 from texturist.web.studio.browsing import add_library_routes
 from texturist.web.studio.designing import add_design_routes
+from texturist.web.studio.growing import SIDES, add_grow_routes
 from texturist.web.studio.photos import MOST_UPLOAD_BYTES, add_photo_routes
 from texturist.web.studio.workshop import Workshop
 
@@ -31,14 +31,24 @@ from texturist.web.studio.workshop import Workshop
 def studio(
     library: PathLike | None = None, port: int = 0, ready: Callable[[str], object] = print
 ) -> None:
-    """Serve the studio until Ctrl-C.
+    """Serve the studio, a page for looking at, growing, designing and searching textures.
+
+    It listens on this computer alone. It returns after Ctrl-C, or any other signal to stop, and
+    then deletes its copies of the photos and its results.
 
     Parameters
     ----------
-    library
-        An index to search.
-    ready
+    library : path, optional
+        An index to browse and search, as `index` writes it.
+    port : int, default 0
+        The port to listen on; 0 takes any free one.
+    ready : callable, default print
         Called with the link, which holds a secret that is new on every run.
+
+    Examples
+    --------
+    >>> import texturist as tx, webbrowser
+    >>> tx.studio(ready=webbrowser.open)  # doctest: +SKIP
     """
     path, token = None if library is None else Path(library), secrets.token_urlsafe(18)
     if path:
@@ -48,8 +58,8 @@ def studio(
         Thread(target=_warm_up, daemon=True).start()
         ready(f"{address}/#{token}")
 
-    with tempfile.TemporaryDirectory(prefix="texturist-", ignore_cleanup_errors=True) as home:
-        serve(_app(Workshop(Path(home)), path, token), "127.0.0.1", port, announce)
+    with Workshop() as workshop:
+        serve(_app(workshop, path, token), "127.0.0.1", port, announce)
 
 
 def _app(workshop: Workshop, library: Path | None, token: str) -> FastAPI:
@@ -64,6 +74,7 @@ def _app(workshop: Workshop, library: Path | None, token: str) -> FastAPI:
     # Another site's name can be pointed at this address; its requests then carry that name.
     app.add_middleware(TrustedHostMiddleware, allowed_hosts=["127.0.0.1", "localhost"])
     add_photo_routes(app, workshop)
+    add_grow_routes(app, workshop)
     add_design_routes(app, workshop)
     add_library_routes(app, workshop, library)
 
@@ -87,27 +98,32 @@ def _app(workshop: Workshop, library: Path | None, token: str) -> FastAPI:
             "samples": NAMES,
             "library": library is not None,
             "upload_bytes": MOST_UPLOAD_BYTES,
+            "sides": SIDES,
+            "jobs": workshop.awaited_jobs(),
         }
+
+    @app.get("/api/steps")
+    async def steps() -> list[dict[str, Any]]:
+        return [
+            {"key": step.key, "name": step.name, "source": step.source and step.source.key}
+            | step.about
+            for step in workshop.steps()
+        ]
 
     @app.get("/api/jobs/{key}")
     async def progress(key: str) -> dict[str, Any]:
-        task = workshop.tasks[key]
-        return {
-            "done": task.done,
-            "progress": task.progress,
-            "problem": task.problem,
-            **task.result,
-        }
+        job = workshop.job(key)
+        job.collected = (outcome := job.outcome) is not None
+        state = {"done": job.collected, "cancelled": job.cancelled, "progress": job.progress}
+        return state | (outcome or {})
 
     @app.delete("/api/jobs/{key}")
     async def cancel(key: str) -> None:
-        workshop.tasks[key].cancelled = True
+        workshop.job(key).cancelled = True
 
-    @app.get("/api/jobs/{key}/{name}")
+    @app.get("/api/files/{key}/{name}")
     async def file(key: str, name: str) -> FileResponse:
-        if name not in (task := workshop.tasks[key]).result.get("files", ()):
-            raise HTTPException(404, "That job made no such file.")
-        return FileResponse(task.folder / name)
+        return FileResponse(workshop.file(key, name))
 
     return app
 

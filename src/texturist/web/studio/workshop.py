@@ -1,133 +1,187 @@
-"""What the studio holds while it runs: uploaded photos, and jobs with their files.
+"""What the studio holds while it runs: photos, results and jobs, each with a folder of files.
 
-The page names both by random keys, never by a path. All of it goes when the studio stops.
+The page names them by random keys, never by a path. All of it goes when the studio stops.
 """
 
 import logging
 import secrets
-import shlex
 import shutil
+import tempfile
 import zipfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from threading import Lock, Thread
-from typing import Any, Generic, TypeVar
+from threading import RLock, Semaphore, Thread
+from typing import Any, TypeAlias
 
 from fastapi import HTTPException
 
-from texturist.core.arrays import Picture
 from texturist.core.errors import TexturistError
 from texturist.core.progress import Progress
 
-Thing = TypeVar("Thing")
+Work: TypeAlias = Callable[[Path, Progress], dict[str, Any]]
+"""Takes a folder for its files, and returns what the page is to be told."""
 
-MOST_AT_ONCE = 4
-_KEPT = 24
+MOST_AT_ONCE, MOST_BYTES = 4, 4 * 2**30
+_SECONDS_TO_STOP = 5
+_GONE = "The studio no longer has that. Open or make it again."
 
 
 @dataclass(frozen=True)
-class Photo:
+class Step:
+    """A photo that was opened, or what a job made of an earlier step."""
+
     path: Path
     name: str
-    """The user's own, for commands."""
-    small: Picture
-    """Reduced for quick answers."""
+    """What the commands call the file."""
+    about: dict[str, Any]
+    """What the page is told of it."""
+    source: "Step | None" = None
+
+    @property
+    def key(self) -> str:
+        return self.path.parent.name
+
+    @property
+    def chain(self) -> list["Step"]:
+        """From the photo to this step."""
+        return [*self.source.chain, self] if self.source else [self]
+
+    @contextmanager
+    def named_in_errors(self) -> Iterator[None]:
+        """Show the user the file's own name, and not that of the studio's copy."""
+        try:
+            yield
+        except TexturistError as error:
+            raise TexturistError(str(error).replace(str(self.path), self.name)) from error
 
 
 @dataclass
-class Task:
-    folder: Path
+class Job:
+    kind: str
+    """Names the progress bar that shows it."""
     progress: float = 0
     cancelled: bool = False
-    done: bool = False
-    problem: str | None = None
-    result: dict[str, Any] = field(default_factory=dict)
-
-
-class Shelf(Generic[Thing]):
-    """The things that were last used, each with a folder. Older ones are deleted."""
-
-    def __init__(self, home: Path, busy: Callable[[Thing], bool] = lambda _: False) -> None:
-        self._home, self._busy, self._lock = home, busy, Lock()
-        self._things: dict[str, Thing] = {}
-
-    def new_folder(self) -> Path:
-        (folder := self._home / secrets.token_hex(12)).mkdir()
-        return folder
-
-    def put(self, folder: Path, thing: Thing) -> str:
-        with self._lock:
-            self._things[folder.name] = thing
-            for key in [k for k, each in self._things.items() if not self._busy(each)][:-_KEPT]:
-                del self._things[key]
-                shutil.rmtree(self._home / key, ignore_errors=True)
-        return folder.name
-
-    def count_busy(self) -> int:
-        with self._lock:
-            return sum(map(self._busy, self._things.values()))
-
-    def __getitem__(self, key: str) -> Thing:
-        with self._lock:
-            if key not in self._things:
-                raise HTTPException(404, "The studio no longer has that. Load or make it again.")
-            self._things[key] = thing = self._things.pop(key)
-        return thing
+    collected: bool = False
+    """Whether a page has been told how it ended."""
+    outcome: dict[str, Any] | None = None
+    thread: Thread = field(init=False)
 
 
 class Workshop:
-    def __init__(self, home: Path) -> None:
-        self.photos: Shelf[Photo] = Shelf(home)
-        self.tasks: Shelf[Task] = Shelf(home, lambda task: not task.done)
+    """A context manager. When its folders outgrow `most_bytes`, the longest unused are deleted."""
 
-    def start(self, work: Callable[[Path, Progress], dict[str, Any]]) -> dict[str, str]:
-        """Run `work` on a thread of its own, with a folder for its files."""
-        if self.tasks.count_busy() >= MOST_AT_ONCE:
-            raise HTTPException(
-                429, f"{MOST_AT_ONCE} jobs are running. Wait for one, or cancel it."
-            )
-        task = Task(self.tasks.new_folder())
+    def __init__(self, most_bytes: int = MOST_BYTES) -> None:
+        self._home, self._most_bytes = Path(tempfile.mkdtemp(prefix="texturist-")), most_bytes
+        self._lock, self._workers = RLock(), Semaphore(MOST_AT_ONCE)
+        self._steps: dict[str, Step] = {}
+        self._jobs: dict[str, Job] = {}
+        self._sizes: dict[str, int] = {}  # of each finished folder, the last used at the end
+
+    def __enter__(self) -> "Workshop":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        for job in self._jobs.values():
+            job.cancelled = True
+        shutil.rmtree(self._home, ignore_errors=True)
+        for job in self._jobs.values():  # one that is about to write would make its folder again
+            job.thread.join(_SECONDS_TO_STOP)
+        shutil.rmtree(self._home, ignore_errors=True)
+
+    @contextmanager
+    def new_folder(self, key: str | None = None) -> Iterator[Path]:
+        """An empty folder, which is kept only if the block ends without an error."""
+        (folder := self._home / (key or secrets.token_hex(12))).mkdir()
+        try:
+            yield folder
+        except BaseException:
+            shutil.rmtree(folder, ignore_errors=True)
+            raise
+        with self._lock:
+            self._sizes[folder.name] = sum(file.stat().st_size for file in folder.iterdir())
+            while sum(self._sizes.values()) > self._most_bytes and len(self._sizes) > 1:
+                del self._sizes[oldest := next(iter(self._sizes))]
+                self._steps.pop(oldest, None)
+                shutil.rmtree(self._home / oldest, ignore_errors=True)
+
+    def file(self, key: str, name: str) -> Path:
+        with self._lock:
+            if key in self._sizes:
+                for path in (self._home / key).iterdir():
+                    if path.name == name:
+                        return path
+        raise HTTPException(404, _GONE)
+
+    def add(self, step: Step) -> None:
+        with self._lock:
+            self._steps[step.key] = step
+
+    def step(self, key: str) -> Step:
+        """It counts as used, and so does the photo that it came from."""
+        with self._lock:
+            if key not in self._steps:
+                raise HTTPException(404, _GONE)
+            step = self._steps[key]
+            for used in (step.chain[0].key, key):
+                if used in self._sizes:
+                    self._sizes[used] = self._sizes.pop(used)
+        return step
+
+    def steps(self) -> list[Step]:
+        """In the order in which they were made."""
+        with self._lock:
+            return [step for key, step in self._steps.items() if key in self._sizes]
+
+    def job(self, key: str) -> Job:
+        if key not in self._jobs:
+            raise HTTPException(404, _GONE)
+        return self._jobs[key]
+
+    def awaited_jobs(self) -> dict[str, str]:
+        """Of each kind, the last job that no page has seen end. A reloaded page takes these up."""
+        with self._lock:
+            jobs = self._jobs.items()
+            return {job.kind: key for key, job in jobs if not (job.cancelled or job.collected)}
+
+    def start(self, kind: str, work: Work) -> dict[str, str]:
+        """Run `work` on a thread of its own, as soon as fewer than four jobs are running."""
+        key, job = secrets.token_hex(12), Job(kind)
 
         def advance(fraction: float) -> None:
-            if task.cancelled:
+            if job.cancelled:
                 raise CancelledError
-            task.progress = fraction
+            job.progress = fraction
 
         def run() -> None:
             try:
-                task.result = work(task.folder, advance)
+                with self._workers:
+                    advance(0)
+                    with self.new_folder(key) as folder:
+                        outcome = work(folder, advance)
             except CancelledError:
-                pass
+                outcome = {}
             except TexturistError as error:
-                task.problem = str(error)
+                outcome = {"problem": str(error)}
             except Exception:
-                task.problem = "That failed. The terminal has the details."
-                logging.getLogger("texturist").exception("A job of the studio failed.")
-            task.done = True
+                outcome = {"problem": "That failed. The terminal has the details."}
+                if not job.cancelled:
+                    logging.getLogger("texturist").exception("A job of the studio failed.")
+            job.outcome = outcome
 
-        key = self.tasks.put(task.folder, task)
-        Thread(target=run, daemon=True).start()
+        job.thread = Thread(target=run, daemon=True)
+        with self._lock:
+            self._jobs[key] = job
+            job.thread.start()
         return {"job": key}
 
 
-def command(*words: object, **options: object) -> str:
-    """A line for a POSIX shell. A true option is a bare flag, and one that is unset is left out."""
-    parts = [f"./{word}" if str(word).startswith("-") else str(word) for word in words]
-    for name, given in options.items():
-        flag = "-o" if name == "o" else "--" + name.replace("_", "-")
-        for value in given if isinstance(given, list) else [given]:
-            if value is True:
-                parts.append(flag)
-            elif value is not None and value is not False and value != "":
-                parts += [flag, f"{value:g}" if isinstance(value, float) else str(value)]
-    return shlex.join(["texturist", *parts])
-
-
-def zipped(folder: Path) -> str:
-    """Pack a folder beside itself, and return the archive's name."""
+def zipped(folder: Path) -> Path:
+    """Replace a folder by an archive of its files."""
     with zipfile.ZipFile(path := folder.with_suffix(".zip"), "w") as archive:
         for file in sorted(folder.iterdir()):
             archive.write(file, file.name)
-    return path.name
+    shutil.rmtree(folder)
+    return path

@@ -14,13 +14,21 @@ async function call(method, path, body) {
 
 export const get = async (path) => (await call("GET", path)).json();
 export const post = async (path, body) => (await call("POST", path, body)).json();
-export const save = async (job, name) => download(await (await call("GET", `jobs/${job}/${name}`)).blob(), name);
+export const file = async (path) => (await call("GET", path)).blob();
+export const save = async (key, name) => download(await file(`files/${key}/${name}`), name);
 
-// Resolves to a job's result, or to null if `signal` cancelled it.
-export async function runJob(path, body, onProgress, signal) {
-  const { job } = await post(path, body);
+// The URL of the preview of a step or a job, once it has been fetched.
+const previews = new Map();
+export function previewOf(key) {
+  if (!previews.has(key)) previews.set(key, file(`files/${key}/preview.jpg`).then(URL.createObjectURL));
+  return previews.get(key);
+}
+
+// Resolves to a job's result, or to null if it was cancelled, by `signal` or from another tab.
+export async function awaitJob(job, onProgress, signal) {
   while (!signal.aborted) {
     const state = await get(`jobs/${job}`);
+    if (state.cancelled) return null;
     if (state.problem) throw new Error(state.problem);
     if (state.done) return { ...state, job };
     onProgress(state.progress);

@@ -1,4 +1,4 @@
-// Painting a hole over a picture, by pointer or by keyboard.
+// Painting a hole over a picture, by pointer or by keyboard. A radius is a share of the shorter side.
 import { el } from "../dom.js";
 
 export function brush(radius) {
@@ -11,10 +11,11 @@ export function brush(radius) {
   node.redraw = () => {
     [node.width, node.height] = [node.clientWidth, node.clientHeight];
     const context = node.getContext("2d");
+    const shorter = Math.min(node.width, node.height);
     const place = ([x, y]) => [x * node.width, y * node.height];
     Object.assign(context, { lineCap: "round", lineJoin: "round", strokeStyle: "#ff5a36" });
     for (const each of node.strokes) {
-      context.lineWidth = 2 * each.radius * node.width;
+      context.lineWidth = 2 * each.radius * shorter;
       context.beginPath();
       context.moveTo(...place(each.points[0]).map((at) => at + 0.01));
       each.points.forEach((point) => context.lineTo(...place(point)));
@@ -22,7 +23,7 @@ export function brush(radius) {
     }
     for (const [strokeStyle, lineWidth] of node.matches(":hover, :focus-visible") ? [["#000", 3], ["#fff", 1.5]] : []) {
       Object.assign(context, { strokeStyle, lineWidth }).beginPath();
-      context.arc(...place(cursor), radius() * node.width, 0, 2 * Math.PI);
+      context.arc(...place(cursor), radius() * shorter, 0, 2 * Math.PI);
       context.stroke();
     }
   };

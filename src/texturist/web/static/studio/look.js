@@ -1,8 +1,9 @@
 // Look: what people would say of the photo, and where its boundaries and regions lie.
 import { el } from "../dom.js";
-import { post } from "./api.js";
-import { choice, commandBox, note, viewer, words } from "./parts.js";
+import { post, previewOf, save } from "./api.js";
+import { button, choice, commandBox, jobBar, note, viewer, words } from "./parts.js";
 import { current, needingPhoto, onPhoto } from "./photo.js";
+import { saveControls, saved } from "./saved.js";
 
 // A bar from `start` to `stop`, both as shares of its track.
 function bar(name, start, stop, text, kind = "") {
@@ -17,23 +18,39 @@ const signed = (value) => `${value < 0 ? "−" : "+"}${Math.abs(value).toFixed(2
 export function look(about) {
   const [picture, command, status] = [viewer("The photo"), commandBox(), note()];
   const [sentence, tables] = [el("p.lead"), el("div.tables")];
-  let found, regions;
-  const layer = choice("Show", { photo: "Photo", lines: "Boundaries", regions: "Regions" }, refresh);
+  const layers = saved("look", {}); // the boundaries and regions that were found, by photo
+  const layer = choice("Show", { photo: "Photo", boundaries: "Boundaries", regions: "Regions" }, findLayer);
+  const shownLayer = () => layers[`${current.photo.key}/${layer.value}`];
+  const download = button("↓ Image", () => save(shownLayer().job, shownLayer().file));
+  const job = jobBar(about.jobs.look, [], (made) => ((layers[`${made.photo}/${made.layer}`] = made), refresh()));
+  let found, hadPhoto = false;
+  saveControls("look", { layer });
 
   function refresh() {
-    picture.show(regions?.[layer.value] ?? current.photo.url);
-    command.set(found?.command, regions?.commands[layer.value]);
-    const count = regions && `${regions.count} region${regions.count > 1 ? "s" : ""}`;
-    status.textContent = layer.value === "photo" ? "" : count ?? "Finding boundaries…";
+    const made = shownLayer();
+    picture.show(previewOf(made?.job ?? current.photo.key));
+    command.set(found?.command, made?.command);
+    status.textContent = made?.count ? `${made.count} region${made.count > 1 ? "s" : ""}` : "";
+    download.hidden = !made;
+  }
+
+  async function findLayer() {
+    refresh();
+    if (layer.value === "photo" || shownLayer()) return job.cancel();
+    await job.run(() => post(`look/${current.photo.key}/${layer.value}`))
+      .finally(() => job.hidden && !shownLayer() && layer.set("photo")); // it was cancelled, or failed
   }
 
   onPhoto(async (photo) => {
-    found = regions = undefined;
+    if (hadPhoto) job.cancel();
+    if ((hadPhoto || !about.jobs.look) && !shownLayer()) layer.set("photo");
+    hadPhoto = true;
+    found = undefined;
     sentence.textContent = "Looking…";
     tables.replaceChildren();
     refresh();
-    const described = await post(`look/${photo.photo}`);
-    if (photo !== current.photo) return;
+    const described = await post(`look/${photo.key}`);
+    if (photo.key !== current.photo.key) return;
     found = described;
     sentence.textContent = found.sentence;
     tables.replaceChildren(
@@ -49,11 +66,9 @@ export function look(about) {
           ? "This is unlike the materials that people rated, so do not rely on these."
           : "Predicted mean ratings. The line marks the average material.")));
     refresh();
-    const parted = await post(`regions/${photo.photo}`);
-    if (photo === current.photo) (regions = parted), refresh();
   });
 
   const content = el("div.split", {},
-    el("div.stack", {}, el("div.row", {}, layer, status), picture, command), el("div.stack", {}, sentence, tables));
+    el("div.stack", {}, el("div.row", {}, layer, status, job, download), picture, command), el("div.stack", {}, sentence, tables));
   return needingPhoto(about, "See how it looks to people, and find its boundaries and regions.", content);
 }

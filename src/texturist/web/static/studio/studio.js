@@ -5,14 +5,18 @@ import { design } from "./design.js";
 import { grow } from "./grow.js";
 import { library } from "./library.js";
 import { look } from "./look.js";
-import { setUpPhoto } from "./photo.js";
+import { loadSteps, onRecipeFile, setUpPhoto } from "./photo.js";
+import { saved } from "./saved.js";
 
 const problem = document.getElementById("problem");
 const complain = (error) => ((problem.textContent = error.message), (problem.hidden = false));
 window.onunhandledrejection = (event) => (event.preventDefault(), complain(event.reason));
-for (const kind of ["click", "input", "photo"]) document.addEventListener(kind, () => (problem.hidden = true), true);
+for (const kind of ["click", "input", "opened"]) document.addEventListener(kind, () => (problem.hidden = true), true);
 
-function start(about) {
+window.onhashchange = () => location.reload(); // the link of a studio that was started again
+
+async function start(about) {
+  const state = saved("studio", { view: 0 });
   setUpPhoto(about);
   const views = Object.entries({ Look: look, Grow: grow, Design: design, Library: library });
   const panels = views.map(([name, view]) => el("section", { role: "tabpanel", "aria-label": name }, view(about)));
@@ -26,6 +30,7 @@ function start(about) {
   }, name));
 
   function open(chosen) {
+    state.view = chosen;
     tabs.forEach((tab, number) => {
       tab.setAttribute("aria-selected", number === chosen);
       tab.tabIndex = number === chosen ? 0 : -1;
@@ -36,7 +41,9 @@ function start(about) {
 
   document.querySelector("nav").append(...tabs);
   document.querySelector("main").append(...panels);
-  open(0);
+  open(state.view);
+  onRecipeFile(() => open(views.findIndex(([name]) => name === "Design")));
+  await loadSteps();
 }
 
-get("about").then(start, complain);
+get("about").then(start);
