@@ -61,6 +61,16 @@ def test_shortened_names_can_be_told_apart(parts, before):
     assert max(map(len, labels)) <= 22
 
 
+def test_a_cut_out_gets_the_commands_numbers_and_one_note(gravel, caplog):
+    disc = np.hypot(*np.mgrid[-80:80, -80:80]) < 80
+    tx.report(image := np.dstack([*[gravel[:160, :160] * disc] * 3, disc]), "page.html")
+    assert caplog.text.count("largest rectangle") == 1
+    page = Path("page.html").read_text("utf-8")
+    assert f"<dd>{tx.measure(image, grey=True)['pixels.variance']:.3g}</dd>" in page
+    assert f"<td>{tx.measure(image, 'tamura')['tamura.contrast']:.2f}</td>" in page
+    assert tx.describe(image).sentence in page
+
+
 def test_refusals(gravel):
     with pytest.raises(tx.TexturistError, match=r"is 512x8 pixels, and a report needs 16"):
         tx.report(gravel[:8], "page.html")

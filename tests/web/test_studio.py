@@ -8,8 +8,10 @@ import zipfile
 from pathlib import Path
 
 import httpx
+import imagecodecs
 import numpy as np
 import pytest
+from PIL import Image
 from playwright.sync_api import expect
 
 import texturist as tx
@@ -218,6 +220,33 @@ def test_results_chain_with_undo_and_outlive_a_reload(page):
     assert maps.read("grown3_albedo.png") == Path("material/grown3_albedo.png").read_bytes()
     open_photo(page, NASTY)
     expect(page.locator(".steps button")).to_have_count(6)  # another photo discards nothing
+
+
+def test_fills_keep_a_photos_profile_and_all_its_other_pixels(page, wood):
+    levels, profile = np.round(255 * wood).astype(np.uint8), imagecodecs.cms_profile("adobergb")
+    Image.fromarray(levels).save("adobe.png", icc_profile=profile)
+    open_photo(page, "adobe.png")
+    press(page, "Grow", "tab"), press(page, "Fill")
+    holes = fill_at(page, 200, 200, "Fill 1")[0] | fill_at(page, 450, 150, "Fill 2")[0]
+    with Image.open("got/grown2.png") as filled:
+        assert filled.info["icc_profile"] == profile
+        np.testing.assert_array_equal(np.asarray(filled)[~holes], levels[~holes])
+        assert (np.asarray(filled) != levels)[holes].mean() > 0.5
+
+
+def test_the_studios_bit_depth_holds_for_photos_and_not_for_results(
+    start_server, open_page, gravel
+):
+    Image.fromarray(np.round(4095 * gravel[:128, :160]).astype(np.uint16)).save("camera.png")
+    page = open_page(start_server("studio", "--no-browser", "--bit-depth", "12").links["link"])
+    open_photo(page, "camera.png")
+    press(page, "Grow", "tab"), press(page, "Fill")
+    fill_at(page, 200, 200, "Fill 1")
+    assert fill_at(page, 450, 150, "Fill 2")[1].mean() == pytest.approx(
+        gravel[:128, :160].mean(), abs=0.01
+    )
+    run_shown(page)
+    assert_same_files("got/grown2.png", "grown2.png")
 
 
 def test_jobs_can_be_cancelled_after_a_reload_and_never_fill_the_studio(page):

@@ -71,7 +71,7 @@ class MaterialMaps:
         with making_maps(paths, inputs):
             self.save(folder, name, inputs)
             write_gltf(scene, dict(zip(KINDS, maps, strict=True)), self.albedo.shape)
-            write(preview, as_rgb(np.tile(self.lit(), (2, 2, 1))))
+            write(preview, as_rgb(np.tile(self.lit(**light), (2, 2, 1))))
         return paths
 
     def lit(self, slant: float = 45, tilt: float = 135, pixels: int = 768**2) -> Picture:

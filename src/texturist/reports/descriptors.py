@@ -13,14 +13,14 @@ from texturist.reports.drawing import ACCENT, MUTED, chart, figure_url, heat_url
 from texturist.reports.sheets import label_picture
 
 
-def descriptors_section(picture: Picture, detail: Picture) -> dict[str, Any]:
+def descriptors_section(picture: Picture, rectangle: Picture, detail: Picture) -> dict[str, Any]:
     """The numbers are what `measure` gives. The maps are of `detail`, a part of the picture."""
     maps = feature_maps(detail, "cooccurrence", step=1 + max(detail.shape) // 256)
     gabor = measure(picture, "gabor").values[::2].reshape(5, 8)
     return {
         "tables": {
             "Tamura's six": _rows(picture, "tamura"),
-            "Material statistics, in CIELAB": _rows(picture, "material"),
+            "Material statistics, in CIELAB": _rows(rectangle, "material"),
         },
         "gabor": figure_url(_gabor(gabor)),
         "lbp": figure_url(_patterns(measure(picture, "lbp", radii=[1]).values)),

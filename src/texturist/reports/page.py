@@ -52,10 +52,11 @@ def report(
     """
     check_page(path, image)
     picture, progress = as_picture(image), progress or silent
-    Region(opaque := as_rectangle(picture)).check_size(_LEAST_SIDE, "a report")
-    middle, detail = middle_of(opaque), middle_of(opaque, _DETAIL_SIDE)
-    sample = shrink_to(middle, _GREY_PIXELS if opaque.ndim == 2 else _COLOUR_PIXELS)
-    perception = perception_section(picture)
+    # Measures that cannot leave out clear pixels all take this rectangle, so it is found once.
+    Region(rectangle := as_rectangle(picture)).check_size(_LEAST_SIDE, "a report")
+    middle, detail = middle_of(rectangle), middle_of(rectangle, _DETAIL_SIDE)
+    sample = shrink_to(middle, _GREY_PIXELS if rectangle.ndim == 2 else _COLOUR_PIXELS)
+    perception = perception_section(picture, rectangle)
     # A scene has spent its time on a map, and no synthesis will look like it.
     quality = "draft" if perception and perception["maps"] else "standard"
     synthesis = synthesis_section(
@@ -72,10 +73,10 @@ def report(
         url=picture_url(sample),
         synthesis=synthesis,
         perception=perception,
-        place=place_section(picture) if min(opaque.shape[:2]) >= LEAST_SIDE else None,
+        place=place_section(rectangle) if min(rectangle.shape[:2]) >= LEAST_SIDE else None,
         boundaries=boundaries_section(picture, part_of(progress, 0.5, 0.9)),
-        statistics=statistics_section(picture, detail, _settings_for(opaque)),
-        descriptors=descriptors_section(picture, detail),
+        statistics=statistics_section(rectangle, detail, _settings_for(rectangle)),
+        descriptors=descriptors_section(picture, rectangle, detail),
     )
     progress(1)
 

@@ -12,11 +12,11 @@ _SURE = 0.9  # above this texturality, a map would show nothing
 _REACH = 2.5  # the attributes' tracks run this far either way
 
 
-def perception_section(picture: Picture) -> dict[str, Any] | None:
+def perception_section(picture: Picture, rectangle: Picture) -> dict[str, Any] | None:
     """What `describe` gives, and for a scene its map of texturality; none for a tiny image."""
-    if min(picture.shape[:2]) < LEAST_SIDE:
+    if min(rectangle.shape[:2]) < LEAST_SIDE:
         return None
-    found = describe(picture)
+    found = describe(rectangle)
     maps = None
     if 0 < found.texturality < _SURE:
         patch, *pictures = texturality_pictures(picture)

@@ -62,7 +62,7 @@ def _histogram(picture: Picture) -> Figure:
     figure, axes = chart("pixel value", "share of pixels")
     colours = ("#c0392b", "#3d8b5f", "#2a6fb4") if picture.ndim == 3 else (MUTED,)
     edges = (np.arange(0, 257, 4) - 0.5) / 255  # four 8-bit levels in every bin
-    for channel, colour in zip(as_planes(np.atleast_3d(picture)[..., :3]), colours, strict=True):
+    for channel, colour in zip(as_planes(picture), colours, strict=True):
         shares = np.histogram(channel, edges)[0] / channel.size
         axes.stairs(shares, edges, color=colour, fill=True, alpha=0.25)
         axes.stairs(shares, edges, color=colour)

@@ -59,7 +59,14 @@ def add_library_routes(app: FastAPI, workshop: Workshop, path: Path | None) -> N
                 library, own or (photo.path if photo else None), **options, count=start + _PAGE + 1
             )[start:]
             like = own.path if own else photo and photo.name
-            line = command("search", path, like=like, **options, count=start + _PAGE)
+            line = command(
+                "search",
+                path,
+                like=like,
+                **(photo.flags if photo else {}),
+                **options,
+                count=start + _PAGE,
+            )
         else:
             hits = [
                 hit_of(library, place) for place in range(len(library))[start : start + _PAGE + 1]

@@ -69,11 +69,12 @@ def add_design_routes(app: FastAPI, workshop: Workshop) -> None:
 
     def candidates(query: Query) -> dict[str, Any]:
         found = design(query.scales, query.words, example(query), page=query.page, refine=False)
+        photo = workshop.step(query.photo) if query.photo else None
         line = command(
             "design",
             words=query.words.strip(),
             scale=[f"{name}={value:g}" for name, value in query.scales.items()],
-            like=query.photo and workshop.step(query.photo).name,
+            **({"like": photo.name, **photo.flags} if photo else {}),
             page=query.page if query.page > 1 else None,
             no_refine=True,
             o="designs",

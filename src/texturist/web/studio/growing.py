@@ -63,7 +63,7 @@ def add_grow_routes(app: FastAPI, workshop: Workshop) -> None:
         source, make = workshop.step(order.photo), _material if order.job == "material" else _image
 
         def work(folder: Path, progress: Progress) -> dict[str, Any]:
-            with source.named_in_errors():
+            with source.in_use():
                 step = make(order, source, folder, progress)
             progress(1)  # the last chance to cancel it
             workshop.add(step)
@@ -78,7 +78,8 @@ def add_grow_routes(app: FastAPI, workshop: Workshop) -> None:
         stages: dict[str, Any] = dict.fromkeys(("pick", "rectify", "even_light", "grow"), False)
 
         def work(folder: Path, progress: Progress) -> dict[str, Any]:
-            made = make_material(step.path, **stages, progress=progress)
+            with step.in_use():
+                made = make_material(step.path, **stages, progress=progress)
             made.maps.save_gltf(folder / "material", _stem(step))
             flags = {f"no_{name}": True for name in stages}
             step.about["maps_command"] = command("material", step.name, **flags, o="material")
@@ -91,7 +92,7 @@ def _image(order: Order, source: Step, folder: Path, progress: Progress) -> Step
     """Made and written by the same calls as the command's."""
     name, mask = _unused_names(source)
     outputs, files, seed = Outputs([source.path], folder / name, None), {"Image": name}, order.seed
-    common = {"seed": seed or None, "o": name}
+    common = {**source.flags, "seed": seed or None, "o": name}
     if order.job == "synthesize":
         options = order.model_dump(include={"method", "tile", "best_patch", "even_light"})
         made = synthesize(source.path, shape=order.shape, seed=seed, progress=progress, **options)
@@ -113,7 +114,12 @@ def _material(order: Order, source: Step, folder: Path, progress: Progress) -> S
     maps.save_gltf(folder / "material", _stem(source))
     path = zipped(folder / "material")
     line = command(
-        "material", source.name, size=_size(order), seed=order.seed or None, o="material"
+        "material",
+        source.name,
+        size=_size(order),
+        **source.flags,
+        seed=order.seed or None,
+        o="material",
     )
     about = {"job": order.job, "command": line, "files": {"Material maps": path.name}}
     preview = write_preview(folder, maps.lit(pixels=SHOWN_PIXELS // 2))

@@ -15,13 +15,12 @@ from texturist.descriptors.appearance.view import LEAST_SIDE
 from texturist.images.entrance import as_picture
 from texturist.images.reading import shape_of
 from texturist.images.region import Region
-from texturist.images.writing import write
 from texturist.perception.description import describe
-from texturist.reports.boundaries import draw_regions
 from texturist.reports.drawing import lines_shrunk_to
+from texturist.reports.region_files import segment_file
 from texturist.samples import sample
-from texturist.segmentation.detectors import find_boundaries
-from texturist.segmentation.regions import segment
+from texturist.segmentation.detectors import DEFAULT_DETECTOR
+from texturist.segmentation.files import write_boundaries
 from texturist.web.plumbing import body_parts
 from texturist.web.studio.commands import command
 from texturist.web.studio.previews import SHOWN_PIXELS, write_preview
@@ -45,15 +44,16 @@ def add_photo_routes(app: FastAPI, workshop: Workshop) -> None:
 
     @app.post("/api/look/{key}")
     def look(key: str) -> dict[str, Any]:
-        with (photo := workshop.step(key)).named_in_errors():
-            return describe(photo.path).to_dict() | {"command": command("describe", photo.name)}
+        with (photo := workshop.step(key)).in_use():
+            line = command("describe", photo.name, **photo.flags)
+            return describe(photo.path).to_dict() | {"command": line}
 
     @app.post("/api/look/{key}/{layer}")
     def find(key: str, layer: Literal["boundaries", "regions"]) -> dict[str, str]:
         photo, make = workshop.step(key), _boundaries if layer == "boundaries" else _regions
 
         def work(folder: Path, progress: Progress) -> dict[str, Any]:
-            with photo.named_in_errors():
+            with photo.in_use():
                 return {"photo": key, "layer": layer} | make(photo, folder, progress)
 
         return workshop.start("look", work)
@@ -77,7 +77,7 @@ def _place_for(name: str, folder: Path) -> Path:
 
 
 def _take_in(workshop: Workshop, path: Path, name: str) -> dict[str, str]:
-    with (photo := Step(path, name, {"job": "open"})).named_in_errors():
+    with (photo := Step(path, name, {"job": "open"})).in_use():
         check_pixels(name, *shape_of(path), MOST_UPLOAD_PIXELS)
         Region(picture := as_picture(path)).check_size(LEAST_SIDE, "the studio")
     photo.about.update(write_preview(path.parent, picture))
@@ -86,16 +86,14 @@ def _take_in(workshop: Workshop, path: Path, name: str) -> dict[str, str]:
 
 
 def _boundaries(photo: Step, folder: Path, progress: Progress) -> dict[str, Any]:
-    write(folder / "boundaries.png", lines := find_boundaries(photo.path, progress=progress))
-    write_preview(folder, lines_shrunk_to(lines, SHOWN_PIXELS // 4))
-    line = command("boundaries", photo.name, o="boundaries.png")
-    return {"file": "boundaries.png", "command": line}
+    write_boundaries(photo.path, path := folder / "boundaries.png", DEFAULT_DETECTOR, {}, progress)
+    write_preview(folder, lines_shrunk_to(as_picture(path), SHOWN_PIXELS // 4))
+    line = command("boundaries", photo.name, **photo.flags, o=path.name)
+    return {"file": path.name, "command": line}
 
 
-def _regions(photo: Step, folder: Path, progress: Progress) -> dict[str, Any]:
-    labels, overlay = segment(picture := as_picture(photo.path)), folder / "regions_overlay.png"
-    progress(0.5)
-    draw_regions(picture, labels, overlay)
+def _regions(photo: Step, folder: Path, _progress: Progress) -> dict[str, Any]:
+    rows, (labels, overlay) = segment_file(photo.path, folder / "regions.png")
     write_preview(folder, as_picture(overlay))
-    line = command("segment", photo.name, o="regions.png")
-    return {"file": overlay.name, "command": line, "count": int(labels.max()) + 1}
+    line = command("segment", photo.name, **photo.flags, o=labels.name)
+    return {"file": overlay.name, "command": line, "count": len(rows)}

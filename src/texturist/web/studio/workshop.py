@@ -11,6 +11,7 @@ import zipfile
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
+from contextvars import copy_context
 from dataclasses import dataclass, field
 from pathlib import Path
 from threading import RLock, Semaphore, Thread
@@ -19,6 +20,7 @@ from typing import Any, TypeAlias
 from fastapi import HTTPException
 
 from texturist.core.errors import TexturistError
+from texturist.core.file_options import current_file_options, file_options
 from texturist.core.progress import Progress
 
 Work: TypeAlias = Callable[[Path, Progress], dict[str, Any]]
@@ -49,11 +51,19 @@ class Step:
         """From the photo to this step."""
         return [*self.source.chain, self] if self.source else [self]
 
+    @property
+    def flags(self) -> dict[str, Any]:
+        """The studio's own options for reading, which a command needs too to read this file."""
+        options = current_file_options()
+        return {} if self.source else {"bit_depth": options.bit_depth, "white": options.white}
+
     @contextmanager
-    def named_in_errors(self) -> Iterator[None]:
-        """Show the user the file's own name, and not that of the studio's copy."""
+    def in_use(self) -> Iterator[None]:
+        """For reading it. Errors then give the file's own name, and not that of the copy."""
         try:
-            yield
+            # A result fills its whole range, however few bits the photo used.
+            with file_options(bit_depth=16 if self.source else None):
+                yield
         except TexturistError as error:
             raise TexturistError(str(error).replace(str(self.path), self.name)) from error
 
@@ -171,7 +181,7 @@ class Workshop:
                     logging.getLogger("texturist").exception("A job of the studio failed.")
             job.outcome = outcome
 
-        job.thread = Thread(target=run, daemon=True)
+        job.thread = Thread(target=copy_context().run, args=[run], daemon=True)
         with self._lock:
             self._jobs[key] = job
             job.thread.start()
@@ -181,7 +191,7 @@ class Workshop:
 def zipped(folder: Path) -> Path:
     """Replace a folder by an archive of its files."""
     with zipfile.ZipFile(path := folder.with_suffix(".zip"), "w") as archive:
-        for file in sorted(folder.iterdir()):
+        for file in sorted(filter(Path.is_file, folder.iterdir())):
             archive.write(file, file.name)
     shutil.rmtree(folder)
     return path

@@ -5,7 +5,7 @@ import { button } from "./parts.js";
 import { saved } from "./saved.js";
 
 const state = saved("photo", { chosen: null });
-const picker = el("input", { type: "file", hidden: true, accept: "image/*,.tif,.tiff,.exr,.hdr,.tga,.heic,.npy,.json" });
+const picker = el("input", { type: "file", hidden: true });
 const chip = button("Open a photo", () => picker.click());
 let opening = null;
 
