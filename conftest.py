@@ -1,5 +1,8 @@
 """What the tests and the docstring examples share."""
 
+from pathlib import Path
+
+import cv2
 import numpy as np
 import pytest
 from hypothesis import HealthCheck, settings
@@ -42,6 +45,23 @@ def brick():
 @pytest.fixture(scope="session")
 def wood():
     return _read_only("wood")
+
+
+@pytest.fixture
+def write_video(gravel):
+    """Writes two seconds of gravel that slides upwards, in the codec with these four letters."""
+
+    def write(path, codec, shape=(48, 64)):
+        Path(path).parent.mkdir(exist_ok=True)
+        film = cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*codec), 10, shape[::-1])
+        for shift in range(20):
+            levels = cv2.resize(
+                (255 * gravel[shift : shift + 48, :64]).astype(np.uint8), shape[::-1]
+            )
+            film.write(np.dstack([levels] * 3))
+        film.release()
+
+    return write
 
 
 @pytest.fixture

@@ -1,18 +1,23 @@
 """Definitions, schedules, and making a study."""
 
+import os
+import shutil
 from collections import Counter
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from PIL import ExifTags, Image
 
 import texturist as tx
 from texturist.studies.creation import TEMPLATES
 from texturist.studies.definition import Definition, read_definition
 from texturist.studies.running import RunningStudy
 from texturist.studies.schedule import plan_for
+from texturist.studies.stimuli import laptop_room
 
 NAMES = [f"s{number}" for number in range(12)]
 
@@ -91,3 +96,57 @@ def test_large_images_are_reduced_or_brought_to_a_size(gravel):
     tx.new_study("big.png", "a")
     tx.new_study("big.png", "b", shape=(100, 60))
     assert [tx.read(f"{s}/stimuli/big.png").shape for s in "ab"] == [(256, 512), (100, 60)]
+
+
+def test_an_image_is_reduced_only_if_its_task_would_not_fit_a_laptop(gravel):
+    tx.write("in/tall.png", np.tile(gravel, (2, 1))[:640, :320])
+    tx.write("in/wide.png", np.tile(gravel, (1, 2))[:400, :700])
+    for template, heights in {"scales": [512, 400], "grouping": [640, 400]}.items():
+        assert [row["height"] for row in tx.new_study("in", template, template).rows] == heights
+    height, width = laptop_room(read_definition(TEMPLATES["texturality"]))
+    assert min(height, width) >= 512
+    assert 2.25 * width <= 1280
+
+
+def test_a_study_drops_what_it_made_from_images_that_are_gone(gravel, caplog):
+    for name in ("kept", "gone", "retouched", "broken"):
+        tx.write(f"in/{name}.png", gravel[:64, :64])
+    tx.new_study("in", "study", "texturality")
+    tx.write("study/stimuli/retouched.png", gravel[:70, :70])
+    shutil.copy("study/stimuli/gone.png", "study/stimuli/by hand.png")
+    Path("in/gone.png").unlink(), Path("in/retouched.png").unlink()
+    Path("in/broken.png").write_text("not an image")
+    tx.new_study("in", "study")
+    assert {p.stem for p in Path("study/stimuli").glob("*.png")} == {"kept", "retouched", "by hand"}
+    assert {p.stem for p in Path("study/syntheses").glob("*.png")} == {"kept", "retouched"}
+    assert pd.read_csv("study/stimuli.csv")["stimulus"].tolist() == ["broken", "kept"]
+    assert "by hand.png is not from these images" in caplog.text
+
+
+def test_a_study_from_before_files_had_records_is_brought_up_to_date(gravel):
+    for name in ("in/kept", "study/stimuli/kept", "study/stimuli/gone", "study/stimuli/edited"):
+        tx.write(f"{name}.png", gravel[:64, :64])
+    rows = "".join(f"{name},/home/in/{name}.png,False,\n" for name in ("kept", "gone", "edited"))
+    Path("study/stimuli.csv").write_text(f"stimulus,source,resized,problem\n{rows}")
+    os.utime("study/stimuli/edited.png", (2**32, 2**32))
+    assert not tx.new_study("in", "study").problems
+    assert {p.stem for p in Path("study/stimuli").glob("*.png")} == {"kept", "edited"}
+    assert "/home" not in Path("study/stimuli.csv").read_text()
+    tx.write("in/edited.png", gravel[:32, :32])
+    with pytest.raises(tx.TexturistError, match="would be replaced"):
+        tx.new_study("in", "study")
+
+
+def test_no_file_of_a_study_says_where_its_images_are_kept(gravel):
+    exif = Image.Exif()
+    exif[ExifTags.Base.Artist] = "PRIVATE"
+    tx.write("PRIVATE/bark/dot.png", gravel[:2, :2])  # too small to synthesise
+    Image.fromarray(np.uint8(255 * gravel[:64, :64])).save("PRIVATE/bark/a.jpg", exif=exif)
+    Path("PRIVATE/broken.png").write_text("not an image")
+    batch = tx.new_study(Path("PRIVATE").absolute(), Path("study").absolute(), "texturality")
+    assert len(batch.problems) == 2
+    sources = pd.read_csv("study/stimuli.csv")["source"].tolist()
+    assert sources == ["bark/a.jpg", "bark/dot.png", "broken.png"]
+    for path in filter(Path.is_file, Path("study").rglob("*")):
+        assert b"PRIVATE" not in path.read_bytes(), path
+        assert Path.cwd().name.encode() not in path.read_bytes(), path

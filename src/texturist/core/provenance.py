@@ -87,6 +87,13 @@ def record(target: Path, contents: Path) -> None:
                 file.write(f"\n{json.dumps(line)}")
 
 
+def is_made_by(path: Path, origin: Origin) -> bool:
+    """Whether a file is exactly as this job left it."""
+    real = _real(path)
+    own = [line for line in _lines_for(real) if line["origin"] == origin.seen_from(real.parent)]
+    return bool(own) and real.is_file() and _digest(real) in {line["digest"] for line in own}
+
+
 def has_record(path: Path) -> bool:
     return bool(_lines_for(_real(path)))
 

@@ -103,6 +103,11 @@ class Definition(Message):
             raise ValueError("a study has one grouping task at most")
         return self
 
+    @property
+    def has_pairs(self) -> bool:
+        """Whether a task shows each stimulus beside its synthesis."""
+        return any(task.kind == "resemblance" for task in self.task)
+
 
 def read_definition(path: PathLike) -> Definition:
     if not Path(path).is_file():

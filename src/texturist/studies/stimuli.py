@@ -1,21 +1,26 @@
 """A study's stimulus files, and how images become them."""
 
-import shutil
+from collections.abc import Sequence
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from texturist.core.arrays import Shape
 from texturist.core.errors import TexturistError
 from texturist.core.files import replacing
+from texturist.core.jobs import Row
 from texturist.images.containers import VIDEO_SUFFIXES
-from texturist.images.entrance import for_screen
+from texturist.images.entrance import for_screen, resized
 from texturist.images.folders import find_images
 from texturist.images.frames import frames
 from texturist.images.writing import write
+from texturist.studies.definition import Definition
+from texturist.studies.metadata.stripping import without_metadata
 
 MEDIA_TYPES = {".png": "image/png", ".mp4": "video/mp4", ".webm": "video/webm"}
 
 _MOST_VIDEO_BYTES = 2**28
+# What a laptop's browser window of 1280 by 650 pixels leaves for stimuli, above their answers.
+_LAPTOP_HEIGHT, _LAPTOP_WIDTH = 512, 1248
 
 
 class Shown(NamedTuple):
@@ -57,17 +62,47 @@ def prepared_name(stem: str, source: Path) -> str:
     return stem + (source.suffix.lower() if is_video(source) else ".png")
 
 
-def prepare(source: Path, target: Path, shape: Shape | None) -> bool:
-    """Write an image as a bare 8-bit sRGB PNG, or copy a video. Return whether it was resized."""
+def laptop_room(definition: Definition) -> Shape | None:
+    """The largest stimulus that a laptop shows whole. None if pixels do not set its size."""
+    if definition.display.degrees or all(task.kind == "grouping" for task in definition.task):
+        return None
+    widths = 2 + definition.display.gap if definition.has_pairs else 1
+    return _LAPTOP_HEIGHT, int(_LAPTOP_WIDTH / widths)
+
+
+def prepare_image(source: Path, target: Path, shape: Shape | None, room: Shape | None) -> Row:
+    """Write a bare 8-bit sRGB PNG of this `shape`, or else reduced until it fits `room`."""
     picture = next(frames(source))
-    if is_video(source):
-        if source.suffix.lower() not in MEDIA_TYPES or source.stat().st_size > _MOST_VIDEO_BYTES:
-            raise TexturistError(f"Browsers need {source} as MP4 (H.264) or WebM, under 256 MB.")
-        with replacing(target) as temporary:
-            shutil.copyfile(source, temporary)
-        return False
-    write(target, shown := for_screen(picture, shape))
-    return shown.shape != picture.shape
+    shown = for_screen(picture, shape)
+    if room and not shape and not fits(shown.shape[:2], room):
+        shown = resized(picture, min(room[0] / picture.shape[0], room[1] / picture.shape[1]))
+    write(target, shown)
+    height, width = shown.shape[:2]
+    return {"width": width, "height": height, "resized": shown.shape != picture.shape}
+
+
+def fits(shape: Sequence[int], room: Shape) -> bool:
+    return shape[0] <= room[0] and shape[1] <= room[1]
+
+
+def prepare_video(source: Path, target: Path) -> Row:
+    """Copy a video's frames as they are, without its sound, position, author or dates."""
+    height, width = next(frames(source)).shape[:2]
+    if source.suffix.lower() not in MEDIA_TYPES or source.stat().st_size > _MOST_VIDEO_BYTES:
+        raise TexturistError(f"Browsers need {source} as MP4 (H.264) or WebM, under 256 MB.")
+    stripped = without_metadata(source)
+    if not stripped.playable:
+        raise unplayable(source)
+    with replacing(target) as temporary:
+        temporary.write_bytes(stripped.contents)
+    return {"width": width, "height": height, "resized": False}
+
+
+def unplayable(video: Path) -> TexturistError:
+    return TexturistError(
+        f"{video} has a codec that some browsers cannot play. Save it as 8-bit 4:2:0 H.264 in "
+        "MP4, as 'ffmpeg -i OLD -c:v libx264 -pix_fmt yuv420p NEW.mp4' does, or as WebM."
+    )
 
 
 def _existing(folder: Path) -> Path:
