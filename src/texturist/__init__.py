@@ -42,6 +42,7 @@ _HOMES = {
     "TextureFeatures": "descriptors.transformer",
     "TexturistError": "core.errors",
     "analyze": "studies.analysis.whole",
+    "back_up_study": "studies.store",
     "best_patch": "perception.patches",
     "compare": "perception.comparison",
     "cooccurrence_matrices": "descriptors.cooccurrence",
@@ -216,6 +217,7 @@ if TYPE_CHECKING:
     from texturist.studies.creation import new_study as new_study
     from texturist.studies.export import export_study as export_study
     from texturist.studies.fitting import fit_ratings as fit_ratings
+    from texturist.studies.store import back_up_study as back_up_study
     from texturist.synthesis.copying.markov import markov_chain as markov_chain
     from texturist.synthesis.family import synthesize as synthesize
     from texturist.synthesis.files import synthesize_files as synthesize_files

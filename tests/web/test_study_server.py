@@ -1,13 +1,17 @@
 """The server, as a participant's page and the owner use it. The participants are scripts."""
 
 import secrets
+import shutil
 import sqlite3
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from pathlib import Path
 
 import httpx
 import pytest
+from PIL import Image
+from PIL.PngImagePlugin import PngInfo
 
 import texturist as tx
 from texturist.studies.export import study_tables
@@ -63,7 +67,9 @@ def test_what_was_acknowledged_survives_a_kill_and_resending_counts_once(make_st
         person.post("participants", json={"screen": SCREEN})
         for step in (last + 1, last + 1, max(1, last)):
             wrong = step <= last
-            assert answer(person, step, ratings=[(step + wrong) % 2]).status_code == 204
+            assert answer(person, step, ratings=[(step + wrong) % 2]).status_code == (
+                409 if wrong else 204
+            )
     rows = study_tables("study")["ratings"]
     assert len(rows) == sum(acknowledged) + 20
     assert all(row["rating"] == row["trial"] % 2 for row in rows)
@@ -74,7 +80,7 @@ def test_bad_requests_are_refused_and_keep_nothing(make_study, start_server):
     person = joined(start_server("study", "serve", "study"))
     everything = [{"members": [0, 1, 2, 3]}]
     refused = [
-        (400, answer(person, 2, groups=everything)),
+        (409, answer(person, 2, groups=everything)),
         (400, answer(person, 1, ratings=[1])),
         (400, answer(person, 1, groups=[{"members": [0, 1, 2]}])),
         (400, answer(person, 1, groups=[*everything, {"members": [1]}])),
@@ -155,3 +161,86 @@ def test_a_response_that_cannot_be_saved_is_not_acknowledged(make_study, start_s
     database.execute("DROP TRIGGER t").connection.close()
     assert answer(person, 1, ratings=[0]).status_code == 204
     assert [row["rating"] for row in study_tables("study")["ratings"]] == [0]
+
+
+@pytest.mark.parametrize("ending", ["terminate", "kill"])
+def test_the_one_file_holds_everything_however_the_server_ends(make_study, start_server, ending):
+    make_study(TEXTURE)
+    server = start_server("study", "serve", "study")
+    answer(joined(server), 1, ratings=[1])
+    tx.back_up_study("study", "while/responses.db")
+    answer(joined(server), 1, ratings=[0])
+    getattr(server.process, ending)(), server.process.wait()
+    Path("after").mkdir(), shutil.copy("study/responses.db", "after")
+    assert [row["rating"] for row in study_tables("while")["ratings"]] == [1]
+    assert [row["rating"] for row in study_tables("after")["ratings"]] == [1, 0]
+    with pytest.raises(tx.TexturistError, match="is an input"):
+        tx.back_up_study("study", "study/responses.db")
+
+
+def test_only_the_owner_frees_a_code_or_takes_a_copy(make_study, start_server):
+    make_study("codes = true\n" + TEXTURE)
+    server = start_server("study", "serve", "study")
+    person, owner = joined(server, code="A"), client(server, server.links["owner"].split("#")[1])
+    for path in ("progress", "results/responses.db", "results/report.html"):
+        assert person.get(f"{server.address}/{path}").status_code == 401
+    statuses = [
+        who.post(f"{server.address}/releases", json={"number": n, "resume": True}).status_code
+        for who, n in ((person, 1), (owner, 2), (owner, 1))
+    ]
+    assert statuses == [401, 400, 204]
+    assert person.get("state").status_code == 401
+    assert joined(server, code="a").get("state").json()["done"] == 1
+
+
+def test_a_stored_plan_without_a_display_takes_the_one_it_next_meets(make_study, start_server):
+    make_study(TEXTURE)
+    server = start_server("study", "serve", "study")
+    person = joined(server)
+    server.kill()
+    with closing(sqlite3.connect("study/responses.db")) as database, database:
+        database.execute("UPDATE participants SET plan = json_remove(plan, '$.display')")
+    assert study_tables("study")["participants"][0]["grey"] is None
+    server.start(), server.kill()
+    with Path("study/study.toml").open("a") as toml:
+        toml.write("[display]\ngrey = 9\n")
+    server.start()
+    assert person.get("state").json()["display"]["grey"] == 128
+
+
+def test_an_export_removes_only_its_own_table_of_a_dropped_pilot(make_study, start_server):
+    make_study(TEXTURE)
+    server = start_server("study", "serve", "study")
+    answer(joined(server), 1, ratings=[1])
+    tx.export_study("study"), tx.export_study("study", "annotated")
+    with Path("annotated/ratings.csv").open("a") as table:
+        table.write("a remark\n")
+    Path("study/results/groups.csv").write_text("the user's own\n")
+    server.kill()
+    for path in Path("study").glob("responses.db*"):
+        path.unlink()
+    server.start(), joined(server)
+    tx.export_study("study"), tx.export_study("study", "annotated")
+    assert {p.name for p in Path("study/results").glob("*.csv")} == {
+        "participants.csv",
+        "groups.csv",
+    }
+    assert Path("annotated/ratings.csv").read_text().endswith("a remark\n")
+
+
+def test_files_put_in_by_hand_are_served_without_metadata(make_study, start_server, write_video):
+    make_study(TEXTURE, 1)
+    tags = PngInfo()
+    tags.add_text("Author", "PRIVATE")
+    Image.new("L", (8, 8), 7).save("study/stimuli/tagged.png", pnginfo=tags, exif=b"PRIVATE")
+    write_video(film := Path("study/stimuli/film.mp4"), "mp4v")
+    with pytest.raises(tx.TexturistError, match=r"film\.mp4 has a codec"):
+        tx.serve_study("study", port=0)
+    write_video(film, "vp09")
+    film.write_bytes(film.read_bytes() + b"\0\0\0\x0fuuidPRIVATE")
+    person = joined(start_server("study", "serve", "study"))
+    names = {step["show"][0] for step in person.get("state").json()["steps"]}
+    files = [person.get(f"stimuli/{name}").raise_for_status().content for name in names]
+    assert len(files) == 3
+    assert not any(b"PRIVATE" in file for file in files)
+    assert b"PRIVATE" in film.read_bytes()

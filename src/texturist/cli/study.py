@@ -79,5 +79,18 @@ def export(
     report_written(export_study(study, output), json, {}, "")
 
 
+@app.command()
+def backup(
+    study: Study,
+    output: Annotated[Path, output_option("COPY.db", "The copy of responses.db.")],
+    json: Json = False,
+) -> None:
+    """Copy a study's responses safely, even while it is being served."""
+    from texturist.studies.store import back_up_study
+
+    back_up_study(study, output)
+    report_written([output], json, {}, "")
+
+
 app.command()(analyze)
 app.command()(fit)

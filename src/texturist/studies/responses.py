@@ -42,7 +42,19 @@ class Response(Message):
     """How long a timed stimulus was really on the screen."""
     fits: bool | None = None
     """Whether all of the stimulus was inside the window."""
+    width: Pixels | None = None
+    """Of the stimulus on the screen, in device pixels."""
+    showings: Annotated[int, Field(ge=1, le=10**6)] | None = None
+    """How often the stimulus appeared. It is over 1 if the page was reloaded in the trial."""
     groups: list[Group] | None = None
+
+
+class Release(Message):
+    """The owner's request to let a participant's code be entered again."""
+
+    number: Annotated[int, Field(ge=1, le=10**6)]
+    resume: bool
+    """Whether whoever enters the code goes on where this participant stopped."""
 
 
 def check_response(response: Response, plan: Plan, last_groups: int) -> None:

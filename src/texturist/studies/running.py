@@ -1,21 +1,30 @@
 """A study while it runs: who may join, what they are told, and which responses are kept."""
 
 import hmac
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from texturist.core.database import database_errors
 from texturist.core.errors import TexturistError
-from texturist.core.files import PathLike
+from texturist.core.files import PathLike, replacing
 from texturist.studies.definition import FILE_NAME, read_definition
-from texturist.studies.responses import Arrival, Response, check_response
+from texturist.studies.metadata.stripping import without_metadata
+from texturist.studies.responses import Arrival, Release, Response, check_response
 from texturist.studies.schedule import Plan, plan_for
-from texturist.studies.stimuli import Shown, shown_files
+from texturist.studies.stimuli import Shown, shown_files, unplayable
 from texturist.studies.store import STORE_NAME, Store
 
 MOST_PARTICIPANTS = 20_000
 _PLANS_KEPT = 512
+
+
+class OutOfDateError(TexturistError):
+    """A page answered another step than the participant's next, as a forgotten tab does."""
 
 
 class RunningStudy:
@@ -24,13 +33,14 @@ class RunningStudy:
     def __init__(self, folder: PathLike) -> None:
         self.folder = Path(folder)
         self.definition = read_definition(self.folder / FILE_NAME)
-        files = shown_files(self.folder, any(t.kind == "resemblance" for t in self.definition.task))
+        files = shown_files(self.folder, self.definition.has_pairs)
         self._stimuli = [name for folder, name in files if folder == "stimuli"]
         plan_for(self.definition, self._stimuli, 1)  # refuses one that is too long
         with database_errors(self.folder / STORE_NAME):
             self.store = Store(self.folder, create=True)
             try:
                 self.store.register(files)
+                self.store.fill_in_display(self.definition.display.model_dump())
                 self.key, self.owner_token, salt = map(self.store.secret, ("key", "owner", "salt"))
                 self.store.commit()
             except BaseException:
@@ -44,6 +54,24 @@ class RunningStudy:
         """By names that give nothing away."""
         self._plan = lru_cache(_PLANS_KEPT)(lambda number: self.store.participant(number).plan)
 
+    @contextmanager
+    def without_metadata(self) -> Iterator[None]:
+        """Within this block, `files` gives a stripped copy of each file that has metadata.
+
+        `new_study` leaves none, but a file may have been put into the folder by hand.
+        """
+        with TemporaryDirectory(prefix="texturist-") as copies:
+            for alias, path in self.files.items():
+                stripped = without_metadata(path)
+                # Once anyone has begun the file cannot be changed, so the study must go on.
+                if not stripped.playable and not self.store.count():
+                    raise unplayable(path)
+                if stripped.contents != path.read_bytes():
+                    self.files[alias] = Path(copies, alias + path.suffix)
+                    with replacing(self.files[alias]) as temporary:
+                        temporary.write_bytes(stripped.contents)
+            yield
+
     def front(self) -> dict[str, Any]:
         """What anyone with the link may read."""
         shown = {"title", "consent", "instructions", "thanks", "display"}
@@ -53,11 +81,29 @@ class RunningStudy:
         """The number of the participant with this token, who is added if they are new."""
         if number := self.store.number_of(token):
             return number
+        code = self._code(arrival.code)
+        if holder := self.store.holder_of(code):
+            if not holder.awaited:
+                raise TexturistError(
+                    "That code is in use. Go on in the browser where you began, or ask the "
+                    "researcher to free the code."
+                )
+            self.store.set_token(holder.number, token)
+            return holder.number
         if (number := self.store.count() + 1) > MOST_PARTICIPANTS:
             raise TexturistError("This study is full.")
-        code, plan = self._code(arrival.code), plan_for(self.definition, self._stimuli, number)
+        plan = plan_for(self.definition, self._stimuli, number)
         self.store.add_participant(token, code, arrival.screen.model_dump_json(), plan)
         return number
+
+    def release(self, release: Release) -> None:
+        """Let a participant's code be entered again. None of their answers is lost."""
+        if release.number > self.store.count() or not self._held_code(release.number):
+            raise TexturistError(f"Participant {release.number} holds no code. Reload the page.")
+        if release.resume:
+            self.store.set_token(release.number, None)
+        else:
+            self.store.free_code(release.number)
 
     def state(self, number: int) -> dict[str, Any]:
         """What a page needs to go on: the steps that are left, with no name and no side in them."""
@@ -69,17 +115,27 @@ class RunningStudy:
             for task, wanted in zip(plan["tasks"], listed, strict=True)
         ]
         steps = [self._disguised(step, plan) for step in plan["steps"][done:]]
-        return {"tasks": tasks, "done": done, "steps": steps, "groups": self._groups(number, done)}
+        return {
+            "code": self._held_code(number),
+            "display": plan["display"],
+            "tasks": tasks,
+            "done": done,
+            "steps": steps,
+            "groups": self._groups(number, done),
+        }
 
     def record(self, number: int, response: Response) -> None:
-        """Keep the answer to the next step. One that is sent again is kept as it first came."""
+        """Keep the answer to the next step. The same answer may be sent again, and counts once."""
         plan, done = self._plan(number), self.store.steps_done(number)
+        answer = response.model_dump_json(exclude_none=True)
         if response.step < done:
-            return
-        if response.step > done or done == len(plan["steps"]):
-            raise TexturistError(f"The next step is not {response.step}. Reload the page.")
+            stored = next(self.store.responses(number, response.step))
+            if json.loads(answer) | {"received": stored["received"]} == stored:
+                return
+        if response.step != done or done == len(plan["steps"]):
+            raise OutOfDateError(f"The next step is not {response.step}. Reload the page.")
         check_response(response, plan, len(self._groups(number, done)) if response.groups else 0)
-        self.store.add_response(number, done, response.model_dump_json(exclude_none=True))
+        self.store.add_response(number, done, answer)
 
     def abandon(self) -> None:
         """Forget all that was not committed."""
@@ -94,9 +150,11 @@ class RunningStudy:
             code = next((each for each in allowed if each.casefold() == code.casefold()), "")
         if not code:
             raise TexturistError("That code is not one of this study's. Check it and try again.")
-        if self.store.has_code(code):
-            raise TexturistError("That code is in use. Go on in the browser where you began.")
         return code
+
+    def _held_code(self, number: int) -> str | None:
+        person = self.store.participant(number)
+        return None if person.freed else person.code
 
     def _groups(self, number: int, done: int) -> list[Any]:
         last = next(self.store.responses(number, done - 1), {}) if done else {}

@@ -11,7 +11,7 @@ from texturist.core.seeds import derive_seed
 from texturist.studies.definition import Definition, Grouping, Judgment, Rating
 
 Plan: TypeAlias = dict[str, Any]
-"""`tasks`, each with its settings and the names of its `stimuli`; and `steps`.
+"""`tasks`, each with its settings and the names of its `stimuli`; `steps`; and the `display`.
 
 A step has its `task`'s number and a `kind`: intro, break, trial, batch or merge. A trial has the
 place of its `stimulus` among the task's, and for a pair whether the original is on the `left`. A
@@ -47,7 +47,7 @@ def plan_for(definition: Definition, stimuli: Sequence[str], participant: int) -
         steps += [{"task": number, **step} for step in ({"kind": "intro"}, *own)]
     if len(steps) > MOST_STEPS:
         raise TexturistError(f"A participant would get over {MOST_STEPS} trials. Ask for fewer.")
-    return {"tasks": tasks, "steps": steps}
+    return {"tasks": tasks, "steps": steps, "display": definition.display.model_dump()}
 
 
 def _share(

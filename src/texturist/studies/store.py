@@ -3,14 +3,18 @@
 import hashlib
 import json
 import secrets
+import sqlite3
 from collections.abc import Iterator, Mapping
+from contextlib import closing
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from texturist.core.database import DatabaseFormat
+from texturist.core.database import DatabaseFormat, database_errors
 from texturist.core.errors import TexturistError
+from texturist.core.files import PathLike, check_output, replacing
+from texturist.studies.definition import FILE_NAME
 from texturist.studies.schedule import Plan
 from texturist.studies.stimuli import Shown
 
@@ -33,13 +37,52 @@ _FORMAT = DatabaseFormat(
 )
 
 
+_AWAITING = "awaiting"  # with the number, in place of a token: the code's next user takes over
+
+
 @dataclass(frozen=True)
 class Participant:
     number: int
     code: str | None
+    freed: bool
+    """Whether the owner has freed the code for a fresh start."""
+    awaited: bool
+    """Whether the owner has let them go on in another browser, and they have yet to."""
     started: str
     screen: dict[str, float | None]
     plan: Plan
+
+    @property
+    def name(self) -> str:
+        """What the tables call them. A freed code may have a second holder."""
+        if not self.code:
+            return f"p{self.number:03}"
+        return f"{self.code} (freed {self.number})" if self.freed else self.code
+
+
+def back_up_study(study: PathLike, path: PathLike) -> None:
+    """Copy a study's responses.db safely, even while the study is being served.
+
+    The copy holds every answer that was saved when it began. To restore it, stop the server and
+    put the copy in the place of responses.db. Keep it private, as it also holds the owner's link.
+
+    Parameters
+    ----------
+    study : path
+        The study's folder.
+    path : path
+        The file to write.
+
+    Examples
+    --------
+    >>> import texturist as tx
+    >>> tx.back_up_study("mystudy", "monday.db")  # doctest: +SKIP
+    """
+    own = Path(study, STORE_NAME)
+    with database_errors(own), closing(Store(Path(study))) as store:
+        check_output(path, [own, f"{own}-wal", f"{own}-shm", Path(study, FILE_NAME)])
+        with replacing(path) as temporary:
+            store.copy_to(temporary)
 
 
 class Store:
@@ -53,6 +96,9 @@ class Store:
         if create:
             self.path.chmod(0o600)  # it holds the owner's token
             self._database.execute("PRAGMA journal_mode = WAL")
+            # Move each commit from the log into the file itself. The one file then holds every
+            # answer however the server ends, even if it is killed.
+            self._database.execute("PRAGMA wal_autocheckpoint = 1")
         else:
             self._database.execute("BEGIN")  # all that is read is of one moment
         self.commit, self.rollback = self._database.commit, self._database.rollback
@@ -80,6 +126,20 @@ class Store:
         rows = [(*key, digest) for key, digest in digests.items()]
         self._database.executemany("INSERT OR IGNORE INTO files VALUES (?, ?, ?)", rows)
 
+    def fill_in_display(self, display: Mapping[str, Any]) -> None:
+        """Give these settings to each plan that has none, which version 1 allows."""
+        self._database.execute(
+            "UPDATE participants SET plan = json_set(plan, '$.display', json(?)) "
+            "WHERE json_extract(plan, '$.display') IS NULL",
+            [json.dumps(display)],
+        )
+
+    def copy_to(self, path: Path) -> None:
+        path.chmod(0o600)
+        with closing(sqlite3.connect(path)) as copy:
+            self._database.backup(copy)
+            copy.execute("PRAGMA journal_mode = DELETE")  # so that opening it adds no side files
+
     def count(self) -> int:
         return int(self._value("SELECT coalesce(max(number), 0) FROM participants"))
 
@@ -88,9 +148,20 @@ class Store:
         number: int | None = self._value(query, _hashed(token))
         return number
 
-    def has_code(self, code: str) -> bool:
-        query = "SELECT 1 FROM participants WHERE folded_code = ?"
-        return bool(self._value(query, code.casefold()))
+    def holder_of(self, code: str) -> Participant | None:
+        query = "SELECT number FROM participants WHERE folded_code = ?"
+        number = self._value(query, code.casefold())
+        return self.participant(number) if number else None
+
+    def set_token(self, number: int, token: str | None) -> None:
+        """Tie a participant to another browser; with None, to the next that gives their code."""
+        stored = f"{_AWAITING} {number}" if token is None else _hashed(token)
+        query = "UPDATE participants SET token = ? WHERE number = ?"
+        self._database.execute(query, (stored, number))
+
+    def free_code(self, number: int) -> None:
+        query = "UPDATE participants SET folded_code = NULL WHERE number = ?"
+        self._database.execute(query, [number])
 
     def add_participant(self, token: str, code: str, screen: str, plan: Plan) -> None:
         codes = (code, code.casefold()) if code else (None, None)
@@ -98,9 +169,14 @@ class Store:
         self._database.execute("INSERT INTO participants VALUES (?, ?, ?, ?, ?, ?, ?)", row)
 
     def participant(self, number: int) -> Participant:
-        query = "SELECT code, started, screen, plan FROM participants WHERE number = ?"
-        code, started, screen, plan = self._database.execute(query, [number]).fetchone()
-        return Participant(number, code, started, json.loads(screen), json.loads(plan))
+        query = "SELECT * FROM participants WHERE number = ?"
+        row = self._database.execute(query, [number]).fetchone()
+        _, token, code, folded_code, started, screen, plan = row
+        freed = bool(code and not folded_code)
+        awaited = token.startswith(_AWAITING) and not freed
+        return Participant(
+            number, code, freed, awaited, started, json.loads(screen), json.loads(plan)
+        )
 
     def steps_done(self, participant: int) -> int:
         query = "SELECT max(step) FROM responses WHERE participant = ?"

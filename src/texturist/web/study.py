@@ -10,9 +10,11 @@ from collections import deque
 from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from fastapi import FastAPI, HTTPException, Request
+from fastapi import APIRouter, Depends, FastAPI, HTTPException, Request
+from fastapi.exception_handlers import http_exception_handler
 from fastapi.responses import FileResponse, JSONResponse, Response
 
 from texturist.core.files import PathLike
@@ -21,9 +23,10 @@ from texturist.core.threads import map_each
 from texturist.images.encoding import thumbnail
 from texturist.images.frames import frames
 from texturist.studies import responses
-from texturist.studies.export import TABLES, study_tables
-from texturist.studies.running import RunningStudy
+from texturist.studies.export import TABLES, participants_so_far, study_tables
+from texturist.studies.running import OutOfDateError, RunningStudy
 from texturist.studies.stimuli import MEDIA_TYPES
+from texturist.studies.store import STORE_NAME, back_up_study
 from texturist.web.plumbing import STATIC, bearer_token, check_secret, json_body, new_app, serve
 
 MOST_ARRIVALS_A_MINUTE = 1200
@@ -51,27 +54,50 @@ def serve_study(
 ) -> None:
     """Serve a study until Ctrl-C. Its links stay the same from one run to the next.
 
+    Each answer is in the study's responses.db before the participant's page goes on.
+
     Parameters
     ----------
-    host
+    study : path
+        The study's folder, as `new_study` made it.
+    host : str, default "127.0.0.1"
         By default only this computer can connect. "0.0.0.0" opens it to the network.
-    ready
-        Called with the two links once they work.
+    port : int, default 8000
+        The port to listen on; 0 takes any free one.
+    ready : callable, default print
+        Called with the two links once they work: `participants`, and `owner`, which shows
+        everyone's responses and must be kept secret.
+
+    Examples
+    --------
+    >>> import texturist as tx
+    >>> tx.serve_study("mystudy")  # doctest: +SKIP
     """
     running = RunningStudy(study)
 
     def announce(address: str) -> None:
         ready(Links(f"{address}/s/{running.key}/", f"{address}/owner#{running.owner_token}"))
 
-    with closing(running.store):
+    with closing(running.store), running.without_metadata():
         serve(study_app(running), host, port, announce)
 
 
 def study_app(study: RunningStudy) -> FastAPI:
-    app = new_app()
-    _add_participant_routes(app, study)
+    app, commits = new_app(), _Commits(study)
+    _add_participant_routes(app, study, commits)
     _add_stimulus_routes(app, study)
-    _add_owner_routes(app, study)
+    _add_owner_routes(app, study, commits)
+
+    @app.exception_handler(OutOfDateError)
+    async def out_of_date(_request: Request, error: OutOfDateError) -> Response:
+        return JSONResponse({"detail": str(error)}, 409)
+
+    @app.exception_handler(404)
+    async def not_found(request: Request, error: HTTPException) -> Response:
+        if "text/html" in request.headers.get("accept", ""):  # a person, and not our own page
+            return FileResponse(STATIC / "study/not_found.html", 404)
+        return await http_exception_handler(request, error)
+
     return app
 
 
@@ -115,8 +141,7 @@ def _check_key(request: Request, study: RunningStudy) -> None:
     check_secret(request.path_params["key"], study.key, 404, "There is no study at this link.")
 
 
-def _add_participant_routes(app: FastAPI, study: RunningStudy) -> None:
-    commits = _Commits(study)
+def _add_participant_routes(app: FastAPI, study: RunningStudy, commits: _Commits) -> None:
     arrivals: deque[float] = deque(maxlen=MOST_ARRIVALS_A_MINUTE)
 
     def participant(request: Request) -> int:
@@ -178,15 +203,44 @@ def _add_stimulus_routes(app: FastAPI, study: RunningStudy) -> None:
         return FileResponse(path, headers=_STIMULUS_HEADERS, media_type=kind)
 
 
-def _add_owner_routes(app: FastAPI, study: RunningStudy) -> None:
+def _add_owner_routes(app: FastAPI, study: RunningStudy, commits: _Commits) -> None:
+    """Those that are not `async` run on a thread, each with a connection of its own."""
+
+    async def check_owner(request: Request) -> None:
+        check_secret(bearer_token(request), study.owner_token, 401, "This needs the owner's link.")
+
+    owner = APIRouter(dependencies=[Depends(check_owner)])
+
     @app.get("/owner")
     async def page() -> Response:
         return FileResponse(STATIC / "study/owner.html")
 
-    @app.get("/results/{table}")
-    def results(request: Request, table: str) -> Response:
-        """TABLE.csv, or TABLE as JSON. It runs on a thread, with a connection of its own."""
-        check_secret(bearer_token(request), study.owner_token, 401, "This needs the owner's link.")
+    @owner.get("/progress")
+    def progress() -> Response:
+        about = {"title": study.definition.title, "link": f"/s/{study.key}/"}
+        return JSONResponse(about | {"participants": participants_so_far(study.folder)})
+
+    @owner.post("/releases")
+    async def release(request: Request) -> Response:
+        wanted = await json_body(request, responses.Release)
+        await commits.safely(lambda: study.release(wanted))
+        return Response(status_code=204)
+
+    @owner.get("/results/report.html")
+    def report() -> Response:
+        """What `study analyze` writes by default. pandas and Matplotlib are slow to import."""
+        from texturist.reports.study.page import study_report
+        from texturist.studies.analysis.whole import analyze
+
+        return _download(lambda path: study_report(analyze(study.folder), path), "report.html")
+
+    @owner.get(f"/results/{STORE_NAME}")
+    def backup() -> Response:
+        return _download(lambda path: back_up_study(study.folder, path), STORE_NAME)
+
+    @owner.get("/results/{table}")
+    def results(table: str) -> Response:
+        """TABLE.csv, or TABLE as JSON."""
         if (name := table.removesuffix(".csv")) not in TABLES:
             raise HTTPException(404, f"The tables are: {', '.join(TABLES)}.")
         rows = study_tables(study.folder)[name]
@@ -194,3 +248,11 @@ def _add_owner_routes(app: FastAPI, study: RunningStudy) -> None:
             return JSONResponse(rows)
         print_table(rows, text := io.StringIO())
         return Response(text.getvalue().encode(errors="backslashreplace"), media_type="text/csv")
+
+    app.include_router(owner)
+
+
+def _download(write: Callable[[Path], object], name: str) -> Response:
+    with TemporaryDirectory(prefix="texturist-") as folder:
+        write(path := Path(folder, name))
+        return Response(path.read_bytes(), media_type="application/octet-stream")

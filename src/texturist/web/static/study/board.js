@@ -3,11 +3,13 @@ import { el } from "../dom.js";
 import { show } from "./cards.js";
 
 const KEYS = "Keys: arrows move, Space selects, N makes a group, 1–9 adds to a group, U takes out, Z zooms.";
+const GLANCE = 1000; // milliseconds before a board that needs no work can be called done
 
 // `items` are nodes, and `groups` are { members, reason } with members as places among the items.
 // Resolves to the groups. With `leaving`, items may stay outside any group.
 export function board({ title, hint, items, groups, reasons, leaving, zoom, changed }) {
   const selected = new Set();
+  let isTooSoon = leaving; // a second press of the last screen's Done would skip this one
   const tiles = items.map((item, place) => el("div.tile", {
     role: "option", draggable: true, place, "aria-label": `Item ${place + 1}`,
     onclick: () => toggle(place),
@@ -49,6 +51,7 @@ export function board({ title, hint, items, groups, reasons, leaving, zoom, chan
     target?.members.push(...selected);
     groups = [...groups, ...(isNew ? [target] : [])].filter((group) => group.members.length);
     selected.clear();
+    isTooSoon = false;
     changed(groups);
     draw();
     if (isNew) shelf.lastChild.scrollIntoView({ block: "nearest" });
@@ -87,7 +90,7 @@ export function board({ title, hint, items, groups, reasons, leaving, zoom, chan
     shelf.replaceChildren(...groups.map(groupCard), fresh);
     [tray.scrollTop, shelf.scrollTop] = scrolled;
     count.textContent = `${loose.length} ${leaving ? "not merged" : "unplaced"}`;
-    done.disabled = !leaving && loose.length > 0;
+    done.disabled = leaving ? isTooSoon : loose.length > 0;
     root.querySelectorAll("video").forEach((video) => video.play().catch(() => {}));
     mark();
   }
@@ -113,6 +116,7 @@ export function board({ title, hint, items, groups, reasons, leaving, zoom, chan
 
   show(root);
   draw();
+  if (leaving) setTimeout(() => (done.disabled = isTooSoon = false), GLANCE);
   (tray.firstChild ?? done).focus({ preventScroll: true });
   return new Promise((resolve) => (done.onclick = () => ((root.inert = true), resolve(groups))));
 }

@@ -1,5 +1,6 @@
 // Talking to the server. Whatever fails on the way is sent again: the server counts it once.
 import { sleep } from "../dom.js";
+import { remember } from "./memory.js";
 
 export class Refusal extends Error {
   constructor(status, message) {
@@ -35,6 +36,12 @@ export async function request(path, token, body) {
 }
 
 export const requestJson = async (...parts) => JSON.parse(await (await request(...parts)).text());
+
+// An answer is kept in the browser until the server has it, so that a reload cannot lose it.
+export async function send(token, response) {
+  remember(token, { unsent: response });
+  await request("responses", token, response).finally(() => remember(token, { unsent: null }));
+}
 
 // Pasted text may hold tabs, or half of an emoji where it was cut short.
 const plainText = (text) => text.replace(/[\x00-\x1f]|\p{Surrogate}/gu, " ");

@@ -2,6 +2,7 @@
 import { el } from "../dom.js";
 import { request } from "./server.js";
 
+const LARGEST_VIDEO = [800, 512]; // pixels; a larger one is shown reduced, to fit a laptop
 const loaded = new Map();
 
 export function preload(name) {
@@ -33,7 +34,7 @@ export async function media(name) {
   const video = el("video", { src: url, muted: true, loop: true, playsInline: true });
   await new Promise((resolve, reject) => {
     video.onloadeddata = resolve;
-    video.onerror = () => reject(new Error("This browser cannot play the study's videos."));
+    video.onerror = () => reject(new Error("This browser cannot play the study's videos. Please tell the researcher."));
   });
   return video;
 }
@@ -42,18 +43,21 @@ export async function media(name) {
 export function trueSize(node, display) {
   const own = [node.naturalWidth ?? node.videoWidth, node.naturalHeight ?? node.videoHeight];
   const tangent = (degrees) => Math.tan((degrees * Math.PI) / 360);
-  const width = display.degrees ? (display.pixels_per_degree * tangent(display.degrees)) / tangent(1) : own[0];
+  const reduction = node.videoWidth ? Math.min(1, ...own.map((side, n) => LARGEST_VIDEO[n] / side)) : 1;
+  const width = display.degrees ? (display.pixels_per_degree * tangent(display.degrees)) / tangent(1) : reduction * own[0];
   const sides = own.map((side) => Math.round((side * width) / own[0]) / devicePixelRatio);
   [node.style.width, node.style.height] = sides.map((side) => `${side}px`);
-  node.className = display.degrees ? "stimulus" : "stimulus exact";
+  node.className = display.degrees || reduction < 1 ? "stimulus" : "stimulus exact";
   return sides[0];
 }
 
 // Centring can leave a stimulus between two device pixels, where it would be blended.
+// Returns whether all of it is inside the window.
 export function snap(node) {
   node.style.left = node.style.top = "0";
   const box = node.getBoundingClientRect();
   const gap = (at) => `${Math.round(at * devicePixelRatio) / devicePixelRatio - at}px`;
   [node.style.left, node.style.top] = [gap(box.left), gap(box.top)];
-  return box.left >= 0 && box.top >= 0 && box.right <= innerWidth && box.bottom <= innerHeight;
+  const { clientWidth, clientHeight } = document.documentElement;
+  return box.left >= 0 && box.top >= 0 && box.right <= clientWidth && box.bottom <= clientHeight;
 }
