@@ -151,3 +151,15 @@ def test_pairs_of_images_need_their_direction():
         read_similarity(folder)
     pooled = pool_similarity(read_similarity(folder, choices=Choices({"similarity": "response"})))
     assert pooled.values[0, 1:] * 7 == pytest.approx([1, 2, 3, 4, 5, 6])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'subject,stimulus,response\ns,oak,"{""rough"":2}"\ns,ash,"{""rough"":7}"\n',
+        'Stimulus,Response,Time elapsed\noak,"{""rough"":2}",4022\nash,"{""rough"":7}",5012\n',
+    ],
+)
+def test_a_table_that_was_tidied_afterwards(text):
+    Path("t.csv").write_text(text)
+    assert mean_ratings(read_ratings("t.csv")).to_dict() == {"rough": {"oak": 2, "ash": 7}}

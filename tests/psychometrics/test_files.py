@@ -148,6 +148,7 @@ def test_labels(text, index):
         (read_ratings, WIDE.encode("utf-16-le"), "CSV UTF-8"),
         (read_ratings, WIDE + '"cut', "cannot be read as a table"),
         (read_ratings, "", "no table"),
+        (read_ratings, 'file,size\na,980\nb,"1,250"\n', "line 3: 1,250 may have a decimal"),
         (read_similarity, BARE.replace("1,", "0,").replace(",1\n", ",0\n"), "--distances"),
         (read_similarity, BARE.partition("\n")[2], "3 rows but 4 columns"),
         (read_similarity, MATRIX.replace("\nb", "\nq"), "'q' has a row but no column"),

@@ -53,6 +53,7 @@ EXTRAS = {
     "frame rate": lambda t, g: 59.94,
     "years": lambda t, g: t["participant"] % 5 + 2,
     "property": lambda t, g: t["image"].str[1:].astype(int) % 5,
+    "levels": lambda t, g: 5 * g.integers(0, 3, len(t)),
     "flag": lambda t, g: g.integers(0, 2, len(t)),
 }
 
@@ -63,11 +64,11 @@ def test_other_numbers_under_any_header_are_no_scale(extra):
     table["zq"] = EXTRAS[extra](table, np.random.default_rng(1))
     with pytest.raises(TexturistError, match=r"'zq' .* --column rating=rough,glossy\."):
         means(table)
-    found = means(table, columns={"rating": ["rough", "glossy"]})
+    found = means(table, columns={"rating": ["rough", "glossy"], "ignore": "zq"})
     pd.testing.assert_frame_equal(found, expected(table), check_names=False)
 
 
-@settings(max_examples=25)
+@settings(max_examples=25, derandomize=True)
 @given(st.integers(0, 10**6), st.integers(1, 8), st.integers(10, 40))
 def test_plain_ratings_are_not_doubted(seed, people, stimuli):
     table = trials(seed, people, stimuli)
@@ -101,6 +102,12 @@ def test_a_condition_is_kept_apart():
     found = means(table)
     assert found["rough (fovea)"].to_dict() == rough
     assert set(found["rough (periphery)"]) == {1}
+
+
+def test_numbered_blocks_are_repeats_but_named_ones_are_conditions():
+    assert list(means(in_two_conditions("block", 1, 2)[0])) == ["rough", "glossy"]
+    with pytest.raises(TexturistError, match="'block' divides"):
+        means(in_two_conditions("block", "near", "far")[0])
 
 
 @pytest.mark.parametrize("values", [("near", "far"), (0, 5)])
@@ -166,6 +173,14 @@ QUADRUPLES = "resp,S1,S2,S3,S4\n" + "1,1,2,3,4\n0,1,3,4,5\n1,2,3,4,6\n" * 3
         (read_similarity, QUADRUPLES, "MLDS"),
         (read_similarity, "ref,left,right,sim\na,b,c,1\nb,c,a,0\nc,a,b,1\n", "triplets"),
         (read_similarity, "first,second,rating\na,b,1\na,c,5\nb,c,2\n", "distance=rating"),
+        (
+            read_similarity,
+            "x,y,rating,model_dist\na,b,1,3\na,c,5,2\nb,c,2,1\n",
+            "rating, model_dist",
+        ),
+        (read_similarity, "sub,group,item,pile\n1,x,a,1\n1,x,b,2\n", "groups: group, pile"),
+        (read_ratings, "vp,image,rough\n1,oak,3\n1,ash,7\n2,oak,4\n", "'vp' tells"),
+        (read_ratings, "image,response,took\noak,f,3\nash,j,7\n", "answers are words"),
         (read_labels, "file,wood,origin\na,oak,x\nb,ash,y\n", "labels: wood, origin"),
     ],
 )
@@ -227,3 +242,8 @@ def test_each_matrix_in_a_list_is_a_participant():
     second = saved(",c,b,a\nc,1,0.5,0\nb,0.5,1,0.6\na,0,0.6,1\n", "ben.csv")
     pooled = pool_similarity(read_similarity([first, second]))
     assert (pooled.values[0, 1], pooled.counts[0, 1]) == (pytest.approx(0.4), 2)
+
+
+def test_stimuli_that_were_not_placed_are_no_group():
+    text = "participant,stimulus,group\na,x,NA\na,y,NA\nb,x,1\nb,y,2\n"
+    assert pool_similarity(read_similarity(saved(text))).values[0, 1] == 0

@@ -1,5 +1,6 @@
 """Finding the table in a file, among its titles and notes, as a grid of cells."""
 
+import re
 from dataclasses import dataclass
 from statistics import median
 
@@ -12,6 +13,8 @@ from texturist.core.table_files import NUMBER, check_size, read_rows
 from texturist.core.tables import FORMULA_STARTS
 
 _MISSING = {"", "-", ".", "?", "na", "n/a", "#n/a", "nan", "null", "none", "\u2013", "\u2014"}
+_THOUSANDS_SPACE = re.compile(r"(?<=\d)[\u00a0\u202f](?=\d{3})")
+_THOUSANDS = re.compile(r"-?[1-9]\d?[.,]\d{3}")
 _SUMMARIES = {"total", "totals", "sum", "mean", "average", "median", "sd", "stdev", "grand total"}
 
 
@@ -69,6 +72,7 @@ def read_cells(path: PathLike) -> Cells:
     values, is_word = parsed(text)
     cells = Cells(path, text[grid], values[grid], is_word[grid], np.array(list(rows)))
     _check_decimals(cells, text[~np.isnan(values)])
+    _check_thousands(cells, np.array([bool(_THOUSANDS.fullmatch(cell)) for cell in text])[grid])
     return cells
 
 
@@ -108,6 +112,7 @@ def _unescaped(cell: str) -> str:
 
 
 def _number(cell: str) -> float:
+    cell = _THOUSANDS_SPACE.sub("", cell)
     if not NUMBER.fullmatch(cell):
         return np.nan
     plain = cell.replace(",", ".").replace("\u2212", "-")
@@ -119,3 +124,17 @@ def _check_decimals(cells: Cells, numbers: Array) -> None:
     if point and comma:
         row = np.argwhere(cells.text == comma)[0, 0]
         raise cells.error(f"{comma} has a comma but {point} a point. Use one decimal mark.", row)
+
+
+def _check_thousands(cells: Cells, could_be: Array) -> None:
+    """Beside 980 and no other decimals, 1,250 may well be over a thousand."""
+    plain = ~could_be & ~np.isnan(cells.values)
+    for column in np.flatnonzero(could_be.any(0)):
+        others = cells.values[plain[:, column], column]
+        if len(others) and 100 < abs(others).max() < 1000 and not (others % 1).any():
+            row = could_be[:, column].argmax()
+            raise cells.error(
+                f"{cells.text[row, column]} may have a decimal mark or a thousands separator. "
+                "Save the numbers without thousands separators.",
+                row,
+            )

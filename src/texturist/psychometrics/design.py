@@ -56,32 +56,51 @@ def doubts_about_scales(table: Table, headers: Sequence[str], stimuli: Array) ->
     people, columns = table.people(), {h: table.parse(h)[0] for h in headers}
     doubts = {h: _pattern(h, values, stimuli, people) for h, values in columns.items()}
     answers = {h: values[~np.isnan(values)] for h, values in columns.items() if not doubts[h]}
-    tests: dict[str, Callable[[Array], object]] = {}
-    tests["is far larger than the others"] = lambda own: abs(own).max() > _MOST_RATING
-    if answers and len(stimuli) - count_of(stimuli) >= _LEAST_ROWS:
-        # These are single trials, and one person answers all scales in much the same way.
-        spans = sorted(np.ptp(own) for own in answers.values() if np.ptp(own)) or [0]
-        usual = spans[(len(spans) - 1) // 2]
-        tests["has fractions, unlike the others"] = lambda own: np.mean(own % 0.5 > 0) > 0.5
-        tests["has another range than the others"] = lambda own: (
-            0 < np.ptp(own) < usual / 4 or np.ptp(own) > 4 * usual
-        )
-        fixed = [
-            h for h in answers if not varies_within(columns[h], stimuli) and np.ptp(answers[h])
-        ]
-        if len(fixed) < len(answers):
-            doubts |= dict.fromkeys(fixed, "is fixed for each stimulus")
-    varying = np.concatenate(
-        [own for own in answers.values() if np.ptp(own)] or [np.full(1, np.nan)]
-    )
-    tests["never changes"] = lambda own: (
-        not np.ptp(own) and (own[0] < varying.min() - 2 or own[0] > varying.max() + 2)
-    )
-    for reason, test in tests.items():
-        rest = [h for h in answers if not doubts[h]]
-        if len(odd := [h for h in rest if test(answers[h])]) < len(rest):
-            doubts |= dict.fromkeys(odd, reason)
+    are_trials = len(stimuli) - count_of(stimuli) >= _LEAST_ROWS
+    varying = [h for h in answers if np.ptp(answers[h])]
+    fixed = [h for h in varying if are_trials and not varies_within(columns[h], stimuli)]
+    if len(fixed) < len(varying):
+        doubts |= dict.fromkeys(fixed, "is fixed for each stimulus")
+    for reason, is_odd in _ODDITIES.items():
+        rest = {h: own for h, own in answers.items() if not doubts[h]}
+        if usual := [own for own in rest.values() if np.ptp(own)]:
+            typical = _most_typical(usual)
+            doubts |= {h: reason for h, own in rest.items() if is_odd(own, typical, are_trials)}
     return {header: reason for header, reason in doubts.items() if reason}
+
+
+def _most_typical(columns: list[Array]) -> Array:
+    """The column whose range is like most others'; of equals, the most like a seven-point scale."""
+    spans = np.log([np.ptp(own) for own in columns])
+    fractional = np.array(list(map(_has_fractions, columns)))
+    alike = (abs(spans[:, None] - spans) <= np.log(4)) & (fractional[:, None] == fractional)
+    return columns[np.lexsort((abs(spans - np.log(6)), fractional, -alike.sum(1)))[0]]
+
+
+def _has_fractions(values: Array) -> bool:
+    return bool(np.mean(values % 0.5 > 0) > 0.5)
+
+
+# Tests of a column against a typical one. People answer all scales of one trial in much the same
+# way, whereas a table of means may hold both ratings and shares.
+_ODDITIES: dict[str, Callable[[Array, Array, bool], object]] = {
+    "never changes": lambda own, typical, _: (
+        not np.ptp(own) and not typical.min() - 2 <= own[0] <= typical.max() + 2
+    ),
+    "is far larger than the others": lambda own, typical, _: (
+        abs(own).max() > _MOST_RATING >= abs(typical).max()
+    ),
+    "has fractions, unlike the others": lambda own, typical, _: (
+        len(own) >= _LEAST_ROWS and _has_fractions(own) and not (typical % 1).any()
+    ),
+    "has another range than the others": lambda own, typical, are_trials: (
+        are_trials and np.ptp(own) and not 1 / 4 <= np.ptp(own) / np.ptp(typical) <= 4
+    ),
+    "has a few values far apart": lambda own, typical, _: (
+        len(own) >= 3 * _LEAST_ROWS
+        and 1 < count_of(own) <= min(_MOST_GROUPS, np.ptp(own) / 2, count_of(typical) - 1)
+    ),
+}
 
 
 def _pattern(header: str, values: Array, stimuli: Array, people: Array) -> str:
@@ -91,12 +110,15 @@ def _pattern(header: str, values: Array, stimuli: Array, people: Array) -> str:
         return "is headed as a spread or a count"
     if count_of(values) < 2:
         return ""
-    if len(values) >= _LEAST_ROWS and np.mean(steps == 1) > 0.8:
+    if len(values) > 3 and np.mean(steps == 1) > (0.8 if len(values) >= _LEAST_ROWS else 0.99):
         return "counts the rows"
     if repeats and len(values) >= 2 * _LEAST_ROWS and np.mean(steps > 0) > 0.85:
         return "keeps rising"
     if repeats and is_balanced(values, stimuli):
         return "meets every stimulus equally often"
+    is_sorted = (steps >= 0).all() and (steps == 0).any()
+    if repeats and not people[0] and is_sorted and count_of(values, stimuli) == len(values):
+        return "tells a stimulus's rows apart, as a participant's number would"
     of_people = len(values) >= 3 * count_of(people) > 3 and not varies_within(values, people)
     if of_people or _is_in_runs(values, people):
         return "stays the same over whole runs of rows"
@@ -116,6 +138,16 @@ def _is_in_runs(column: Array, people: Array) -> bool:
     return bool(len(codes) >= _LEAST_ROWS and is_sorted and runs.min() > max(1, shortest))
 
 
+def take_numbered_participant(table: Table, stimuli: Array) -> None:
+    """A bare "ID" is the participant's if it is crossed with the stimuli."""
+
+    def is_crossed(header: str) -> bool:
+        own = table.frame[header].to_numpy()
+        return varies_within(own, stimuli) and varies_within(stimuli, own)
+
+    table.take("participant", is_crossed, "identifier")
+
+
 def check_conditions(
     table: Table, stimuli: Array, scales: Array | None = None, guess: bool = True
 ) -> None:
@@ -128,10 +160,12 @@ def check_conditions(
     known = [] if can_split else table.roles.get("condition", [])
     scales = np.zeros(len(stimuli)) if scales is None else scales
     people, part, items = table.people(), table.layout.part, codes_of(stimuli, scales)
-    by_file = SOURCE in table.unsettled and not table.layout.program
+    # Numbered blocks and sessions are repeats, but those with names are conditions.
+    suspects = table.free + list(filter(table.is_text, headers_for("stage", table.unsettled)))
+    suspects += [SOURCE] * (SOURCE in table.unsettled and not table.layout.program)
     found = [
         header
-        for header in known + (table.free + [SOURCE] * by_file) * guess
+        for header in known + suspects * guess
         if varies_within(table.frame[header].to_numpy(), scales if header == part else items)
         and (header in (*known, part) or _is_factor(table, header, stimuli, people))
     ]
@@ -162,6 +196,8 @@ def _is_factor(table: Table, header: str, stimuli: Array, people: Array) -> bool
     if count_of(people) > 1 and not varies_within(column, people):
         # It describes the participants. Only a few large groups of them make a condition.
         return levels <= min(_MOST_GROUPS, count_of(people) / 2)
-    if 2 * levels > len(column) or np.mean(column == "") > 0.5:  # a clock, or remarks
-        return False
+    if levels > max(_MOST_GROUPS, len(column) / 2) or np.mean(column == "") > 0.5:
+        return False  # a clock, or remarks
+    if levels <= _MOST_GROUPS and len(column) >= 3 * _LEAST_ROWS:
+        return True
     return table.is_text(header) or is_balanced(column, stimuli) or _is_in_runs(column, people)

@@ -21,13 +21,19 @@ STUDY = "texturist"
 
 _MOST_SHOWN = 4  # images to one question
 
-_LOOP_COUNTER = re.compile(r"(?:(.+)\.)?this(?:RepN|TrialN|N|Index)")
-_PSYCHOPY_ANSWER = re.compile(r"(.+)\.(?:response|keys|text)")
+_LOOP_COUNTER = re.compile(r"(?:(.+)\.)?this ?(?:Rep ?N|Trial ?N|N|Index)", re.IGNORECASE)
+_PSYCHOPY_ANSWER = re.compile(r"(.+)\.(?:response|keys|text)", re.IGNORECASE)
 _PSYCHOPY_RECORDS = {"expName", "expVersion", "expStart", "psychopyVersion", "frameRate", "OS"}
 _PSYCHOPY_RECORDS |= {"notes", "piloting"}
 
-_JSPSYCH_RECORDS = {"trial_index", "time_elapsed", "internal_node_id", "plugin_version"}
-_JSPSYCH_RECORDS |= {"question_order", "slider_start", "start", "correct"}
+_JSPSYCH_ANSWERS = ("response", "responses", "button_pressed", "key_press")
+_JSPSYCH_MARKS = {"time_elapsed", "internal_node_id", "plugin_version"}
+_JSPSYCH_RECORDS = _JSPSYCH_MARKS | {*_JSPSYCH_ANSWERS[1:], "trial_index", "question_order"}
+_JSPSYCH_RECORDS |= {"slider_start", "start", "correct"}
+_SPELLINGS = {
+    name.lower().replace("_", ""): name
+    for name in (*_PSYCHOPY_RECORDS, *_JSPSYCH_RECORDS, "trial_type", "stimulus", "response")
+}
 _MEDIA_IN_MARKUP = re.compile(
     rf"""[("'=]\s*([^"'<>=]+?{MEDIA_ENDING})(?=[?)"'\s>])""", re.IGNORECASE
 )
@@ -51,17 +57,31 @@ class Layout:
 
 def program_of(headers: Iterable[str]) -> str:
     """The program that writes these headers, or nothing."""
-    names = set(headers)
+    names = set(map(_as_written, headers))
     if "psychopyVersion" in names or any(map(_LOOP_COUNTER.fullmatch, names)):
         return "PsychoPy"
-    if "trial_type" in names and names & {"trial_index", "time_elapsed"}:
+    if names & set(_JSPSYCH_ANSWERS) and (
+        names & _JSPSYCH_MARKS or names >= {"trial_type", "trial_index"}
+    ):
         return "jsPsych"
     return STUDY if names >= {"participant", "stimulus", "scale", "shown_whole"} else ""
 
 
 def layout_of(frame: pd.DataFrame) -> Layout:
+    program, written = program_of(frame.columns), frame.rename(columns=_as_written)
+    if not written.columns.is_unique:
+        written = frame
+    # With most of its columns removed, jsPsych's table is still known by its answers in JSON.
+    answers = [written[header] for header in _JSPSYCH_ANSWERS if header in written]
+    if not program and any(own.str.startswith('{"').any() for own in answers):
+        program = "jsPsych"
     readers = {"PsychoPy": _psychopy, "jsPsych": _jspsych, STUDY: _study}
-    return readers.get(program_of(frame.columns), Layout)(frame)
+    return readers[program](written) if program else Layout(frame)
+
+
+def _as_written(header: str) -> str:
+    """A program's own spelling of a header that has been tidied, such as "Time elapsed"."""
+    return _SPELLINGS.get(re.sub(r"[ _]", "", header.lower()), header)
 
 
 def _study(frame: pd.DataFrame) -> Layout:
@@ -108,8 +128,7 @@ def _jspsych(frame: pd.DataFrame) -> Layout:
     answers = {"response": "response"} | {f"response.{name}": name for name in surveys}
     surveys = surveys.add_prefix("response.").astype(object).reindex(frame.index).fillna("")
     frame = frame.assign(response=given.mask(is_survey, ""), **surveys)
-    records = _JSPSYCH_RECORDS | {"responses", "button_pressed", "key_press"}
-    layout = Layout(frame, "jsPsych", answers, records, "trial_type")
+    layout = Layout(frame, "jsPsych", answers, _JSPSYCH_RECORDS, "trial_type")
     answered = np.any([~np.isnan(parsed(frame[h].to_numpy())[0]) for h in answers], axis=0)
     if "stimulus" in frame:
         _find_shown(layout, answered)
@@ -120,7 +139,7 @@ def _jspsych_responses(frame: pd.DataFrame) -> "pd.Series[str]":
     """Version 6 has a column for each kind of answer, and saves a key as its code."""
     given = pd.Series("", frame.index, object)
     digits = {str(zero + digit): str(digit) for zero in (48, 96) for digit in range(10)}
-    for header in ("response", "responses", "button_pressed", "key_press"):
+    for header in _JSPSYCH_ANSWERS:
         if header in frame:
             own = frame[header].map(digits).fillna("") if header == "key_press" else frame[header]
             given = given.mask(given == "", own.replace('"', ""))

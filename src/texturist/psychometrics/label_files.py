@@ -42,7 +42,9 @@ def read_labels(sources: Sources, choices: Choices | None = None) -> "pd.Series[
     what = take_stimulus(table)
     if what is None and table.unsettled:
         raise no_stimulus(table, table.unsettled)
-    if len(table.roles.setdefault("label", table.unsettled)) != 1:
+    if not table.roles.setdefault("label", table.unsettled):
+        raise table.unclear("it has no labels. Add a column of them, headed 'label'.")
+    if len(table.roles["label"]) > 1:
         raise table.unclear(
             f"it is unclear which column holds the labels: {listed(table.roles['label'])}. Say "
             f"which, with {option('label', 'HEADER')}."

@@ -18,6 +18,7 @@ _HEADERS = {
     "rating": "rating response resp answer judgment judgement",
     "value": "score value",
     "condition": "condition cond",
+    "stage": "task block session",
     "group": "group pile cluster",
     "merged": "merged",
     "label": "model label category class family",
@@ -46,6 +47,8 @@ def plain(header: str) -> str:
 def headers_for(role: str, headers: Iterable[str]) -> list[str]:
     """Those of the headers that name this role, the best first."""
     names = _HEADERS[role].split()
+    if role == "condition":  # also as the last word, as in "viewing_condition"
+        return [h for h in headers if re.search(r"(?<!se)cond(ition)?$", plain(h))]
     return sorted((h for h in headers if plain(h) in names), key=lambda h: names.index(plain(h)))
 
 
@@ -66,9 +69,9 @@ def key_of(name: str) -> str:
 
 
 def one_spelling(names: Iterable[str]) -> list[str]:
-    """Names that differ only in case get the spelling that comes first."""
+    """Names that differ only in case or a last full stop get the spelling that comes first."""
     first: dict[str, str] = {}
-    return [first.setdefault(folded(name), name) for name in names]
+    return [first.setdefault(folded(name).rstrip("."), name) for name in names]
 
 
 def counterparts(names: Sequence[str], others: Sequence[str]) -> list[int]:

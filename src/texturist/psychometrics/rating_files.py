@@ -13,6 +13,7 @@ from texturist.psychometrics.design import (
     codes_of,
     count_of,
     doubts_about_scales,
+    take_numbered_participant,
     varies_within,
 )
 from texturist.psychometrics.exports import STUDY
@@ -73,7 +74,7 @@ def read_ratings(
     if what and table.layout.answers:
         keep_with_stimulus(table, role, what)
     if what:
-        _take_numbered_participant(table, what)
+        take_numbered_participant(table, table.frame[what].to_numpy())
     headed = _take_rated(table, role, what)
     frame = _long_form(table, role, what, headed)
     frame.attrs |= {"named": what is not None or headed == "stimulus", "notes": table.report()}
@@ -105,10 +106,7 @@ def keep_with_stimulus(table: Table, role: str, *stimuli: str) -> None:
         raise _no_numbers(table, role, table.roles[role])
     table.roles[role] = headers
     table.keep(table.has_any(headers))
-    if (
-        table.layout.program == "jsPsych"
-        and table.frame["trial_type"].str.contains("button|likert").any()
-    ):
+    if any(re.search("button|likert", kind) for kind in set(table.frame.get("trial_type", ()))):
         table.notes.append("jsPsych counts buttons and Likert points from 0.")
 
 
@@ -140,17 +138,6 @@ def _headed(cells: Cells, choices: Choices | None) -> Cells:
     )
 
 
-def _take_numbered_participant(table: Table, what: str) -> None:
-    """A bare "ID" is the participant's if it is crossed with the stimuli."""
-    stimuli = table.frame[what].to_numpy()
-
-    def is_crossed(header: str) -> bool:
-        own = table.frame[header].to_numpy()
-        return varies_within(own, stimuli) and varies_within(stimuli, own)
-
-    table.take("participant", is_crossed, "identifier")
-
-
 def _take_rated(table: Table, role: str, what: str | None) -> str:
     """Settle the columns of numbers. Return what their headers are: scales, stimuli or people."""
     for headed in ("stimulus", "participant"):
@@ -163,6 +150,9 @@ def _take_rated(table: Table, role: str, what: str | None) -> str:
         if what is None and (others or are_trials):
             raise no_stimulus(table, others)
         return "scale"
+    worded = [h for h in headers_for("rating", table.free) if not h.lower().endswith("id")]
+    if worded and role == "rating":
+        raise _no_numbers(table, role, worded)
     naming = {
         h for each in ("identifier", "label", "stimulus") for h in headers_for(each, table.free)
     }
@@ -177,18 +167,24 @@ def _take_rated(table: Table, role: str, what: str | None) -> str:
     if headed == "participant":
         numeric = list(filter(_NUMBERED.fullmatch, numeric))
     if role == "rating" and len(numeric) > 1:
-        rows = table.frame[what].to_numpy() if what else np.arange(len(table.frame))
-        if doubts := doubts_about_scales(table, numeric, rows):
-            reasons = "; ".join(
-                f"{header!r} {reason}" for header, reason in list(doubts.items())[:6]
-            )
-            likely = [header for header in numeric if header not in doubts] or numeric
-            raise table.unclear(
-                f"it is unclear which columns hold ratings: {reasons}. Name those that do, as in "
-                f"{option(role if headed == 'scale' else headed, *likely)}."
-            )
+        _check_rated(table, numeric, what, role if headed == "scale" else headed)
     table.roles[role if headed == "scale" else headed] = numeric
     return headed
+
+
+def _check_rated(table: Table, numeric: list[str], what: str | None, role: str) -> None:
+    rows = table.frame[what].to_numpy() if what else np.arange(len(table.frame))
+    doubts = doubts_about_scales(table, numeric, rows)
+    others = [h for h in numeric if not (is_media(h) or _NUMBERED.fullmatch(h))]
+    if role == "stimulus" and 4 * len(others) < len(numeric):
+        doubts |= dict.fromkeys(others, "is not headed like the stimuli")
+    if doubts:
+        reasons = "; ".join(f"{header!r} {reason}" for header, reason in list(doubts.items())[:6])
+        likely = [h for h in numeric if h not in doubts and table.frame[h].nunique() > 1]
+        raise table.unclear(
+            f"it is unclear which of {listed(numeric)} hold ratings: {reasons}. Name those that "
+            f"do, as in {option(role, *(likely or numeric))}."
+        )
 
 
 def _what_headers_are(table: Table, numeric: list[str], what: str | None) -> str:
@@ -208,9 +204,10 @@ def _what_headers_are(table: Table, numeric: list[str], what: str | None) -> str
         return "participant"
     if stems == {"q"} or headers_for("scale", stems):
         return "scale"
+    role, meaning = ("participant", "people") if what else ("stimulus", "stimuli")
     raise table.unclear(
-        f"the columns {listed(numbered)} could be people or scales. Say which, with "
-        f"{option('participant', *numbered)} or {option('rating', *numbered)}."
+        f"the columns {listed(list(numbered)[:3])} and their like could be {meaning} or scales. "
+        f"Say which, with {option(role, *numbered)} or {option('rating', *numbered)}."
     )
 
 

@@ -10,7 +10,7 @@ from texturist.core.arrays import Array
 from texturist.core.cells import Cells
 from texturist.core.errors import TexturistError
 from texturist.psychometrics.choices import Choices
-from texturist.psychometrics.design import check_conditions, codes_of
+from texturist.psychometrics.design import check_conditions, codes_of, take_numbered_participant
 from texturist.psychometrics.exports import program_of
 from texturist.psychometrics.names import counterparts, folded, headers_for
 from texturist.psychometrics.rating_files import keep_answered, keep_with_stimulus
@@ -81,6 +81,7 @@ def _is_list(cells: Cells, choices: Choices | None) -> bool:
     roles = ("participant", "group", "rating")
     return bool(
         rows > columns + 1
+        or (columns > 2 and cells.is_word[1:, :2].all())
         or program_of(headers)
         or (choices and choices.mentions(headers) and cells.is_word[1:, 1:].any())
         or (
@@ -105,30 +106,45 @@ def _headed(cells: Cells) -> Cells:
 def _direction(name: str) -> str:
     """What a header or a file's name says that its numbers are, or nothing."""
     words = folded(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name))
-    return (
-        "distance" if _DISTANCE.search(words) else "similarity" if _SIMILARITY.search(words) else ""
-    )
+    if re.search(r"(?<![a-z])(not|non|un|in|1 ?-)[ _-]?(diss|sim|alike|diff)", words):
+        return ""
+    if _DISTANCE.search(words):
+        return "distance"
+    return "similarity" if _SIMILARITY.search(words) else ""
+
+
+def _judged(table: Table, headers: list[str]) -> list[str]:
+    """The columns of numbers whose headers could name a pair's judgment."""
+    named = [h for h in headers if _direction(h) or headers_for("rating", [h])]
+    varying = [h for h in named if table.frame[h].nunique() > 1] or named
+    return list(filter(table.is_numeric, varying))
 
 
 def _holds_groups(table: Table) -> bool:
     """Beside pairs, a column "group" is a group of participants instead."""
     if table.roles.keys() & {"first", "second", "similarity", "distance"}:
         return False
-    rated = any(_direction(h) or headers_for("rating", [h]) for h in table.free)
+    rated = _judged(table, table.free) or headers_for("value", table.free)
     return "group" in table.roles or bool(headers_for("group", table.free) and not rated)
 
 
 def _groups(table: Table) -> pd.DataFrame:
+    if "group" not in table.roles and len(piles := headers_for("group", table.free)) > 1:
+        raise table.unclear(
+            f"it is unclear which column holds the groups: {listed(piles)}. Say which, as in "
+            f"{option('group', piles[-1])}."
+        )
     group, merged = table.take("group"), table.take("merged")
     if (what := take_stimulus(table)) is None or group is None:
         raise no_stimulus(table, table.free)
-    table.keep((table.frame[[group, what]] != "").all(axis=1).to_numpy())
+    table.keep(table.has_any([group]) & table.has_any([what]))
+    take_numbered_participant(table, table.names(what))
     columns = {"participant": table.people(), "stimulus": table.names(what)}
     table.take("condition")
     check_conditions(table, columns["stimulus"], guess=False)
     frame = pd.DataFrame(columns | {"group": table.names(group)})
     if merged:
-        frame["merged"] = table.frame[merged].map(folded).to_numpy()
+        frame["merged"] = np.where(table.has_any([merged]), table.frame[merged].map(folded), "")
     frame = frame.drop_duplicates()
     for row in frame.index[frame.duplicated(["participant", "stimulus"])][:1]:
         raise table.error(
@@ -146,7 +162,7 @@ def _pairs(table: Table, distances: bool) -> pd.DataFrame:
     keep_answered(table, _VALUE)
     if _VALUE not in table.roles:
         numeric = list(filter(table.is_numeric, table.free))
-        named = list(filter(_direction, numeric)) or headers_for("rating", numeric)
+        named = _judged(table, numeric)
         named = named or headers_for("value", numeric) or numeric[-1:] * (len(table.free) == 3)
         table.roles |= {_VALUE: named} if named else {}
     first, second = take_pair(table)
@@ -161,9 +177,21 @@ def _pairs(table: Table, distances: bool) -> pd.DataFrame:
     value = candidates[0]
     table.keep(~np.isnan(table.numbers(value)))
     ones, others = table.names(first, second).reshape(2, -1)
+    pairs = codes_of(np.minimum(ones, others), np.maximum(ones, others))
+    take_numbered_participant(table, pairs)
     frame = pd.DataFrame({"participant": table.people(), "first": ones, "second": others})
     frame["similarity"] = table.numbers(value)
 
+    role = _direction_of(table, value, said, distances)
+    table.roles[role] = [value]
+    check_conditions(table, pairs)
+    if problem := _problem_with(frame, role == "distance"):
+        raise table.error(problem)
+    return _as_shares(frame, role == "distance")
+
+
+def _direction_of(table: Table, value: str, said: list[str], distances: bool) -> str:
+    """What the user said that the column is, or else what its header says."""
     if distances and said == ["similarity"]:
         raise table.error(f"{value!r} cannot be both a similarity and a distance. Say one.")
     role = "distance" if distances else said[0] if said else _direction(value)
@@ -174,12 +202,7 @@ def _pairs(table: Table, distances: bool) -> pd.DataFrame:
             f"it is unclear whether a larger {value!r} means more alike or less. Say which, with "
             f"{option('similarity', value)} or {option('distance', value)}."
         )
-    table.roles[role] = [value]
-    pairs = codes_of(np.minimum(ones, others), np.maximum(ones, others))
-    check_conditions(table, pairs)
-    if problem := _problem_with(frame, role == "distance"):
-        raise table.error(problem)
-    return _as_shares(frame, role == "distance")
+    return role
 
 
 def _problem_with(frame: pd.DataFrame, distances: bool) -> str:

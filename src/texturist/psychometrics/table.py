@@ -87,9 +87,10 @@ def listed(names: Iterable[str], mark: str = ", ") -> str:
 
 def option(role: str, *headers: str, flag: str = "--column") -> str:
     """The option that gives these columns a role, ready to be copied to a command."""
-    headers = tuple(header.replace(",", "?") for header in headers)  # a comma would split it
-    setting = f"{role}={','.join(headers[:40])}" + ",..." * (len(headers) > 40)
-    setting = " ".join(setting.split())
+    names = [header.replace(",", "?") for header in headers]  # a comma would split it
+    if len(names) > _MOST_LISTED and len(start := os.path.commonprefix(names)) > 1:  # noqa: RUF071
+        names = [f"{start}*"]
+    setting = " ".join(f"{role}={','.join(names)}".split())
     return f"{flag} {setting}" if re.fullmatch(r"[\w=,./-]+", setting) else f'{flag} "{setting}"'
 
 

@@ -113,7 +113,7 @@ def read_shots(path: PathLike) -> ShotOf:
             raise cells.error(f"it has no row for {image}. Add one.")
         row = rows[among[place]]
         if np.isnan(values[row]).any():
-            raise cells.error("a reading is missing.", row + 1)
+            raise cells.error("a reading is missing. Fill it in.", row + 1)
         return Shot(
             values[row, : len(card)].tolist() or None, float(values[row, -1]) if scale else None
         )

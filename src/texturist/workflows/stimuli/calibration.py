@@ -107,7 +107,8 @@ def _columns(cells: Cells, numeric: dict[int, str]) -> tuple[list[int], list[int
     repeats = _matching(r"^(reading|measurement|rep|repeat|run|m)[\W_]*\d", rest)
     found = greys or plain or repeats
     found = _matching("mean|average", {c: rest[c] for c in found}) or found
-    is_series = len({re.sub(r"\d", "", rest[column]) for column in found}) == 1
+    names = {rest[column] for column in found}
+    is_series = len(names) == len(found) and len({re.sub(r"\d", "", n) for n in names}) == 1
     readings = found if is_series else of_guns if not found and len(of_guns) == 3 else []
     if not (drives and readings):
         raise cells.error(
