@@ -134,7 +134,8 @@ def fit(
     if not json:
         print(f"{'on stimuli left out':24}{'r':>6}{'error':>9}")
         for scale, score in model.scores.items():
-            print(f"  {scale:22}{score['r'] or 0:6.2f}{score['error']:9.3g}")
+            r = "-" if score["r"] is None else f"{score['r']:.2f}"  # a constant scale has none
+            print(f"  {scale:22}{r:>6}{score['error']:9.3g}")
     report_written([output], json, {"scores": model.scores}, "")
 
 

@@ -234,5 +234,8 @@ def _own_statistics(table: pd.DataFrame, names: list[str]) -> pd.DataFrame:
     if -1 in places:
         raise TexturistError(f"Statistics are missing for {names[places.index(-1)]!r}. Add them.")
     if table.shape[1] > _MOST_SCALES:
-        raise TexturistError(f"There are over {_MOST_SCALES} statistics. Choose fewer.")
+        raise TexturistError(
+            f"There are over {_MOST_SCALES} statistics. Choose fewer with --column "
+            "statistic=HEADER,..., where * stands for any text."
+        )
     return table.iloc[places].set_axis(names)
