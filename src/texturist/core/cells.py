@@ -132,7 +132,7 @@ def _check_thousands(cells: Cells, could_be: Array) -> None:
     for column in np.flatnonzero(could_be.any(0)):
         others = cells.values[plain[:, column], column]
         if len(others) and 100 < abs(others).max() < 1000 and not (others % 1).any():
-            row = could_be[:, column].argmax()
+            row = int(could_be[:, column].argmax())
             raise cells.error(
                 f"{cells.text[row, column]} may have a decimal mark or a thousands separator. "
                 "Save the numbers without thousands separators.",

@@ -74,7 +74,7 @@ def _most_typical(columns: list[Array]) -> Array:
     spans = np.log([np.ptp(own) for own in columns])
     fractional = np.array(list(map(_has_fractions, columns)))
     alike = (abs(spans[:, None] - spans) <= np.log(4)) & (fractional[:, None] == fractional)
-    return columns[np.lexsort((abs(spans - np.log(6)), fractional, -alike.sum(1)))[0]]
+    return columns[int(np.lexsort((abs(spans - np.log(6)), fractional, -alike.sum(1)))[0])]
 
 
 def _has_fractions(values: Array) -> bool:

@@ -156,7 +156,7 @@ def _groups(table: Table) -> pd.DataFrame:
 
 
 def _pairs(table: Table, distances: bool) -> pd.DataFrame:
-    said = [role for role in ("similarity", "distance") if role in table.roles]
+    said: list[str] = [role for role in ("similarity", "distance") if role in table.roles]
     if said:
         table.roles[_VALUE] = [header for role in said for header in table.roles.pop(role)]
     keep_answered(table, _VALUE)
