@@ -101,3 +101,14 @@ def test_a_name_need_not_be_text(photos):
     shutil.copy("photos/wood.png", os.fsdecode(b"photos/caf\xe9.png"))
     assert tx.index("photos", "library.db").unchanged == 13
     assert all(hit.path.is_file() for hit in tx.near_duplicates("library.db")[0])
+
+
+def test_a_wrong_folder_after_a_move_empties_no_index(photos, gravel):
+    Path("photos").rename("moved")
+    for name in photos:  # other pictures under the same names
+        tx.write(f"other/{name}", gravel[:64, :64])
+    with pytest.raises(tx.TexturistError, match="has 0 of its 12 images"):
+        tx.index("other", "library.db")
+    assert tx.index("moved", "library.db").unchanged == 12
+    with tx.file_options(overwrite=True):
+        assert tx.index("other", "library.db").removed == 0

@@ -11,7 +11,7 @@ import pytest
 from PIL import Image
 
 import texturist as tx
-from texturist.cli.main import VERBS
+from texturist.cli.main import VERBS, expanded
 from texturist.images.reading import bit_depth
 
 
@@ -146,3 +146,36 @@ def test_the_process_ends_with_its_output_and_status_and_nothing_else():
     assert b"leak" not in done.stderr
     done = subprocess.run([*command, "absent.png"], capture_output=True, check=False)
     assert (done.returncode, done.stderr.count(b"\n")) == (1, 1)
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs a device that is always full")
+@pytest.mark.parametrize("features", ["histogram", "ps"])  # less and more than a buffer holds
+def test_redirected_output_on_a_full_disk_gets_one_line(features):
+    command = [sys.executable, "-m", "texturist", "measure", tx.sample("wood"), "--features"]
+    with open("/dev/full", "w") as full:
+        done = subprocess.run([*command, features], stdout=full, stderr=subprocess.PIPE, text=True)
+    assert done.returncode == 1
+    assert done.stderr.splitlines()[-1].startswith("texturist: Cannot write the results")
+    assert "Traceback" not in done.stderr
+
+
+def test_a_full_disk_under_the_compile_cache_only_costs_time(tmp_path):
+    pytest.importorskip("resource")
+    code = """import numpy, resource, texturist
+resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000))
+print(texturist.periodic_component(numpy.eye(8)).shape)"""
+    assert python(code, NUMBA_CACHE_DIR=str(tmp_path)).stdout == "(8, 8)\n"
+
+
+def test_any_name_can_be_printed_under_a_windows_code_page(gravel):
+    tx.write("in/木.png", gravel[:64, :64])
+    command = [sys.executable, "-m", "texturist", "measure", "in", "--features", "histogram"]
+    environment = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    assert "木.png" in subprocess.check_output(command, env=environment).decode()
+
+
+def test_patterns_are_expanded_as_windows_shells_do_not():
+    for name in ("b.png", "a.png", "[1] c.jpg"):
+        Path(name).touch()
+    words = ["measure", "*.png", "[1]*", "--words", "rough?", "*.tif"]
+    assert expanded(words) == ["measure", "a.png", "b.png", "[1] c.jpg", *words[3:]]

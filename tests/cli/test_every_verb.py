@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+import imagecodecs
 import numpy as np
 import pytest
 
@@ -85,3 +86,34 @@ def test_an_unwritable_output_and_an_absurd_size(attempt, verb, gravel):
     assert attempt(verb, gravel[:128, :128], out="hole.png/made").status == 1
     if "SIZE" in LINES[verb]:
         assert "over the limit" in attempt(verb, gravel[:128, :128], size="999999").err
+
+
+@pytest.mark.parametrize("verb", [verb for verb, line in LINES.items() if "OUT" in line])
+def test_a_full_disk_leaves_the_old_files_and_nothing_else(attempt, run, verb, gravel):
+    resource = pytest.importorskip("resource")
+
+    def files():
+        return {path: path.read_bytes() for path in Path("out").rglob("*.*") if path.is_file()}
+
+    assert attempt(verb, gravel[:128, :128]).status in (0, 3)
+    for journal in Path("out").rglob("*.journal"):
+        journal.unlink()
+    tx.write("in/0.png", gravel[128:256, 128:256])
+    words = {"IN": "in/0.png", "DIR": "in", "OUT": "out/made", "SIZE": "96"}
+    before, limits = files(), resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (100, limits[1]))
+    try:
+        done = run(re.sub("|".join(words), lambda found: words[found[0]], LINES[verb]))
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert (done.status, done.err.count("texturist: ")) == (1, 1), done.err
+    assert {path: data for path, data in files().items() if path.suffix != ".journal"} == before
+
+
+@pytest.mark.parametrize("verb", READING)
+def test_twelve_bits_are_asked_for_and_then_read(attempt, verb, gravel, monkeypatch):
+    levels = np.rint(gravel[:128, :128] * 4095).astype(np.uint16)
+    contents = imagecodecs.png_encode(levels)
+    assert "--bit-depth 12" in attempt(verb, contents).err
+    monkeypatch.setitem(LINES, verb, LINES[verb] + " --bit-depth 12")
+    assert attempt(verb, contents, out="other/made").status in (0, 3)

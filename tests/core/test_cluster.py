@@ -37,7 +37,7 @@ def cluster(tmp_path_factory):
         address = json.loads((home / "s.json").read_text())["address"]
         with distributed.Client(address, set_as_default=False) as client:
             client.wait_for_workers(2, timeout=60)
-        yield SimpleNamespace(address=address, workers=processes[1:])
+        yield SimpleNamespace(address=address, scheduler=processes[0], workers=processes[1:])
     finally:
         for process in processes:
             process.kill()
@@ -82,3 +82,25 @@ def test_a_scheduler_that_is_not_there_is_named(folder, monkeypatch):
     for address in ("tcp://127.0.0.1:1", "nonsense://x"):
         with pytest.raises(tx.TexturistError, match="No Dask scheduler answers"):
             tx.describe_files("in", scheduler=address)
+
+
+def test_workers_read_files_as_the_caller_does(cluster):
+    np.save("a.npy", np.full((8, 8), 4095, np.uint16))
+    with tx.file_options(bit_depth=12):
+        (row,) = tx.measure_files("a.npy", None, "histogram", scheduler=cluster.address).rows
+    assert row["histogram.mean"] == 1
+
+
+def test_a_scheduler_that_dies_gets_one_line(cluster, folder):
+    """It ends the cluster, so it comes last."""
+    line = f"synthesize in --count 50 --size 256 -o out --scheduler {cluster.address}"
+    command = [sys.executable, "-m", "texturist", *line.split()]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+        while process.poll() is None and not any(Path("out").glob("0*.png")):
+            time.sleep(0.05)
+        cluster.scheduler.kill()
+        lines = process.communicate(timeout=100)[1].splitlines()
+    assert process.returncode == 1
+    assert [line for line in lines if not line.startswith("Synthesising")] == [
+        f"texturist: The scheduler at {cluster.address} is gone. Run this again to go on."
+    ]

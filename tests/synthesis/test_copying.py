@@ -179,3 +179,19 @@ def test_a_chain_keeps_the_chances_of_what_follows():
     assert made.count("cat") / made.count("dog") == pytest.approx(3, rel=0.15)
     with pytest.raises(tx.TexturistError, match="empty"):
         tx.markov_chain("", 5)
+
+
+@pytest.mark.parametrize("method", ["patches", "quilt"])
+@pytest.mark.parametrize("name", ["wood", "gravel", "grass"])
+def test_a_tile_has_no_straight_seam_anywhere(method, name):
+    sources = tx.synthesize(tx.sample(name), method, (512, 512), tile=True).sources
+    for axis, step in enumerate(np.eye(2)):
+        borders = (np.roll(sources, -1, axis) - sources != step).any(2)
+        assert borders.mean(1 - axis).max() < 0.3
+
+
+@pytest.mark.parametrize("turned", [False, True])
+def test_a_long_strip_is_used_from_end_to_end(gravel, turned):
+    strip = np.tile(gravel[:64], (1, 12))
+    sources = tx.synthesize(strip.T if turned else strip).sources[..., int(not turned)]
+    assert np.histogram(sources, 6, (0, 6144))[0].min() > sources.size / 24

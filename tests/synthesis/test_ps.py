@@ -162,3 +162,17 @@ def test_plenoptic_scores_the_default_below_its_own_twenty_steps(gravel):
     theirs.synthesize(20)
     ours = torch.tensor(ps(gravel[:128, :128]).image)[None, None]
     assert loss(model(ours), model(target)) < loss(model(theirs.metamer), model(target))
+
+
+def test_a_spectrum_is_carried_over_to_a_very_long_output(gravel):
+    from texturist.descriptors.ps.layout import Settings
+    from texturist.synthesis.ps.spectrum import smoothed_power
+
+    planes = gravel[None, :64, :64]
+    short, long = (smoothed_power(planes, np.eye(1), (64, n), Settings()) for n in (64, 70_400))
+    np.testing.assert_allclose(long[..., ::1100], short, rtol=1e-4)
+
+
+def test_a_thin_image_is_never_reduced_below_its_least_side(gravel):
+    thin = np.tile(gravel[:64], (1, 2))
+    assert tx.measure(thin, "ps", working_size=64).to_dict() == tx.measure(thin, "ps").to_dict()

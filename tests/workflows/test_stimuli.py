@@ -1,5 +1,6 @@
 from pathlib import Path
 
+import cv2
 import numpy as np
 import pandas as pd
 import pytest
@@ -100,3 +101,48 @@ def test_an_image_of_two_tones_reaches_any_contrast(gravel):
     for contrast in (0.05, 0.057, 0.064):
         original, _ = tx.make_stimuli("spots.png", "set", metamers=0, contrast=contrast).rows
         assert original["contrast"] == pytest.approx(contrast, rel=0.002)
+
+
+def octaves(path):
+    """Amplitudes from 1 to 2 cycles a side upwards."""
+    light = to_linear(tx.read(path).astype(float))
+    power = abs(np.fft.fft2(light - light.mean())) ** 2
+    radius = np.hypot(*np.meshgrid(*(np.fft.fftfreq(n, 1 / n) for n in light.shape)))
+    return np.sqrt([power[(radius >= 2**k) & (radius < 2 ** (k + 1))].sum() for k in range(6)])
+
+
+def test_a_slope_of_light_confounds_no_control(gravel):
+    tx.write("a.png", gravel[:128, :128] * np.linspace(0.55, 1, 128))
+    assert tx.make_stimuli("a.png", "set", metamers=1, quality="draft").problems == []
+    for kind in ("metamer1", "noise"):
+        ratios = octaves(f"set/a_{kind}.png") / octaves("set/a_original.png")
+        np.testing.assert_allclose(ratios, 1, atol=0.1)
+        bar = abs(np.diff(tx.read(f"set/a_{kind}.png").mean(0))).max()
+        assert bar < 2 * abs(np.diff(tx.read("set/a_original.png").mean(0))).max()
+
+
+def test_a_control_that_misses_the_spectrum_is_a_problem(stripes):
+    tx.write("b.png", cv2.GaussianBlur(np.float32(stripes(30, 40) > 0.7), (0, 0), 4))
+    made = tx.make_stimuli("b.png", "other", metamers=0, contrast=0.9)
+    assert "off the original's amplitude" in made.problems[0]
+    assert not Path("other/b_noise.png").exists()
+
+
+def test_rounding_of_faint_colours_is_not_called_the_originals_error(wood):
+    tx.write("a.png", wood[:96, :96])
+    made = tx.make_stimuli("a.png", "set", metamers=1, colour=True, contrast=0.04)
+    original, metamer, noise = (row["ps_error"] for row in made.rows)
+    assert original < 0.001
+    assert metamer < noise / 2
+
+
+def test_an_aperture_is_kept_and_equated_inside(gravel):
+    disc = np.clip((46 - np.hypot(*(np.indices((96, 96)) - 47.5))) / 4, 0, 1)
+    tx.write("a.png", np.dstack([gravel[:96, :96] * (disc > 0), disc]))
+    made = tx.make_stimuli("a.png", "set", metamers=1, contrast=0.2, quality="draft")
+    assert made.problems == []
+    for row in made.rows:
+        picture = tx.read(f"set/{row['file']}")
+        np.testing.assert_allclose(picture[..., 3], disc, atol=0.002)
+        light = to_linear(picture[..., 0][picture[..., 3] >= 0.5])
+        assert light.std() / light.mean() == pytest.approx(0.2, rel=0.01)

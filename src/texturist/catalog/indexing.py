@@ -99,7 +99,7 @@ def _check_same_folder(
             if (folder / name).stat().st_size in sizes:
                 digests.add(_identity(folder / name)["digest"])
     found = sum(digest in digests for _, _, digest in known)
-    if found < (1 if is_same else len(known) / 2):
+    if found <= (0 if is_same else len(known) // 2):
         raise TexturistError(
             f"{path} is the index of {before}, and {folder} has {found} of its {len(known)} "
             "images. Give this folder another index, or give --overwrite."

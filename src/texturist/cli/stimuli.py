@@ -27,6 +27,7 @@ def run(
     colour: Annotated[
         bool, typer.Option("--colour", help="Keep colour; else all are grey.")
     ] = False,
+    even_light: Annotated[bool, typer.Option(help="First even out uneven lighting.")] = True,
     size: Size = None,
     bits: Annotated[int, typer.Option(metavar="N", help="8 or 16.")] = 8,
     quality: Annotated[
@@ -51,6 +52,7 @@ def run(
             mean=mean,
             contrast=contrast,
             colour=colour,
+            even_light=even_light,
             shape=parse_size(size),
             bits=bits,
             quality=quality,

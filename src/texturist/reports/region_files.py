@@ -45,7 +45,7 @@ def segment_file(
         Add to each row what `describe` says of that region.
     cut_out : bool, default False
         Also write each region as OUTPUT_0.png and so on, transparent around it.
-    working_size : int, default 720
+    working_size : int, default 640
         An image with more pixels than this, squared, is reduced to find the regions.
 
     Returns

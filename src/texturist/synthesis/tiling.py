@@ -38,7 +38,8 @@ def make_tileable(
     ----------
     band
         How far in from an edge pixels may change, as a share of the side of a square of the
-        image's area. Make it about the size of one element.
+        image's area. Make it about the size of one element. It is never over a quarter of the
+        shorter side.
     even_light
         Apply `tx.even_lighting` first, which changes every pixel a little.
 
@@ -54,7 +55,7 @@ def make_tileable(
     Region(picture).check_size(4 * _LEAST_BAND, "tiling")
     samples = Samples([Region(evened(picture, None) if even_light else picture)])
     places = samples.sheet.own_places()
-    width = max(_LEAST_BAND, int(band * math.sqrt(places.size)))
+    width = max(_LEAST_BAND, min(int(band * math.sqrt(places.size)), min(places.shape) // 4))
     free = np.zeros(places.shape, bool)
     for axis in (0, 1):
         if not _meets(flattened(samples.pictures[0]).swapaxes(0, axis)):

@@ -58,13 +58,14 @@ def prepare(picture: Picture, settings: Settings, grey: bool, working_size: int)
     """A grey or RGB picture as the model looks at it."""
     picture = to_grey(picture) if grey else picture
     height, width = picture.shape[:2]
-    if (factor := math.ceil(math.sqrt(height * width) / working_size)) > 1:
+    check_size("The image", (height, width), settings)
+    most = min(height, width) // (4 << settings.scales)  # a thin image must keep enough rows
+    if (factor := min(most, math.ceil(math.sqrt(height * width) / working_size))) > 1:
         picture = resized(picture, 1 / factor)
         logging.getLogger("texturist").warning(
             "The %dx%d image is reduced to %dx%d for its Portilla-Simoncelli statistics.",
             *(width, height, *picture.shape[1::-1]),
         )
-    check_size("The image", picture.shape[:2], settings)
     return picture
 
 

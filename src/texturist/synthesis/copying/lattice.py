@@ -9,7 +9,7 @@ from typing import Any
 import cv2
 import numpy as np
 
-from texturist.core.arrays import Array, Picture, Shape
+from texturist.core.arrays import Array, Box, Picture, Shape
 from texturist.images.entrance import shrink_to
 from texturist.images.pixels import to_grey
 from texturist.images.transparency import flattened
@@ -35,10 +35,10 @@ class Lattice:
         self._waves = np.reshape([wave for _, wave in waves], (-1, 2)) / blocks.factor
         self._wanted = self._waves if tile is None else np.round(self._waves * tile) / tile
 
-    def gap(self, top: int, left: int) -> Array | float:
+    def gap(self, top: int, left: int, part: Box) -> Array | float:
         phases = (2 * np.pi * self._wanted @ (top, left)).astype(np.float32)
         gaps: Array | float = sum(
-            1 - np.cos(own - at) for own, at in zip(self._own, phases, strict=True)
+            1 - np.cos(own[part] - at) for own, at in zip(self._own, phases, strict=True)
         )
         return _WEIGHT * gaps
 

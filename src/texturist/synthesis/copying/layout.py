@@ -7,20 +7,21 @@ from itertools import product
 
 import numpy as np
 
-from texturist.core.arrays import Array
+from texturist.core.arrays import Array, Box
 from texturist.core.errors import TexturistError
 from texturist.core.jit import kernel
 from texturist.core.progress import Progress
 from texturist.synthesis.copying.cuts import inside_cuts
 from texturist.synthesis.copying.lattice import Lattice
 from texturist.synthesis.copying.mending import LEAST_SIDE, Copy
-from texturist.synthesis.copying.search import Blocks, shortlist
+from texturist.synthesis.copying.search import Blocks, shortlist, whole_blocks_in
 from texturist.synthesis.copying.source import Source
 from texturist.synthesis.copying.steering import Steering
 from texturist.synthesis.copying.window import OUTSIDE, paste, pixels_of, window_of
 
 _MOST_COMPARISONS = 10**10  # of one block with one place: some minutes
 _FINALISTS = 8
+_STRETCH = 24  # blocks
 _NEAR = 2  # blocks, within which a repeat catches the eye
 
 
@@ -62,7 +63,7 @@ def lay_blocks(
 ) -> None:
     side, factor, allowed = blocks.side, blocks.factor, blocks.allowed
     tops, lefts = _corners(copy.places.shape, side, overlap, copy.wrap)
-    if len(tops) * len(lefts) * allowed.size > _MOST_COMPARISONS:
+    if len(tops) * len(lefts) * allowed[_stretch(source, blocks, 0)].size > _MOST_COMPARISONS:
         raise TexturistError(
             f"Blocks of {side} pixels are too small for samples and an output this large. "
             "Set a larger block, or use less of the samples."
@@ -71,17 +72,22 @@ def lay_blocks(
     share = taste.overuse * (1 - overlap / side) ** 2  # of a block, what stays in view
     steps = np.add.outer(np.arange(side) * source.pitch, np.arange(side)).astype(np.int32)
     laid = np.zeros((len(tops), len(lefts), 2), np.int64)
+    is_wide, offset = int(len(lefts) >= len(tops)), 50 * float(scatter[0])
     for (i, top), (j, left) in product(enumerate(tops), enumerate(lefts)):
-        start = int(generator.random() * usage.size)  # so that ties fall at random
-        bias = usage + scatter[start : start + usage.size].reshape(usage.shape)
-        bias += steering.gap(top, left) if steering else 0
-        bias += lattice.gap(top, left) if lattice else 0
-        _avoid_neighbours(bias, blocks, copy, laid, tops, lefts, i, j, taste.repetition)
-        bias -= bias.min(where=allowed > 0, initial=np.inf)
-        handicaps = np.exp(bias.clip(0, 40, out=bias)) * allowed
+        along = (top, left)[is_wide] / copy.places.shape[is_wide]
+        part = _stretch(source, blocks, (along + offset) % 1)
+        used, corner = usage[part], (part[0].start, part[1].start)
+        start = int(generator.random() * used.size)  # so that ties fall at random
+        bias = used + scatter[start : start + used.size].reshape(used.shape)
+        bias += steering.gap(top, left, part) if steering else 0
+        bias += lattice.gap(top, left, part) if lattice else 0
+        _avoid_neighbours(bias, corner, blocks, copy, laid, tops, lefts, i, j, taste.repetition)
+        inside = whole_blocks_in(blocks, *corner, *used.shape)
+        bias -= bias.min(where=inside > 0, initial=np.inf)
+        handicaps = np.exp(bias.clip(0, 40, out=bias)) * inside
         window = window_of(copy.places, top, left, side, copy.wrap, OUTSIDE)
         found, costs = shortlist(
-            blocks, window, pixels_of(source.features, window), handicaps, 0, 0, _FINALISTS
+            blocks, window, pixels_of(source.features, window), handicaps, *corner, _FINALISTS
         )
         good = found[costs <= (1 + taste.tolerance) * costs.min()]
         y, x = divmod(int(good[int(generator.random() * len(good))]), source.pitch)
@@ -91,6 +97,21 @@ def lay_blocks(
         paste(copy.places, top, left, copy.wrap, first, source.pitch, taken)
         _add_overlap(usage, y / factor, x / factor, side / factor, share)
         progress((i * len(lefts) + j + 1) / (len(tops) * len(lefts)))
+
+
+def _stretch(source: Source, blocks: Blocks, along: float) -> Box:
+    """The cells to search: all, or of a long strip those this share of the way along it.
+
+    A strip's blocks are small and many, so searching all of it for each would take quadratic time.
+    """
+    shape, cells = blocks.allowed.shape, blocks.side // blocks.factor
+    part, axis = [slice(0, shape[0]), slice(0, shape[1])], int(shape[1] > shape[0])
+    length = max(_STRETCH * cells, 4 * shape[1 - axis])
+    if source.is_single and shape[axis] > 2 * length:
+        start = int(along * (shape[axis] - length))
+        if np.take(blocks.allowed, range(start, start + length - cells), axis).any():
+            part[axis] = slice(start, start + length)
+    return part[0], part[1]
 
 
 def _corners(shape: Sequence[int], side: int, overlap: int, wrap: bool) -> list[Array]:
@@ -104,6 +125,7 @@ def _corners(shape: Sequence[int], side: int, overlap: int, wrap: bool) -> list[
 @kernel
 def _avoid_neighbours(
     bias: Array,
+    corner: tuple[int, int],
     blocks: Blocks,
     copy: Copy,
     laid: Array,
@@ -120,7 +142,7 @@ def _avoid_neighbours(
         for dj in range(-_NEAR, _NEAR + 1):
             (down, v), (across, u) = divmod(i + di, rows), divmod(j + dj, columns)
             if (copy.wrap or down == across == 0) and v * columns + u < i * columns + j:
-                y, x = laid[v, u]
+                y, x = laid[v, u, 0] - corner[0] * factor, laid[v, u, 1] - corner[1] * factor
                 _add_overlap(
                     bias, y / factor, x / factor, cells, repetition / max(abs(di), abs(dj))
                 )

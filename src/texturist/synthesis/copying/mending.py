@@ -15,7 +15,7 @@ from texturist.core.progress import Progress
 from texturist.core.threads import run_each
 from texturist.synthesis.copying.loops import Rays, best_loop, inside_loop, rays_of
 from texturist.synthesis.copying.seams import saving, seam_costs
-from texturist.synthesis.copying.search import Blocks, blocks_of, shortlist
+from texturist.synthesis.copying.search import Blocks, blocks_of, shortlist, whole_blocks_in
 from texturist.synthesis.copying.source import Source
 from texturist.synthesis.copying.window import OUTSIDE, UNFILLED, paste, pixels_of, window_of
 
@@ -167,9 +167,7 @@ def _searched(blocks: Blocks, window: Array, span: int) -> tuple[int, int, Array
     rows, columns = blocks.allowed.shape
     top = max(0, min(y // blocks.factor - span // 2, rows - span))
     left = max(0, min(x // blocks.factor - span // 2, columns - span))
-    near = blocks.allowed[top : top + span, left : left + span].copy()
-    cells = blocks.side // blocks.factor
-    near[len(near) - cells + 1 :], near[:, near.shape[1] - cells + 1 :] = 0, 0
+    near = whole_blocks_in(blocks, top, left, span, span)
     return (top, left, near) if near.any() else (0, 0, blocks.allowed)
 
 

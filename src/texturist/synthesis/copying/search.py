@@ -40,6 +40,15 @@ def blocks_of(source: Source, side: int, cells: int) -> Blocks:
 
 
 @kernel
+def whole_blocks_in(blocks: Blocks, top: int, left: int, rows: int, columns: int) -> Array:
+    """A part of `blocks.allowed`, without the blocks that reach out of that part."""
+    near = blocks.allowed[top : top + rows, left : left + columns].copy()
+    cells = blocks.side // blocks.factor
+    near[len(near) - cells + 1 :], near[:, near.shape[1] - cells + 1 :] = 0, 0
+    return near
+
+
+@kernel
 def shortlist(
     blocks: Blocks, window: Array, target: Array, handicaps: Array, top: int, left: int, count: int
 ) -> tuple[Array, Array]:

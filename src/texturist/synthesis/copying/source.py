@@ -26,6 +26,7 @@ class Source:
 
     def __init__(self, samples: Samples) -> None:
         self.usable, self.pitch = samples.usable, samples.sheet.width
+        self.is_single = len(samples.regions) == 1
         sheet = flattened(samples.sheet.lay(samples.pictures))
         self.channels = 4 if sheet.ndim == 3 else 2
         matrix = _CHANNELS if sheet.ndim == 3 else _CHANNELS.sum(1, keepdims=True).round(9)

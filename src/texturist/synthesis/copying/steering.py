@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from texturist.core.arrays import Array, Picture, Shape
+from texturist.core.arrays import Array, Box, Picture, Shape
 from texturist.images.pixels import to_grey
 from texturist.synthesis.copying.search import Blocks
 from texturist.synthesis.statistical.random_phase import scrambled
@@ -25,10 +25,10 @@ class Steering:
     """(numbers, rows, columns), by the cell of the block's top left corner."""
     wanted: Callable[[int, int], Array]
 
-    def gap(self, top: int, left: int) -> Array:
-        """The squared distance of every block's numbers from those wanted here."""
+    def gap(self, top: int, left: int, part: Box) -> Array:
+        """For the blocks in this part, the squared distance from the numbers wanted here."""
         gaps: Array = np.square(
-            self.own - self.wanted(top, left).astype(np.float32)[:, None, None]
+            self.own[:, *part] - self.wanted(top, left).astype(np.float32)[:, None, None]
         ).sum(0)
         return gaps
 

@@ -31,19 +31,26 @@ def smoothed_power(planes: Array, basis: Array, shape: Shape, settings: Settings
     blur = [max(1, side / reach, side / new) for side, new in zip(size, shape, strict=True)]
     rows = np.fft.fftfreq(shape[0]) * size[0]
     columns = np.fft.rfftfreq(shape[1]) * size[1]
-    places = [grid.astype(np.float32) for grid in np.meshgrid(columns, rows)]
-    margin = int(4 * max(blur)) + 2
+    down, across = (int(4 * width) + 2 for width in blur)
     spectrum = fft.planes((1, *size), np.complex64)
     out = []
     for weights in basis.astype(np.float32):
         spectrum[0] = sum(weight * plane for weight, plane in zip(weights, planes, strict=True))
         fft.forward(spectrum)
         spectrum[0, 0, 0] = 0
-        power = np.pad(abs(spectrum[0]) ** 2 * (size[0] * size[1]), margin, "wrap")
+        power = np.pad(abs(spectrum[0]) ** 2 * (size[0] * size[1]), [[down], [across]], "wrap")
         power = cv2.GaussianBlur(power, (0, 0), blur[1], sigmaY=blur[0])
-        power = power[margin:-margin, margin:-margin]
-        out.append(cv2.remap(power, places[0], places[1], cv2.INTER_LINEAR, None, cv2.BORDER_WRAP))
+        power = power[down:-down, across:-across]
+        out.append(_rows_at(_rows_at(power.T, columns).T, rows))
     return np.array(out)
+
+
+def _rows_at(plane: Array, places: Array) -> Array:
+    """Linear interpolation between rows that wrap around. OpenCV's stops at 32767 a side."""
+    before, share = np.divmod(places, 1)
+    first, second = (plane.take(before.astype(int) + step, 0, mode="wrap") for step in (0, 1))
+    between: Array = first + (second - first) * share.astype(np.float32)[:, None]
+    return between
 
 
 def step_sizes(power: Array, shape: Shape, settings: Settings) -> Array:

@@ -18,20 +18,16 @@ from texturist.core.limits import check_shape
 from texturist.core.progress import Progress, silent
 from texturist.core.seeds import derive_seed
 from texturist.descriptors.ps.layout import Settings
-from texturist.descriptors.ps.statistics import check_size
-from texturist.images.colour import to_linear
-from texturist.images.entrance import for_screen
 from texturist.images.folders import images_for, unique_stems
 from texturist.images.pixels import as_planes
-from texturist.images.reading import read
-from texturist.images.region import as_rectangle
+from texturist.images.region import inside
+from texturist.images.transparency import with_alpha
 from texturist.images.writing import check_format, write
 from texturist.synthesis.family import prepared
 from texturist.synthesis.ps.batches import Ahead
 from texturist.synthesis.ps.target import target_of
 from texturist.synthesis.result import Synthesis, overall_error
 from texturist.synthesis.samples import Samples
-from texturist.synthesis.statistical.random_phase import scrambled
 from texturist.workflows.stimuli.display import Display, display_for
 from texturist.workflows.stimuli.equating import (
     CLIPPED,
@@ -39,14 +35,14 @@ from texturist.workflows.stimuli.equating import (
     at_levels,
     equated,
     levels_of,
-    luminance,
     most_contrast,
-    periodic,
-    spectrum_error,
 )
+from texturist.workflows.stimuli.originals import Original, original_of
+from texturist.workflows.stimuli.spectra import Spectrum
 
 TABLE_NAME = "stimuli.csv"
 _TOLERANCE = 0.005  # of the mean and of the contrast, so that no two files differ by over 1%
+_OCTAVE_TOLERANCE = 0.15
 
 
 def make_stimuli(
@@ -58,6 +54,7 @@ def make_stimuli(
     mean: float | None = None,
     contrast: float | None = None,
     colour: bool = False,
+    even_light: bool = True,
     shape: Shape | None = None,
     bits: int = 8,
     quality: str = "standard",
@@ -79,6 +76,8 @@ def make_stimuli(
         Standard deviation over mean. By default the highest that clips 0.1% of no image's pixels.
     colour
         Keep colour, assuming sRGB's primaries. By default the stimuli are grey.
+    even_light
+        Divide out slow changes of light first, as `even_lighting` does.
     shape
         Crop and scale every image to this. By default, one over 800 pixels is reduced to 512.
     quality, device
@@ -95,7 +94,7 @@ def make_stimuli(
     display, folder = display_for(transfer, bits), Path(folder)
     shape, seed = None if shape is None else check_shape(shape), check_integer("seed", seed, 0)
     maker, options = (
-        _Maker(display, colour, shape, bits, seed),
+        _Maker(display, colour, shape, bits, seed, even_light),
         {"quality": quality, "device": device},
     )
     ahead = Ahead(None, options)
@@ -138,27 +137,19 @@ class _Maker:
     shape: Shape | None
     bits: int
     seed: int
+    even_light: bool
 
-    def light_of(self, source: Path) -> Array:
-        light = for_screen(to_linear(as_rectangle(source)), self.shape).astype(float)
-        check_size("The image", light.shape[:2], Settings())
-        return light if self.colour else luminance(light)
+    def original(self, source: Path) -> Original:
+        return original_of(source, self.shape, self.colour, self.even_light)
 
-    def noise_for(self, stem: str, light: Array) -> Array:
-        generator = np.random.default_rng(derive_seed(self.seed, stem, "noise"))
-        planes = scrambled(
-            as_planes(periodic(light)).astype(np.float32), light.shape[:2], generator
-        )
-        return np.moveaxis(planes, 0, 2).reshape(light.shape).astype(float)
+    def noise_for(self, stem: str, original: Original) -> Array:
+        return original.noise(derive_seed(self.seed, stem, "noise"))
 
     def sample_of(self, source: Path, levels: Levels) -> Samples:
-        """The original's light as it will be shown."""
-        return prepared(
-            self.display.light(equated(self.light_of(source), levels, self.display)),
-            None,
-            False,
-            False,
-        )
+        """The original's light before it is rounded, as its metamers will be rounded in turn."""
+        original = self.original(source)
+        light = at_levels(original.wrapping, levels, original.surface)
+        return prepared(light.clip(self.display.levels[0], 1), None, False, False)
 
     def write(
         self,
@@ -170,46 +161,62 @@ class _Maker:
         metamer: Callable[[Progress], Synthesis] | None,
         advance: Progress,
     ) -> Row:
-        own = light = self.light_of(source)
-        if metamer:
-            own = metamer(advance).image.astype(float)
-        elif kind == "noise":
-            own = self.noise_for(stem, light)
-        picture = equated(own, levels, self.display)
-        reached = levels_of(self.display.light(picture))
-        if not np.allclose(reached, levels, _TOLERANCE, 0):
-            raise TexturistError(
-                f"Its {kind} reaches a mean of {reached.mean:.3f} and a contrast of "
-                f"{reached.contrast:.3f}, "
-                f"not {levels.mean:.3f} and {levels.contrast:.3f}. Ask for less, or for 16 bits."
+        original = self.original(source)
+        surface, display = original.surface, self.display
+        picture = shown = equated(original.light, levels, display, surface)
+        if kind != "original":
+            own = (
+                metamer(advance).image.astype(float) if metamer else self.noise_for(stem, original)
             )
-        write(output, picture, self.bits)
-        return self._measured(read(output, data=True), at_levels(light, levels), kind)
+            spectrum = Spectrum(at_levels(original.light, levels, surface), surface)
+            own = spectrum.imposed_on(at_levels(own, levels, surface))
+            picture = equated(own, levels, display, surface)
+        row = self._measured(picture, display.light(shown), surface)
+        _check(row, levels, kind)
+        write(output, with_alpha(picture, original.alpha), self.bits)
+        return row
 
-    def _measured(self, picture: Array, ideal: Array, kind: str) -> Row:
-        """Errors are against the original as it would be without rounding or clipping."""
-        light = self.display.light(picture)
-        target = target_of([as_planes(ideal.astype(np.float32))], [1], Settings(), ())
-        mean, contrast = levels_of(light)
+    def _measured(self, picture: Array, shown: Array, surface: Array | None) -> Row:
+        """From the levels that go into the file, against those of the original's file."""
+        light, spectrum = self.display.light(picture), Spectrum(shown, surface)
+        target = target_of([as_planes(shown.astype(np.float32))], [1], Settings(), ())
+        mean, contrast = levels_of(light, surface)
+        at_an_end = np.atleast_3d((picture == 0) | (picture == 1)).any(2)
         return {
             "mean": mean,
             **({} if self.display.white == 1 else {"luminance": mean * self.display.white}),
             "contrast": contrast,
-            "clipped": float(np.atleast_3d((picture == 0) | (picture == 1)).any(2).mean()),
-            "spectrum_error": spectrum_error(light, ideal, kind != "original"),
+            "clipped": float(inside(at_an_end, surface).mean()),
+            "spectrum_error": spectrum.distance(light),
+            "octave_error": float(abs(spectrum.octave_ratios(light) - 1).max()),
             "ps_error": overall_error(target.errors_of(light)),
         }
+
+
+def _check(row: Row, levels: Levels, kind: str) -> None:
+    """Refuse a stimulus that would differ from the others in more than it is meant to."""
+    if not np.allclose((row["mean"], row["contrast"]), levels, _TOLERANCE, 0):
+        raise TexturistError(
+            f"Its {kind} reaches a mean of {row['mean']:.3f} and a contrast of "
+            f"{row['contrast']:.3f}, not {levels.mean:.3f} and {levels.contrast:.3f}. Ask for "
+            "less, or for 16 bits."
+        )
+    if row["octave_error"] > _OCTAVE_TOLERANCE:
+        raise TexturistError(
+            f"Its {kind} is {row['octave_error']:.0%} off the original's amplitude in one octave, "
+            f"and the limit is {_OCTAVE_TOLERANCE:.0%}. Ask for less contrast, or for 16 bits."
+        )
 
 
 def _safe_contrast(maker: _Maker, sources: dict[str, Path], mean: float) -> float:
     """A metamer keeps within its original's range, so originals and controls decide."""
 
     def most(stem: str, _advance: Progress) -> Row:
-        light = maker.light_of(sources[stem])
+        original = maker.original(sources[stem])
         return {
             "most": min(
-                most_contrast(each, mean, maker.display)
-                for each in (light, maker.noise_for(stem, light))
+                most_contrast(each, mean, maker.display, original.surface)
+                for each in (original.light, maker.noise_for(stem, original))
             )
         }
 
