@@ -1,5 +1,6 @@
 """Definitions, schedules, and making a study."""
 
+import json
 import os
 import shutil
 from collections import Counter
@@ -128,10 +129,12 @@ def test_a_study_from_before_files_had_records_is_brought_up_to_date(gravel):
         tx.write(f"{name}.png", gravel[:64, :64])
     rows = "".join(f"{name},/home/in/{name}.png,False,\n" for name in ("kept", "gone", "edited"))
     Path("study/stimuli.csv").write_text(f"stimulus,source,resized,problem\n{rows}")
+    entry = {"name": "gone", "state": "", "output": "stimuli/gone.png", "row": {"source": "/home"}}
+    Path("study/.stimuli.csv.journal").write_text(json.dumps(entry))
     os.utime("study/stimuli/edited.png", (2**32, 2**32))
     assert not tx.new_study("in", "study").problems
     assert {p.stem for p in Path("study/stimuli").glob("*.png")} == {"kept", "edited"}
-    assert "/home" not in Path("study/stimuli.csv").read_text()
+    assert not any("/home" in path.read_text() for path in Path("study").glob("*stimuli.csv*"))
     tx.write("in/edited.png", gravel[:32, :32])
     with pytest.raises(tx.TexturistError, match="would be replaced"):
         tx.new_study("in", "study")

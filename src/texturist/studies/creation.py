@@ -14,7 +14,7 @@ from texturist.core.files import PathLike, replacing
 from texturist.core.jobs import Job, Row
 from texturist.core.limits import check_shape
 from texturist.core.progress import Progress, silent
-from texturist.core.provenance import Origin, recording
+from texturist.core.provenance import Origin, has_record, recording
 from texturist.core.seeds import derive_seed
 from texturist.core.tables import write_table
 from texturist.images.folders import images_for, unique_stems
@@ -127,6 +127,8 @@ def new_study(
     # The records name the study and not each image, as a study's folder is often shared.
     origin = Origin("study new", [folder])
     own = files_made(folder, table, origin)
+    if table in own and not has_record(table):  # release 0.1.0's journal holds absolute paths
+        Path(folder, f".{TABLE_NAME}.journal").unlink(missing_ok=True)
     outputs = [table, *(output for job in jobs for output in job.outputs)]
     overwrite = current_file_options().overwrite
     with recording((p for p in outputs if overwrite or p in own or not p.exists()), origin):
