@@ -16,7 +16,7 @@ from common import arguments, header, median_seconds, row, run_process
 
 import texturist as tx
 from texturist.catalog.records import ROW
-from texturist.images.entrance import covering
+from texturist.images.validation import covering
 
 COMMAND = sys.executable, "-m", "texturist"
 

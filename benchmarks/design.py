@@ -9,7 +9,7 @@ import numpy as np
 from common import arguments, header, row, run_process
 
 import texturist as tx
-from texturist.images.entrance import covering
+from texturist.images.validation import covering
 from texturist.reports.sheets import labelled_sheet
 
 DESCRIPTIONS = [

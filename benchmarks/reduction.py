@@ -8,7 +8,7 @@ from common import arguments, header, row
 from scipy.spatial.distance import cdist
 
 import texturist as tx
-from texturist.catalog.choosing import medoids
+from texturist.catalog.frame_selection import medoids
 from texturist.catalog.reduction import errors_of, summed_up, survey
 
 RENDERED = "matrix-transform", "forest-fire", "texton-addition"

@@ -11,7 +11,7 @@ from joblib import Parallel, delayed
 from sklearn.metrics import roc_auc_score
 
 import texturist as tx
-from texturist.images.entrance import resized
+from texturist.images.validation import resized
 from texturist.perception.scales import SCALES
 from texturist.psychometrics.scores import pearson, spearman
 

@@ -14,8 +14,8 @@ from texturist.descriptors.appearance.glossary import MEANINGS
 from texturist.descriptors.dense.maps import DENSE
 from texturist.descriptors.family import DESCRIPTORS
 from texturist.filters.banks import BANKS
-from texturist.images.entrance import covering
 from texturist.images.pixels import as_rgb
+from texturist.images.validation import covering
 from texturist.procedural.family import MODELS
 from texturist.reports.boundaries import overlay
 from texturist.reports.sheets import labelled_sheet

@@ -9,11 +9,11 @@ from sklearn.neural_network import MLPClassifier, MLPRegressor
 
 import texturist as tx
 from texturist.atlas.entries import LOOK_STEP, SCALE_STEP, values_of
-from texturist.atlas.looks import FILE, look_of, transposed, transposing
 from texturist.atlas.patterns import RULES
+from texturist.atlas.photo_features import FILE, look_of, transposed, transposing
 from texturist.core.fitted import save_fitted
 from texturist.core.seeds import derive_seed
-from texturist.perception.looking import stacked
+from texturist.perception.features import stacked
 from texturist.perception.scales import SCALES, scales_of
 from texturist.psychometrics.kernel import Scaling
 

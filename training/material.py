@@ -13,8 +13,8 @@ from sklearn.cluster import KMeans
 
 import texturist as tx
 from texturist.core.fitted import save_fitted
-from texturist.images.entrance import resized
-from texturist.perception.looking import stacked
+from texturist.images.validation import resized
+from texturist.perception.features import stacked
 from texturist.perception.material import ATTRIBUTES, paired, strangeness
 from texturist.psychometrics.kernel import fit_kernel
 from texturist.psychometrics.regression import fit_linear

@@ -24,7 +24,7 @@ from corpus import (
 import texturist as tx
 from texturist.core.fitted import save_fitted
 from texturist.images.pixels import to_grey
-from texturist.perception.looking import is_blank
+from texturist.perception.features import is_blank
 from texturist.psychometrics.classification import (
     balanced_accuracy,
     balancing_weights,

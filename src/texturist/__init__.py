@@ -29,7 +29,7 @@ _HOMES = {
     "MaterialRatings": "perception.material",
     "Measurement": "descriptors.measurement",
     "Patch": "perception.patches",
-    "RatingModel": "perception.custom",
+    "RatingModel": "perception.rating_model",
     "Recipe": "procedural.recipe",
     "Rectification": "segmentation.rectification",
     "ReducedStack": "catalog.stacks",
@@ -41,7 +41,7 @@ _HOMES = {
     "TextonDictionary": "descriptors.textons.dictionary",
     "TextureFeatures": "descriptors.transformer",
     "TexturistError": "core.errors",
-    "analyze": "studies.analysis.whole",
+    "analyze": "studies.analysis.pipeline",
     "back_up_study": "studies.store",
     "best_patch": "perception.patches",
     "compare": "perception.comparison",
@@ -76,7 +76,7 @@ _HOMES = {
     "laplacian_pyramid": "filters.laplacian",
     "learn_surface": "workflows.inspection.flaws",
     "learn_textons": "descriptors.textons.learning",
-    "load_rating_model": "perception.custom",
+    "load_rating_model": "perception.rating_model",
     "load_recipe": "procedural.recipe",
     "load_stack": "catalog.stacks",
     "load_textons": "descriptors.textons.dictionary",
@@ -166,8 +166,6 @@ if TYPE_CHECKING:
     from texturist.images.writing import write as write
     from texturist.perception.comparison import Comparison as Comparison
     from texturist.perception.comparison import compare as compare
-    from texturist.perception.custom import RatingModel as RatingModel
-    from texturist.perception.custom import load_rating_model as load_rating_model
     from texturist.perception.description import Description as Description
     from texturist.perception.description import describe as describe
     from texturist.perception.embedding import embed as embed
@@ -177,6 +175,8 @@ if TYPE_CHECKING:
     from texturist.perception.patches import Patch as Patch
     from texturist.perception.patches import best_patch as best_patch
     from texturist.perception.patches import texturality_map as texturality_map
+    from texturist.perception.rating_model import RatingModel as RatingModel
+    from texturist.perception.rating_model import load_rating_model as load_rating_model
     from texturist.perception.scales import rate_scales as rate_scales
     from texturist.perception.space import locate as locate
     from texturist.perception.texturality import texturality as texturality
@@ -212,8 +212,8 @@ if TYPE_CHECKING:
     from texturist.segmentation.regions import segment as segment
     from texturist.segmentation.scoring import BoundaryScore as BoundaryScore
     from texturist.segmentation.scoring import score_boundaries as score_boundaries
+    from texturist.studies.analysis.pipeline import analyze as analyze
     from texturist.studies.analysis.result import Analysis as Analysis
-    from texturist.studies.analysis.whole import analyze as analyze
     from texturist.studies.creation import new_study as new_study
     from texturist.studies.export import export_study as export_study
     from texturist.studies.fitting import fit_ratings as fit_ratings

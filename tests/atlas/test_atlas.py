@@ -7,9 +7,9 @@ import pytest
 
 import texturist as tx
 from texturist.atlas.entries import atlas
-from texturist.atlas.looks import FILE, look_of
 from texturist.atlas.patterns import RULES, shows
-from texturist.perception.looking import look_at
+from texturist.atlas.photo_features import FILE, look_of
+from texturist.perception.features import look_at
 from texturist.perception.scales import plain_scales
 from texturist.perception.vocabulary import PATTERNS
 

@@ -4,10 +4,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import texturist as tx
-from texturist.atlas.goal import Goal
+from texturist.atlas.objective import Goal
 from texturist.atlas.tuned import assessed, refined_from
+from texturist.perception.query import wish_for
 from texturist.perception.scales import SCALES
-from texturist.perception.wishes import wish_for
 
 
 def error(wanted, candidate):

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import texturist as tx
-from texturist.images.entrance import resized
+from texturist.images.validation import resized
 
 
 def first(*arguments, **request):

@@ -11,7 +11,7 @@ from PIL import Image
 from scipy.spatial.distance import cdist
 
 import texturist as tx
-from texturist.catalog.choosing import cover, medoids
+from texturist.catalog.frame_selection import cover, medoids
 
 
 @pytest.fixture

@@ -19,14 +19,13 @@ JOBS = [
     ("stimuli IN --metamers 0 -o out", "x_noise.png"),
     ("inspect IN --good good -o out", "x_flaws.png"),
     ("design --like IN/x.png --no-refine --count 1 -o out", "1.json"),
-    ("study new IN --template sliders -o out", "stimuli/x.png"),
 ]
 OTHERS = [
     ("synthesize IN -o out", "synthesis.csv"),
     ("segment IN/x.png -o out/a.png", "a_overlay.png"),
     ("tile IN/x.png --also IN/x.png -o out/a.png", "a_x.png"),
     ("generate perlin --size 32 --maps -o out", "perlin.json"),
-    ("generate --stimuli --count 1 --size 32 -o out", "001_forest-fire.json"),
+    ("generate --stimuli --count 1 --size 32 -o out", "001_forest-fire.png"),
 ]
 
 

@@ -110,7 +110,7 @@ def test_a_full_disk_leaves_the_old_files_and_nothing_else(attempt, run, verb, g
     assert {path: data for path, data in files().items() if path.suffix != ".journal"} == before
 
 
-@pytest.mark.parametrize("verb", READING)
+@pytest.mark.parametrize("verb", [verb for verb in READING if verb != "render"])  # it reads data
 def test_twelve_bits_are_asked_for_and_then_read(attempt, verb, gravel, monkeypatch):
     levels = np.rint(gravel[:128, :128] * 4095).astype(np.uint16)
     contents = imagecodecs.png_encode(levels)

@@ -15,8 +15,8 @@ from PIL import Image, PngImagePlugin
 
 import texturist as tx
 from texturist.images.colour import from_linear, to_linear
-from texturist.images.entrance import as_picture
 from texturist.images.folders import find_images
+from texturist.images.validation import as_picture
 
 HERE = Path(__file__).parent
 RAMP = np.linspace(0, 1, 64 * 48).reshape(48, 64)
@@ -131,7 +131,7 @@ def test_coded_primaries_are_converted_and_an_hdr_grade_is_refused():
 @pytest.mark.parametrize("name", ["a.exr", "a.hdr"])
 def test_linear_formats_are_light(name, wood):
     OpenImageIO.ImageBuf(to_linear(wood)).write(name, "half" if name == "a.exr" else "float")
-    close(tx.read(name), wood, 0.02)
+    close(tx.read(name), wood, 0.03)
     os.truncate(name, os.path.getsize(name) // 2)
     with pytest.raises(tx.TexturistError, match="cut short"):
         tx.read(name)

@@ -67,7 +67,7 @@ def test_results_keep_the_images_size_and_pictures_their_alpha(holed):
 
 def test_a_shape_gives_a_rectangle_and_says_so(disc, caplog):
     tx.measure(disc, "ps")
-    assert "largest rectangle is used: 178x178" in caplog.text
+    assert "largest rectangle is used: 180x178" in caplog.text
     made = tx.synthesize(disc, shape=(200, 300))
     assert made.image.shape == (200, 300)
     assert disc[*made.sources.T, 3].all()

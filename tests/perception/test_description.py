@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 import texturist as tx
 from texturist.descriptors.appearance.glossary import meaning_of
-from texturist.images.entrance import resized
+from texturist.images.validation import resized
 from texturist.perception.material import ATTRIBUTES
 from texturist.perception.scales import SCALES
 from texturist.perception.words import WORDS

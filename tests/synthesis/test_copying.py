@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 import texturist as tx
 from texturist.images.region import as_region
 from texturist.synthesis.copying.cuts import cheapest_path
-from texturist.synthesis.copying.mending import Copy, Effort, mend
+from texturist.synthesis.copying.seam_repair import Copy, Effort, mend
 from texturist.synthesis.copying.seams import seam_costs
 from texturist.synthesis.copying.source import Source
 from texturist.synthesis.samples import Samples

@@ -10,11 +10,11 @@ import httpx
 import pytest
 from fastapi.testclient import TestClient
 
-from texturist.web.plumbing import new_app
+from texturist.web.serving import new_app
 
 PROGRAM = """
 import signal
-from texturist.web.plumbing import new_app, serve
+from texturist.web.serving import new_app, serve
 signal.signal(signal.SIGHUP, signal.{hang_up})
 signal.signal(signal.SIGINT, signal.default_int_handler)
 serve(new_app(), "127.0.0.1", 0, lambda address: print(address, flush=True))

@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from texturist.web.studio.commands import command
-from texturist.web.studio.workshop import MOST_AT_ONCE, Step, Workshop
+from texturist.web.studio.workspace import MOST_AT_ONCE, Step, Workshop
 
 
 @given(st.text(min_size=1))

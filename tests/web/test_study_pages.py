@@ -9,8 +9,8 @@ import pandas as pd
 import pytest
 
 import texturist as tx
-from texturist.images.encoding import decoded
 from texturist.images.pixels import as_rgb
+from texturist.images.thumbnails import decoded
 from texturist.studies.export import study_tables
 
 READY = ".answers:not([inert])"

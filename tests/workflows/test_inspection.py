@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 import texturist as tx
 from texturist.images.colour import ciede2000, from_linear, to_linear
-from texturist.images.entrance import resized
+from texturist.images.validation import resized
 
 
 def cloth(seed, side=128, **parameters):

@@ -6,19 +6,19 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from texturist.atlas.entries import Entries, atlas
-from texturist.atlas.finish import beyond_reach, dressed, with_deviation
-from texturist.atlas.goal import Goal
-from texturist.atlas.refining import as_measured, refined
+from texturist.atlas.objective import Goal
+from texturist.atlas.refinement import as_measured, refined
+from texturist.atlas.styling import beyond_reach, dressed, with_deviation
 from texturist.core.arrays import Array, Picture
 from texturist.core.errors import TexturistError, check_choice, check_integer
 from texturist.core.progress import Progress, silent
 from texturist.core.registry import split_names
 from texturist.core.seeds import derive_seed
 from texturist.core.threads import map_each
-from texturist.images.entrance import ImageLike, covering, shrink_to
 from texturist.images.region import as_rectangle
+from texturist.images.validation import ImageLike, covering, shrink_to
+from texturist.perception.query import wish_for
 from texturist.perception.scales import SCALES, deviation_for
-from texturist.perception.wishes import wish_for
 from texturist.procedural.family import MODELS
 from texturist.procedural.recipe import Recipe
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from texturist.atlas.looks import FILE, transposed
+from texturist.atlas.photo_features import FILE, transposed
 from texturist.core.arrays import Array
 from texturist.core.fitted import load_fitted
 from texturist.procedural.family import MODELS

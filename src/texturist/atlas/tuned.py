@@ -7,11 +7,11 @@ import numpy as np
 
 from texturist.atlas.design import Candidate, judged
 from texturist.atlas.entries import Entries, atlas, values_of
-from texturist.atlas.finish import with_deviation
-from texturist.atlas.goal import Goal
-from texturist.atlas.refining import as_measured, refined
+from texturist.atlas.objective import Goal
+from texturist.atlas.refinement import as_measured, refined
+from texturist.atlas.styling import with_deviation
 from texturist.core.progress import Progress, silent
-from texturist.perception.looking import look_at
+from texturist.perception.features import look_at
 from texturist.perception.scales import SCALES, deviation_for
 from texturist.procedural.family import MODELS
 from texturist.procedural.recipe import Recipe

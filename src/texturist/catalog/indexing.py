@@ -11,15 +11,16 @@ from pathlib import Path
 
 from texturist.catalog.records import THUMBNAIL, model_id, row_of
 from texturist.catalog.store import FORMAT, folder_of, set_folder
+from texturist.core.batch import run_jobs
 from texturist.core.database import database_errors
 from texturist.core.errors import TexturistError
 from texturist.core.file_options import current_file_options
 from texturist.core.files import PathLike, check_output
-from texturist.core.jobs import Job, Row, run_jobs
+from texturist.core.jobs import Job, Row
 from texturist.core.progress import Progress, silent
-from texturist.images.encoding import thumbnail
 from texturist.images.folders import image_names
 from texturist.images.region import as_rectangle
+from texturist.images.thumbnails import thumbnail
 
 _SECONDS_BETWEEN_COMMITS = 0.5
 

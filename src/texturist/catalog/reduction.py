@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from texturist.catalog.choosing import cover, medoids
+from texturist.catalog.frame_selection import cover, medoids
 from texturist.catalog.stacks import MOST_FRAMES, MOST_GAIN, Errors, Frame, ReducedStack, scaled
 from texturist.core.arrays import Array, Picture
 from texturist.core.batch import run_all

@@ -15,12 +15,12 @@ from texturist.core.errors import TexturistError, check_choice, check_integer
 from texturist.core.files import PathLike
 from texturist.core.registry import split_names
 from texturist.images.colour import to_lab
-from texturist.images.entrance import ImageLike
 from texturist.images.region import as_rectangle
+from texturist.images.validation import ImageLike
 from texturist.perception.embedding import DIRECTIONS, SCALE_UNIT, Aspects, Names
+from texturist.perception.query import Level, Wish, wish_for
 from texturist.perception.scales import SCALES
 from texturist.perception.vocabulary import COLOURS, PATTERNS
-from texturist.perception.wishes import Level, Wish, wish_for
 from texturist.rendering.ramps import ramp_colours
 
 _NAMED, _IMPLIED, _COLOUR_UNIT = 2.5, 1.2, 14  # weights beside the embedding; units of CIELAB

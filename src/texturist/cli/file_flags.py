@@ -25,7 +25,7 @@ _OVERWRITE: Any = Annotated[
     typer.Option("--overwrite", help="Also replace files that another job or you yourself made."),
 ]
 
-_READ_NO_IMAGE = {"filters", "generate", "study serve", "study export"}
+_READ_NO_IMAGE = {"filters", "generate", "study serve", "study export", "study backup"}
 _DERIVE_NAMES = {
     *("synthesize", "tile", "inpaint", "boundaries", "segment", "generate", "render", "design"),
     *("index", "stimuli", "material", "inspect", "study new", "study export", "study analyze"),

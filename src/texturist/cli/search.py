@@ -19,7 +19,7 @@ from texturist.cli.terminal import print_json, say, working
 from texturist.core.errors import TexturistError
 from texturist.core.files import check_output
 from texturist.core.tables import write_table
-from texturist.perception.wishes import wish_for
+from texturist.perception.query import wish_for
 
 
 def run(

@@ -75,7 +75,7 @@ def analyze(
     """Analyse a study or your own tables, and write a report."""
     from texturist.reports.study.page import study_report
     from texturist.reports.writing import check_page
-    from texturist.studies.analysis.whole import analyze
+    from texturist.studies.analysis.pipeline import analyze
 
     check_page(output)
     with working("Analysing") as progress:
@@ -116,7 +116,7 @@ def fit(
     json: Json = False,
 ) -> None:
     """Fit a model that predicts your ratings for new images."""
-    from texturist.perception.custom import check_model_name
+    from texturist.perception.rating_model import check_model_name
     from texturist.studies.fitting import fit_ratings
 
     check_output(check_model_name(output), ratings or [])

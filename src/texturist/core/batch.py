@@ -1,7 +1,7 @@
 """The one batch runner: many jobs, a row each, going on after a failure or a kill."""
 
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
@@ -9,7 +9,7 @@ from typing import Any
 
 from texturist.core.errors import TexturistError
 from texturist.core.files import check_output
-from texturist.core.jobs import Job, Row, run_jobs
+from texturist.core.jobs import Finish, Job, Row, run_on_threads
 from texturist.core.journal import Journal
 from texturist.core.progress import Progress, silent
 from texturist.core.provenance import Origin, check_replaceable, has_record, recording
@@ -92,6 +92,22 @@ def run_batch(
             with recording(derived_table, Origin(verb)):
                 write_table(table, everything)
     return batch
+
+
+def run_jobs(
+    jobs: Iterable[Job],
+    count: int,
+    finish: Finish,
+    progress: Progress,
+    scheduler: str | None = None,
+) -> None:
+    """Call `finish` with each job's row. They run on a Dask cluster if it has an address."""
+    if scheduler is None:
+        run_on_threads(jobs, count, finish, progress)
+    else:
+        from texturist.core.cluster import run_on_cluster  # Dask is optional
+
+        run_on_cluster(jobs, count, finish, progress, scheduler)
 
 
 def _run_recorded(job: Job, verb: str, progress: Progress) -> Row:

@@ -5,7 +5,8 @@ import logging
 import os
 import pickle
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -47,7 +48,7 @@ def run_on_cluster(
                 tasks[task], sent = share, sent + len(share)
                 arriving.add(task)
             share = tasks.pop(task := next(arriving))
-            rows, seconds = _result(task, share, address)
+            rows, seconds = _result(task, share)
             for job, row in zip(share, rows, strict=True):
                 finish(
                     job,
@@ -57,39 +58,48 @@ def run_on_cluster(
             progress(done / count)
 
 
-def _connected(address: str) -> Any:
+@contextmanager
+def _connected(address: str) -> Iterator[Any]:
+    """A client. Losing the scheduler is one error of ours, in place of Dask's many."""
+    logger = logging.getLogger("distributed.client")
+    level = logger.level
     try:
-        return distributed.Client(address, timeout=_SECONDS_TO_CONNECT, set_as_default=False)
+        client = distributed.Client(address, timeout=_SECONDS_TO_CONNECT, set_as_default=False)
     except (OSError, ValueError, RuntimeError) as error:
         raise TexturistError(
             f"No Dask scheduler answers at {address!r}. Give its address, such as tcp://HOST:8786."
         ) from error
+    logger.setLevel(logging.CRITICAL + 1)
+    try:
+        yield client
+    except Exception as error:
+        lost = isinstance(error, distributed.CancelledError | OSError)
+        if lost or client.status != "running":
+            raise TexturistError(
+                f"The scheduler at {address} is gone. Run this again to go on."
+            ) from error
+        raise
+    finally:
+        with suppress(OSError, RuntimeError):
+            client.close()
+        logger.setLevel(level)
 
 
 def _thread_count(client: Any, address: str) -> int:
-    try:
-        count = sum(client.nthreads().values())
-    except (OSError, RuntimeError) as error:
-        raise _lost(address) from error
+    count = sum(client.nthreads().values())
     if not count:
         logging.getLogger("texturist").warning("Waiting for a worker to join %s.", address)
     return max(1, count)
 
 
-def _result(task: Any, share: list[Job], address: str) -> tuple[list[Row], float]:
+def _result(task: Any, share: list[Job]) -> tuple[list[Row], float]:
     try:
         result: tuple[list[Row], float] = task.result()
     except distributed.KilledWorker:
         return [
             job.failed("Several workers died on this job, or one near it.") for job in share
         ], 1e9
-    except (distributed.CancelledError, OSError) as error:
-        raise _lost(address) from error
     return result
-
-
-def _lost(address: str) -> TexturistError:
-    return TexturistError(f"The scheduler at {address} is gone. Run this again to go on.")
 
 
 class _Packer(cloudpickle.Pickler):  # type: ignore[misc]

@@ -1,4 +1,4 @@
-"""Running many independent jobs, on this machine's threads or on a Dask cluster."""
+"""Independent jobs, and running many of them on this machine's threads."""
 
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import FIRST_EXCEPTION, CancelledError, ThreadPoolExecutor, wait
@@ -54,19 +54,8 @@ class Job:
 Finish: TypeAlias = Callable[[Job, Row], None]
 
 
-def run_jobs(
-    jobs: Iterable[Job],
-    count: int,
-    finish: Finish,
-    progress: Progress,
-    scheduler: str | None = None,
-) -> None:
+def run_on_threads(jobs: Iterable[Job], count: int, finish: Finish, progress: Progress) -> None:
     """Call `finish` with each job's row, one call at a time. Jobs are drawn only as they start."""
-    if scheduler is not None:
-        from texturist.core.cluster import run_on_cluster
-
-        run_on_cluster(jobs, count, finish, progress, scheduler)
-        return
     workers = max(1, min(count, thread_count(), _MOST_AT_ONCE))
     share, stopping, lock, done = thread_count() // workers, Event(), Lock(), 0.0
     waiting = iter(jobs)

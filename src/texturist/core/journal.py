@@ -5,6 +5,7 @@ import json
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -34,7 +35,8 @@ class Journal:
     def vouches_for(self, job: Job) -> bool:
         """Whether release 0.1.0, which kept no other record, left this job's output as it is."""
         entry = self._entries.get(job.name)
-        return bool(entry and entry["state"] == self._digest("0.1.0", job))
+        labels = {name: "0.1.0" if name == "version" else v for name, v in job.labels.items()}
+        return bool(entry and entry["state"] == self._digest("0.1.0", replace(job, labels=labels)))
 
     def finished(self, job: Job) -> Row | None:
         entry = self._entries.get(job.name)

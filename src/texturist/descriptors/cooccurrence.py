@@ -15,8 +15,8 @@ from texturist.descriptors.family import DESCRIPTORS
 from texturist.descriptors.haralick import FEATURES, haralick_features
 from texturist.descriptors.levels import Levels, Span, quantise
 from texturist.descriptors.measurement import Measurement
-from texturist.images.entrance import ImageLike
 from texturist.images.region import Region, as_region
+from texturist.images.validation import ImageLike
 
 Offset = tuple[int, int]
 Distances = Annotated[

@@ -11,9 +11,9 @@ from texturist.core.files import PathLike
 from texturist.core.registry import Registry
 from texturist.core.threads import shared_pool
 from texturist.descriptors.measurement import Measurement
-from texturist.images.entrance import ImageLike
 from texturist.images.frames import frames as frames_of
 from texturist.images.region import Region, as_mask, as_region
+from texturist.images.validation import ImageLike
 
 # Each takes a `Region` and its options, and returns a `Measurement`.
 DESCRIPTORS = Registry(

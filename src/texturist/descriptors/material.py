@@ -10,8 +10,8 @@ from texturist.descriptors.measurement import Measurement, named
 from texturist.descriptors.moments import moments_of
 from texturist.filters.periodic import periodic_component
 from texturist.images.colour import to_lab
-from texturist.images.entrance import resized
 from texturist.images.region import Region
+from texturist.images.validation import resized
 
 _SIDE = 256
 _MOST_OBLONG = 16  # of a longer strip, the middle is used

@@ -11,7 +11,7 @@ from texturist.core.arrays import Array
 from texturist.core.errors import TexturistError
 from texturist.core.threads import run_each, threads
 from texturist.descriptors.family import measure
-from texturist.images.entrance import ImageLike
+from texturist.images.validation import ImageLike
 
 
 class TextureFeatures(TransformerMixin, BaseEstimator):  # type: ignore[misc]

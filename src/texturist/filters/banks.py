@@ -14,9 +14,9 @@ from texturist.core.errors import TexturistError
 from texturist.core.limits import MAX_VALUES
 from texturist.core.registry import Registry
 from texturist.filters.convolution import Convolver, Tile, pool_responses
-from texturist.images.entrance import ImageLike
 from texturist.images.pixels import to_grey
 from texturist.images.region import as_filled
+from texturist.images.validation import ImageLike
 
 BANKS = Registry(
     "filter bank",

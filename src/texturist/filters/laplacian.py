@@ -9,8 +9,8 @@ from texturist.core.arrays import Array, Picture
 from texturist.core.errors import TexturistError
 from texturist.filters.masks import level_shape
 from texturist.filters.steerable import check_scales
-from texturist.images.entrance import ImageLike
 from texturist.images.region import as_filled
+from texturist.images.validation import ImageLike
 
 
 @dataclass

@@ -4,9 +4,9 @@ import cv2
 import numpy as np
 
 from texturist.core.arrays import Array, Picture
-from texturist.images.entrance import ImageLike, as_picture
 from texturist.images.region import as_region
 from texturist.images.transparency import alpha_of, with_alpha
+from texturist.images.validation import ImageLike, as_picture
 
 _CELLS = 64  # along the longer side
 _BLUR = 0.15  # of the shorter side: patches of light larger than this are removed

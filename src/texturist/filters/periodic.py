@@ -4,10 +4,10 @@ import numpy as np
 
 from texturist.core import fft
 from texturist.core.arrays import Picture
-from texturist.images.entrance import ImageLike, as_picture
 from texturist.images.pixels import as_planes
 from texturist.images.region import as_filled
 from texturist.images.transparency import alpha_of, with_alpha
+from texturist.images.validation import ImageLike, as_picture
 
 
 def periodic_component(image: ImageLike) -> Picture:

@@ -10,9 +10,9 @@ from texturist.core.errors import TexturistError, check_integer
 from texturist.core.threads import run_each, shared_pool
 from texturist.filters import spectral
 from texturist.filters.masks import band_angles, level_shape, steerable_masks
-from texturist.images.entrance import ImageLike
 from texturist.images.pixels import as_planes
 from texturist.images.region import as_filled
+from texturist.images.validation import ImageLike
 
 _THREADED_PIXELS = 2**17  # below this, handing a band to a thread costs more than it saves
 

@@ -4,9 +4,9 @@ import numpy as np
 
 from texturist.core.arrays import Array, Picture
 from texturist.core.threads import run_strips
-from texturist.images.entrance import ImageLike
 from texturist.images.pixels import to_grey
 from texturist.images.region import as_filled
+from texturist.images.validation import ImageLike
 
 
 def as_height(height: ImageLike) -> Picture:

@@ -9,9 +9,9 @@ import numpy as np
 
 from texturist.core.arrays import Array, Box, Picture
 from texturist.core.errors import TexturistError
-from texturist.images.entrance import ImageLike, as_picture
 from texturist.images.pixels import to_grey, to_picture
 from texturist.images.transparency import colours_of, mirrored_in, surface_of, without_holes
+from texturist.images.validation import ImageLike, as_picture
 
 _SMALL_HOLE = 0.02
 

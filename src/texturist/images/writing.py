@@ -13,8 +13,8 @@ from texturist.core.files import PathLike, replacing
 from texturist.core.threads import run_strips
 from texturist.images import encoders
 from texturist.images.colour import to_linear
-from texturist.images.entrance import ImageLike, as_picture
 from texturist.images.profiles import colour_space
+from texturist.images.validation import ImageLike, as_picture
 
 
 class _Format(NamedTuple):

@@ -12,10 +12,10 @@ import numpy as np
 from texturist.core.threads import shared_pool
 from texturist.descriptors.discrimination import DEFAULT_FEATURES, histogram_distances, same_process
 from texturist.descriptors.family import DESCRIPTORS
-from texturist.images.entrance import ImageLike
 from texturist.images.region import Region, as_region
+from texturist.images.validation import ImageLike
 from texturist.perception.embedding import SCALE_UNIT, Aspects, Names
-from texturist.perception.looking import Measures
+from texturist.perception.features import Measures
 from texturist.perception.material import MaterialRatings
 from texturist.perception.scales import plain_scales
 from texturist.perception.words import WORDS, listed, salient

@@ -5,11 +5,11 @@ from typing import Any
 
 from texturist.core.arrays import Array
 from texturist.core.files import PathLike
-from texturist.images.entrance import ImageLike
-from texturist.perception.custom import RatingModel, load_rating_model
+from texturist.images.validation import ImageLike
 from texturist.perception.embedding import Aspects
-from texturist.perception.looking import is_blank, look_at
+from texturist.perception.features import is_blank, look_at
 from texturist.perception.material import MaterialRatings
+from texturist.perception.rating_model import RatingModel, load_rating_model
 from texturist.perception.scales import plain_scales
 from texturist.perception.texturality import texturality_of
 from texturist.perception.words import WORDS, adjectives, listed

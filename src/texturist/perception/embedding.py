@@ -9,9 +9,9 @@ from texturist.core.arrays import Array, Picture
 from texturist.core.errors import TexturistError, check_choice
 from texturist.core.registry import split_names
 from texturist.descriptors.appearance.descriptor import appearance_of, without_colour
-from texturist.images.entrance import ImageLike
 from texturist.images.region import as_rectangle
-from texturist.perception.looking import Measures, fitted, stacked
+from texturist.images.validation import ImageLike
+from texturist.perception.features import Measures, fitted, stacked
 from texturist.perception.material import ATTRIBUTES, MaterialRatings
 from texturist.perception.scales import SCALES, scales_of
 from texturist.psychometrics.kernel import Scaling

@@ -11,8 +11,8 @@ from texturist.core.jobs import Job, Row
 from texturist.core.progress import Progress, silent
 from texturist.core.tables import check_table
 from texturist.images.folders import find_images
-from texturist.perception.custom import RatingModel, load_rating_model
 from texturist.perception.description import describe
+from texturist.perception.rating_model import RatingModel, load_rating_model
 
 
 def describe_files(

@@ -8,8 +8,8 @@ import numpy as np
 from texturist.core.arrays import Array
 from texturist.core.errors import check_choice, check_integer
 from texturist.descriptors.appearance.glossary import meaning_of
-from texturist.images.entrance import ImageLike
-from texturist.perception.looking import Measures, fitted, look_at, stacked
+from texturist.images.validation import ImageLike
+from texturist.perception.features import Measures, fitted, look_at, stacked
 from texturist.perception.texturality import texturality_of
 from texturist.psychometrics.kernel import KernelModel
 

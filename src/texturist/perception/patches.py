@@ -12,10 +12,10 @@ from texturist.core.errors import check_number
 from texturist.core.threads import map_each
 from texturist.descriptors.appearance.descriptor import appearance_of
 from texturist.descriptors.appearance.view import LEAST_SIDE, SIDE
-from texturist.images.entrance import ImageLike, as_picture, resized
 from texturist.images.pixels import to_grey
 from texturist.images.region import as_region
-from texturist.perception.looking import detail_of
+from texturist.images.validation import ImageLike, as_picture, resized
+from texturist.perception.features import detail_of
 from texturist.perception.scales import scales_of
 from texturist.perception.texturality import texturality_of
 

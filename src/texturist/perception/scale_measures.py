@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from texturist.perception.looking import Measures, detail_of
+from texturist.perception.features import Measures, detail_of
 
 
 def contrast(m: Measures) -> Any:

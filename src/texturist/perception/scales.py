@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 
 from texturist.core.arrays import Array
-from texturist.images.entrance import ImageLike
-from texturist.perception.looking import Measures, fitted, look_at
+from texturist.images.validation import ImageLike
+from texturist.perception.features import Measures, fitted, look_at
 from texturist.perception.scale_measures import FORMULAS
 
 SCALES = tuple(FORMULAS)

@@ -6,10 +6,10 @@ import numpy as np
 
 from texturist.core.arrays import Array
 from texturist.core.errors import TexturistError
-from texturist.images.entrance import ImageLike
-from texturist.perception.looking import fitted
+from texturist.images.validation import ImageLike
+from texturist.perception.features import fitted
+from texturist.perception.query import wish_for
 from texturist.perception.scales import SCALES, rate_scales
-from texturist.perception.wishes import wish_for
 from texturist.psychometrics.kernel import KernelModel
 
 AXES = {

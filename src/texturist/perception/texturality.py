@@ -2,8 +2,8 @@
 
 import math
 
-from texturist.images.entrance import ImageLike
-from texturist.perception.looking import Measures, fitted, is_blank, look_at, stacked
+from texturist.images.validation import ImageLike
+from texturist.perception.features import Measures, fitted, is_blank, look_at, stacked
 from texturist.psychometrics.kernel import KernelModel
 
 

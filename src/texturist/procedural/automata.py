@@ -11,7 +11,7 @@ from texturist.core.registry import Option
 from texturist.filters.blur import blur
 from texturist.filters.splines import upsample
 from texturist.procedural.canvas import Canvas
-from texturist.procedural.chance import hashed
+from texturist.procedural.rng import hashed
 
 Softness = Annotated[float, Option("The blur of the result, in cells.", 0.3, 6, (0.6, 1.8))]
 

@@ -5,8 +5,8 @@ import numpy as np
 from texturist.core.arrays import Picture
 from texturist.core.errors import TexturistError, check_number
 from texturist.filters.blur import Blurs
-from texturist.images.entrance import ImageLike
 from texturist.images.heights import as_height, normalise, unit_of
+from texturist.images.validation import ImageLike
 
 _BANDS = 3
 

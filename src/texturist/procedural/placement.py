@@ -11,10 +11,10 @@ from texturist.core.errors import TexturistError, check_choice
 from texturist.core.jit import kernel
 from texturist.core.limits import check_shape
 from texturist.core.threads import run_strips
-from texturist.images.entrance import ImageLike, as_picture
 from texturist.images.heights import unit_of
 from texturist.images.pixels import to_grey
 from texturist.images.transparency import alpha_of
+from texturist.images.validation import ImageLike, as_picture
 
 _MOST_LAYERS = 2000  # of stamps over one another, on average
 

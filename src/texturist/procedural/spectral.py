@@ -12,7 +12,7 @@ from texturist.core.jit import kernel
 from texturist.core.registry import Option
 from texturist.filters.splines import add_upsampled
 from texturist.procedural.canvas import Canvas
-from texturist.procedural.chance import hashed
+from texturist.procedural.rng import hashed
 
 Angle = Annotated[float, Option("The direction of the grain, in degrees.", 0, 180)]
 

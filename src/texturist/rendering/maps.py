@@ -14,10 +14,10 @@ from texturist.core.files import PathLike, check_output
 from texturist.core.provenance import Origin, making
 from texturist.core.threads import run_each, shared_pool
 from texturist.images.colour import from_linear
-from texturist.images.entrance import ImageLike, as_picture, shrink_to
 from texturist.images.heights import as_height
 from texturist.images.pixels import as_rgb
 from texturist.images.transparency import alpha_of, with_alpha
+from texturist.images.validation import ImageLike, as_picture, shrink_to
 from texturist.images.writing import write
 from texturist.rendering.gltf import write_gltf
 from texturist.rendering.horizon import Horizons

@@ -9,8 +9,8 @@ from texturist.core.arrays import Array, Picture
 from texturist.core.errors import TexturistError, check_choice
 from texturist.core.registry import split_names
 from texturist.images.colour import from_linear, to_linear
-from texturist.images.entrance import shrink_to
 from texturist.images.pixels import as_rgb, to_grey
+from texturist.images.validation import shrink_to
 
 # sRGB colours, from the lowest ground to the highest.
 RAMPS = {

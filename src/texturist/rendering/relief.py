@@ -9,8 +9,8 @@ import numpy as np
 from texturist.core.arrays import Array, Shape
 from texturist.core.errors import TexturistError, check_number
 from texturist.filters.splines import upsample
-from texturist.images.entrance import ImageLike
 from texturist.images.heights import as_height, unit_of
+from texturist.images.validation import ImageLike
 
 # Without a depth, the surface gets this root mean square slope, as seen at this many pixels a side.
 _USUAL_SLOPE, _SLOPE_SIDE = 0.75, 256

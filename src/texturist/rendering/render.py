@@ -8,9 +8,9 @@ from texturist.core.arrays import Picture
 from texturist.core.errors import check_choice, check_number
 from texturist.core.threads import shared_pool
 from texturist.images.colour import from_linear, to_linear
-from texturist.images.entrance import ImageLike, as_picture
 from texturist.images.heights import as_height
 from texturist.images.transparency import alpha_of, with_alpha
+from texturist.images.validation import ImageLike, as_picture
 from texturist.rendering.direct import direct_light
 from texturist.rendering.horizon import Horizons
 from texturist.rendering.ramps import painted, ramp_table

@@ -10,9 +10,9 @@ from texturist.core.arrays import Array, Picture
 from texturist.core.errors import TexturistError
 from texturist.core.files import PathLike, check_output
 from texturist.core.progress import Progress
-from texturist.images.entrance import ImageLike, as_picture, resized, shrink_to
 from texturist.images.pixels import as_rgb
 from texturist.images.region import as_filled
+from texturist.images.validation import ImageLike, as_picture, resized, shrink_to
 from texturist.images.writing import check_format, write
 from texturist.reports.drawing import SIGNED, folded, heat, lines_shrunk_to, picture_url
 from texturist.reports.sheets import label_picture, labelled_sheet

@@ -12,8 +12,8 @@ from texturist.atlas.entries import atlas
 from texturist.core.arrays import Array, Picture
 from texturist.core.files import PathLike, check_output
 from texturist.core.threads import map_each
-from texturist.images.entrance import ImageLike, covering
 from texturist.images.region import as_rectangle
+from texturist.images.validation import ImageLike, covering
 from texturist.images.writing import check_format, write
 from texturist.perception.scales import SCALES
 from texturist.perception.space import AXES, coordinates_of, locate

@@ -12,8 +12,8 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
 from texturist.core.arrays import Array, Picture
-from texturist.images.encoding import encoded
-from texturist.images.entrance import shrink_to
+from texturist.images.thumbnails import encoded
+from texturist.images.validation import shrink_to
 
 INK, MUTED, RULE, ACCENT = "#1f2328", "#656d76", "#d8dbe0", "#b4532a"
 SERIES = (ACCENT, "#2a6fb4", "#3d8b5f", "#8a63b8")

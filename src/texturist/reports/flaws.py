@@ -4,8 +4,8 @@ import cv2
 import numpy as np
 
 from texturist.core.files import PathLike, check_output
-from texturist.images.entrance import ImageLike, as_picture
 from texturist.images.pixels import as_rgb
+from texturist.images.validation import ImageLike, as_picture
 from texturist.images.writing import write
 from texturist.workflows.inspection.flaws import Inspection
 

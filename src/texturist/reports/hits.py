@@ -9,9 +9,9 @@ from texturist.catalog.records import THUMBNAIL
 from texturist.catalog.searching import Hit
 from texturist.core.errors import TexturistError
 from texturist.core.files import PathLike, check_output
-from texturist.images.encoding import decoded
-from texturist.images.entrance import ImageLike, covering
 from texturist.images.region import as_rectangle
+from texturist.images.thumbnails import decoded
+from texturist.images.validation import ImageLike, covering
 from texturist.images.writing import check_format, write
 from texturist.reports.labels import shortened
 from texturist.reports.sheets import labelled_sheet

@@ -22,9 +22,9 @@ from texturist.catalog.records import THUMBNAIL
 from texturist.core.arrays import Array
 from texturist.core.files import PathLike
 from texturist.core.progress import Progress
-from texturist.images.encoding import decoded, encoded
-from texturist.images.entrance import covering
 from texturist.images.pixels import as_rgb
+from texturist.images.thumbnails import decoded, encoded
+from texturist.images.validation import covering
 from texturist.perception.embedding import SCALE_UNIT, Names
 from texturist.perception.scales import SCALES
 from texturist.perception.words import WORDS, adjectives, listed

@@ -8,8 +8,8 @@ from texturist.core.arrays import Shape
 from texturist.core.files import PathLike, check_output
 from texturist.core.limits import check_pixels, check_shape
 from texturist.core.progress import Progress, silent
-from texturist.images.entrance import ImageLike, shrink_to
 from texturist.images.pixels import as_rgb
+from texturist.images.validation import ImageLike, shrink_to
 from texturist.images.writing import check_format, write
 from texturist.reports.sheets import labelled_sheet
 from texturist.synthesis.family import METHODS, prepared, synthesize

@@ -10,8 +10,8 @@ from texturist.core.progress import Progress, part_of, silent
 from texturist.descriptors.appearance.view import LEAST_SIDE
 from texturist.descriptors.family import DESCRIPTORS
 from texturist.descriptors.ps.layout import Settings
-from texturist.images.entrance import ImageLike, as_picture, shrink_to
 from texturist.images.region import Region, as_rectangle
+from texturist.images.validation import ImageLike, as_picture, shrink_to
 from texturist.reports.boundaries import boundaries_section
 from texturist.reports.candidates import place_section
 from texturist.reports.descriptors import descriptors_section

@@ -5,8 +5,8 @@ import numpy as np
 
 from texturist.core.arrays import Array, Picture
 from texturist.core.files import PathLike, check_output
-from texturist.images.entrance import ImageLike, as_picture, shrink_to
 from texturist.images.pixels import as_rgb
+from texturist.images.validation import ImageLike, as_picture, shrink_to
 from texturist.images.writing import check_format, write
 from texturist.perception.patches import Patch, patch_and_map
 from texturist.reports.drawing import heat

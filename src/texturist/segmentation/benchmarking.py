@@ -11,8 +11,8 @@ from texturist.core.errors import check_integer
 from texturist.core.files import PathLike
 from texturist.core.jobs import Job, Row
 from texturist.core.progress import Progress
-from texturist.images.entrance import ImageLike
 from texturist.images.folders import find_images
+from texturist.images.validation import ImageLike
 from texturist.segmentation.scoring import MOST_THRESHOLDS, BoundaryScore, counts_of
 from texturist.segmentation.truth import TruthFolder
 

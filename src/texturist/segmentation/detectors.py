@@ -10,8 +10,8 @@ from texturist.core.limits import check_pixels
 from texturist.core.progress import Progress, silent
 from texturist.core.registry import Registry
 from texturist.core.threads import shared_pool
-from texturist.images.entrance import ImageLike
 from texturist.images.region import Region, as_region
+from texturist.images.validation import ImageLike
 
 # Each takes a grey or RGB picture, a `Progress` and its options, and returns thin strengths.
 DETECTORS = Registry(

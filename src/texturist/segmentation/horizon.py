@@ -14,7 +14,7 @@ import numpy as np
 from scipy import optimize
 
 from texturist.core.arrays import Array, Picture
-from texturist.images.entrance import resized
+from texturist.images.validation import resized
 
 _SIDE, _WINDOW, _STEP = 512, 112, 56  # the working size, as the side of a square; its windows
 _PADDED = 128

@@ -9,11 +9,12 @@ import numpy as np
 
 from texturist.core.arrays import Array, Picture, Shape
 from texturist.core.errors import TexturistError, check_number
-from texturist.images.entrance import ImageLike, as_picture
 from texturist.images.pixels import to_grey
 from texturist.images.reading import field_of_view_of
 from texturist.images.rectangles import largest_rectangle
 from texturist.images.region import Region, as_region
+from texturist.images.transparency import flattened, is_pattern, surface_of
+from texturist.images.validation import ImageLike, as_picture
 from texturist.segmentation.horizon import find_horizon
 
 USUAL_FIELD_OF_VIEW = 60.0
@@ -124,7 +125,8 @@ def _middle_of(box: tuple[slice, slice], shape: Shape) -> Array:
 
 def _estimated(part: Picture, middle: Array, focal: float) -> tuple[float, float, float]:
     """Slant, tilt and evidence. The part's horizon gives them for the camera's own axis."""
-    region = as_region(part).patched()
+    is_cut_out = (surface := surface_of(part)) is not None and is_pattern(surface)
+    region = as_region(flattened(part) if is_cut_out else part).patched()
     box = region.largest_box()
     part, middle = region.picture[box], middle + _middle_of(box, part.shape[:2])
     longer = max(part.shape[:2])

@@ -10,8 +10,8 @@ from scipy import ndimage
 from texturist.core.arrays import Array, Picture, Shape
 from texturist.core.errors import TexturistError, check_integer, check_number
 from texturist.core.threads import shared_pool
-from texturist.images.entrance import ImageLike, resized
 from texturist.images.region import as_region
+from texturist.images.validation import ImageLike, resized
 from texturist.segmentation.detectors import whole_picture
 from texturist.segmentation.learned import chances_and_cues
 from texturist.segmentation.merging import basins_of, merges_of

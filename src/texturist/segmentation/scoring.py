@@ -14,8 +14,8 @@ from texturist.core.arrays import Array
 from texturist.core.errors import TexturistError, check_integer
 from texturist.core.limits import check_pixels
 from texturist.core.threads import run_each
-from texturist.images.entrance import ImageLike, Images, as_picture, listed
 from texturist.images.pixels import to_grey
+from texturist.images.validation import ImageLike, Images, as_picture, listed
 from texturist.segmentation.matching import count_matches
 from texturist.segmentation.truth import lines_of, read_truth
 

@@ -8,7 +8,7 @@ from pydantic import Field, ValidationError, model_validator
 
 from texturist.core.errors import TexturistError, suggestion
 from texturist.core.files import PathLike
-from texturist.core.messages import Message
+from texturist.core.schema import Message
 
 FORMAT = 1
 FILE_NAME = "study.toml"

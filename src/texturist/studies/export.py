@@ -10,7 +10,7 @@ from texturist.core.database import database_errors
 from texturist.core.errors import TexturistError
 from texturist.core.files import PathLike
 from texturist.core.jobs import Row
-from texturist.core.provenance import Origin, is_made_by, recording
+from texturist.core.provenance import Origin, check_replaceable, is_made_by, recording
 from texturist.core.tables import write_table
 from texturist.studies.schedule import Plan
 from texturist.studies.store import STORE_NAME, Participant, Store
@@ -74,6 +74,7 @@ def export_study(study: PathLike, folder: PathLike | None = None) -> list[Path]:
     tables = {folder / f"{name}.csv": rows for name, rows in study_tables(study).items()}
     if not any(tables.values()):
         raise TexturistError(f"Nobody has taken part in {study} yet.")
+    check_replaceable((path for path, rows in tables.items() if rows), origin)
     for path, rows in tables.items():
         if rows:
             with recording([path], origin):

@@ -8,8 +8,8 @@ from texturist.core.files import PathLike
 from texturist.core.progress import Progress, silent
 from texturist.core.registry import split_names
 from texturist.images.frames import frames
-from texturist.perception.custom import RatingModel, fit_rating_model
-from texturist.perception.looking import look_at
+from texturist.perception.features import look_at
+from texturist.perception.rating_model import RatingModel, fit_rating_model
 from texturist.psychometrics.choices import Choices, Named
 from texturist.psychometrics.table import Sources
 from texturist.studies.analysis.judgments import Judgments, mean_ratings

@@ -5,7 +5,7 @@ from typing import Annotated
 from pydantic import Field
 
 from texturist.core.errors import TexturistError
-from texturist.core.messages import Message
+from texturist.core.schema import Message
 from texturist.studies.schedule import Plan
 
 Milliseconds = Annotated[float, Field(ge=0, le=1e10)]

@@ -9,9 +9,9 @@ from texturist.core.errors import TexturistError
 from texturist.core.files import replacing
 from texturist.core.jobs import Row
 from texturist.images.containers import VIDEO_SUFFIXES
-from texturist.images.entrance import for_screen, resized
 from texturist.images.folders import find_images
 from texturist.images.frames import frames
+from texturist.images.validation import for_screen, resized
 from texturist.images.writing import write
 from texturist.studies.definition import Definition
 from texturist.studies.metadata.stripping import without_metadata

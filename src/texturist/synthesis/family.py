@@ -11,9 +11,9 @@ from texturist.core.progress import Progress, silent
 from texturist.core.registry import Registry
 from texturist.core.threads import shared_pool
 from texturist.filters.lighting import evened
-from texturist.images.entrance import ImageLike, Images, listed
 from texturist.images.region import Region
 from texturist.images.transparency import flattened, with_alpha
+from texturist.images.validation import ImageLike, Images, listed
 from texturist.synthesis.result import Synthesis
 from texturist.synthesis.samples import Samples, as_sample
 

@@ -10,11 +10,11 @@ from texturist.core.arrays import Array, Picture
 from texturist.core.errors import TexturistError, check_integer
 from texturist.core.progress import Progress, silent
 from texturist.core.threads import shared_pool
-from texturist.images.entrance import ImageLike, as_picture
 from texturist.images.region import Region, mask_for
 from texturist.images.transparency import alpha_of, is_pattern
+from texturist.images.validation import ImageLike, as_picture
 from texturist.synthesis.copying.filling import depths_of, fill
-from texturist.synthesis.copying.mending import Copy
+from texturist.synthesis.copying.seam_repair import Copy
 from texturist.synthesis.copying.source import Source
 from texturist.synthesis.copying.window import OUTSIDE, UNFILLED
 from texturist.synthesis.result import Synthesis

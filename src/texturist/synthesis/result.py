@@ -9,7 +9,7 @@ import numpy as np
 
 from texturist.core.arrays import Array, Picture
 from texturist.core.errors import TexturistError
-from texturist.images.entrance import ImageLike, Images, as_picture, listed
+from texturist.images.validation import ImageLike, Images, as_picture, listed
 from texturist.synthesis.samples import Samples, Sheet
 
 

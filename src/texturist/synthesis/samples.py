@@ -8,9 +8,9 @@ import numpy as np
 
 from texturist.core.arrays import Array, Box, Picture, Shape
 from texturist.core.errors import TexturistError
-from texturist.images.entrance import ImageLike, as_picture
 from texturist.images.region import Region, as_region
 from texturist.images.transparency import colours_of, is_pattern, surface_of, with_alpha
+from texturist.images.validation import ImageLike, as_picture
 
 _SPECK = 0.0002  # of the surface; a larger hole is copied around
 

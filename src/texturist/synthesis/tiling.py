@@ -10,11 +10,11 @@ from texturist.core.errors import check_integer, check_number
 from texturist.core.progress import Progress, silent
 from texturist.core.threads import shared_pool
 from texturist.filters.lighting import evened
-from texturist.images.entrance import ImageLike, as_picture
 from texturist.images.region import Region
 from texturist.images.transparency import flattened
+from texturist.images.validation import ImageLike, as_picture
 from texturist.synthesis.copying.filling import fill
-from texturist.synthesis.copying.mending import Copy
+from texturist.synthesis.copying.seam_repair import Copy
 from texturist.synthesis.copying.source import Source
 from texturist.synthesis.copying.window import UNFILLED
 from texturist.synthesis.result import Synthesis, copied

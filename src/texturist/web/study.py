@@ -20,14 +20,14 @@ from fastapi.responses import FileResponse, JSONResponse, Response
 from texturist.core.files import PathLike
 from texturist.core.tables import print_table
 from texturist.core.threads import map_each
-from texturist.images.encoding import thumbnail
 from texturist.images.frames import frames
+from texturist.images.thumbnails import thumbnail
 from texturist.studies import responses
 from texturist.studies.export import TABLES, participants_so_far, study_tables
 from texturist.studies.running import OutOfDateError, RunningStudy
 from texturist.studies.stimuli import MEDIA_TYPES
 from texturist.studies.store import STORE_NAME, back_up_study
-from texturist.web.plumbing import STATIC, bearer_token, check_secret, json_body, new_app, serve
+from texturist.web.serving import STATIC, bearer_token, check_secret, json_body, new_app, serve
 
 MOST_ARRIVALS_A_MINUTE = 1200
 _THUMBNAIL = 160
@@ -230,7 +230,7 @@ def _add_owner_routes(app: FastAPI, study: RunningStudy, commits: _Commits) -> N
     def report() -> Response:
         """What `study analyze` writes by default. pandas and Matplotlib are slow to import."""
         from texturist.reports.study.page import study_report
-        from texturist.studies.analysis.whole import analyze
+        from texturist.studies.analysis.pipeline import analyze
 
         return _download(lambda path: study_report(analyze(study.folder), path), "report.html")
 

@@ -3,9 +3,9 @@
 import numpy as np
 
 from texturist.descriptors.appearance.view import view_of
-from texturist.images.entrance import ImageLike
 from texturist.images.pixels import to_grey
 from texturist.images.region import as_rectangle
+from texturist.images.validation import ImageLike
 from texturist.perception.embedding import embed
 from texturist.synthesis.family import synthesize
 

@@ -13,8 +13,8 @@ from texturist.core.files import PathLike, replacing
 from texturist.core.limits import MAX_VALUES
 from texturist.core.registry import Registry
 from texturist.core.threads import shared_pool
-from texturist.images.entrance import ImageLike
 from texturist.images.region import as_region
+from texturist.images.validation import ImageLike
 
 # Each takes a `Region`, the window, the step and its options, and returns a `Plan`.
 DENSE = Registry(

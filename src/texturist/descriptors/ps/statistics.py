@@ -16,9 +16,9 @@ from texturist.descriptors.ps.devices import Device
 from texturist.descriptors.ps.layout import COVARIANCE, Layout, Settings
 from texturist.descriptors.ps.model import Model
 from texturist.descriptors.ps.primitives import Primitives
-from texturist.images.entrance import resized
 from texturist.images.pixels import as_planes, to_grey
 from texturist.images.region import Region
+from texturist.images.validation import resized
 
 Scales = Annotated[int, Option("Number of scales.", 1, 8)]
 Orientations = Annotated[int, Option("Orientations at each scale.", 2, 16)]

@@ -19,8 +19,8 @@ from texturist.descriptors.measurement import Measurement, named
 from texturist.descriptors.textons.responses import each_tile, label_nearest
 from texturist.filters.banks import FilterBank
 from texturist.filters.convolution import Tile
-from texturist.images.entrance import ImageLike
 from texturist.images.region import Region, as_region
+from texturist.images.validation import ImageLike
 
 FORMAT = 1
 MOST_TEXTONS = 4096

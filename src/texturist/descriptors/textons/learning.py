@@ -12,8 +12,8 @@ from texturist.descriptors.textons.dictionary import MOST_TEXTONS, TextonDiction
 from texturist.descriptors.textons.responses import each_tile
 from texturist.filters.banks import FilterBank, filter_bank
 from texturist.filters.convolution import Tile
-from texturist.images.entrance import ImageLike, each_image
 from texturist.images.region import Region, as_region
+from texturist.images.validation import ImageLike, each_image
 
 _PIXELS_PER_TEXTON = 500
 

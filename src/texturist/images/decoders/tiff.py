@@ -33,7 +33,7 @@ def pages(file: BinaryIO, path: PathLike) -> Iterator[Page]:
         main = _main_page(tiff, path)
         first = _page(main, main.asarray, file, path)
         yield first
-        if tiff.series[0].is_truncated:
+        if len(tiff.pages) == 1:
             yield from _unlisted_pages(tiff, main, first, path)
             return
         for other in map(lambda each: each.aspage(), tiff.pages):  # noqa: C417
@@ -69,7 +69,8 @@ def _unlisted_pages(tiff: Any, main: Any, first: Page, path: PathLike) -> Iterat
         stored = tiff.filehandle.read_array(tiff.byteorder + main.dtype.char, main.size, start)
         return np.asarray(stored).reshape(main.shape)
 
-    for number in range(1, tiff.series[0].size // main.size):
+    stated = (tiff.imagej_metadata or {}).get("images", tiff.series[0].size // main.size)
+    for number in range(1, stated):
         yield replace(first, decode=partial(_decode, main, partial(frame, number), path))
 
 

@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from texturist.images.entrance import covering
 from texturist.images.frames import frames
 from texturist.images.pixels import as_rgb
+from texturist.images.validation import covering
 from texturist.reports.drawing import INK, MUTED, SERIES, chart
 from texturist.reports.structure import hue, label_points, matrix_figure, spaced, tree_figure
 from texturist.reports.study.blocks import Block, picture, table

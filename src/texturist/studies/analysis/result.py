@@ -6,6 +6,7 @@ from pathlib import Path
 import pandas as pd
 
 from texturist.core.files import PathLike, check_output, replacing
+from texturist.core.provenance import Origin, making
 from texturist.core.tables import as_text
 from texturist.psychometrics.clustering import Tree
 
@@ -35,12 +36,15 @@ class Analysis:
         }
         for path in files:
             check_output(path, self.inputs)
-        for path, table in files.items():
-            safe = table.rename(index=as_text, columns=as_text)
-            for column in safe.select_dtypes(exclude=["number", "bool"]):
-                safe[column] = safe[column].map(as_text)
-            with replacing(path) as temporary:
-                _shortened(safe).to_csv(temporary, lineterminator="\n", errors="backslashreplace")
+        with making(list(files), Origin("study analyze")):
+            for path, table in files.items():
+                safe = table.rename(index=as_text, columns=as_text)
+                for column in safe.select_dtypes(exclude=["number", "bool"]):
+                    safe[column] = safe[column].map(as_text)
+                with replacing(path) as temporary:
+                    _shortened(safe).to_csv(
+                        temporary, lineterminator="\n", errors="backslashreplace"
+                    )
         return list(files)
 
 

@@ -8,14 +8,14 @@ import numpy as np
 from texturist.core.arrays import Shape
 from texturist.core.progress import Progress
 from texturist.core.registry import Option
-from texturist.images.entrance import ImageLike
 from texturist.images.region import as_filled
+from texturist.images.validation import ImageLike
+from texturist.synthesis.copying.guidance import Steering, drift_steering, guide_steering
 from texturist.synthesis.copying.lattice import Lattice, order_of
 from texturist.synthesis.copying.layout import Taste, fitting_side, lay_blocks
-from texturist.synthesis.copying.mending import Copy, Effort, mend
+from texturist.synthesis.copying.seam_repair import Copy, Effort, mend
 from texturist.synthesis.copying.search import blocks_of
 from texturist.synthesis.copying.source import Source
-from texturist.synthesis.copying.steering import Steering, drift_steering, guide_steering
 from texturist.synthesis.copying.window import UNFILLED
 from texturist.synthesis.result import Synthesis, copied
 from texturist.synthesis.samples import Samples

@@ -7,7 +7,7 @@ from texturist.core.arrays import Array
 from texturist.core.jit import kernel
 from texturist.core.progress import Progress
 from texturist.synthesis.copying.layout import fitting_side
-from texturist.synthesis.copying.mending import Copy, Effort, cover, mend
+from texturist.synthesis.copying.seam_repair import Copy, Effort, cover, mend
 from texturist.synthesis.copying.search import blocks_of
 from texturist.synthesis.copying.source import Source
 from texturist.synthesis.copying.window import UNFILLED

@@ -10,11 +10,11 @@ import cv2
 import numpy as np
 
 from texturist.core.arrays import Array, Box, Picture, Shape
-from texturist.images.entrance import shrink_to
 from texturist.images.pixels import to_grey
 from texturist.images.transparency import flattened
+from texturist.images.validation import shrink_to
+from texturist.synthesis.copying.guidance import centred_planes
 from texturist.synthesis.copying.search import Blocks
-from texturist.synthesis.copying.steering import centred_planes
 
 _LEAST_CYCLES = 2.5  # across the sample
 _LEAST_SHARE = 0.02  # of the variance, in one wave

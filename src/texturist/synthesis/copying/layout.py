@@ -12,11 +12,11 @@ from texturist.core.errors import TexturistError
 from texturist.core.jit import kernel
 from texturist.core.progress import Progress
 from texturist.synthesis.copying.cuts import inside_cuts
+from texturist.synthesis.copying.guidance import Steering
 from texturist.synthesis.copying.lattice import Lattice
-from texturist.synthesis.copying.mending import LEAST_SIDE, Copy
+from texturist.synthesis.copying.seam_repair import LEAST_SIDE, Copy
 from texturist.synthesis.copying.search import Blocks, shortlist, whole_blocks_in
 from texturist.synthesis.copying.source import Source
-from texturist.synthesis.copying.steering import Steering
 from texturist.synthesis.copying.window import OUTSIDE, paste, pixels_of, window_of
 
 _MOST_COMPARISONS = 10**10  # of one block with one place: some minutes

@@ -9,10 +9,11 @@ from texturist.core.errors import TexturistError, check_integer
 from texturist.core.limits import check_shape
 from texturist.core.progress import Progress, silent
 from texturist.core.threads import map_each
-from texturist.images.entrance import Images, listed
+from texturist.images.validation import Images, listed
 from texturist.synthesis.family import METHODS, prepared
+from texturist.synthesis.ps.devices import solver_primitives
 from texturist.synthesis.ps.method import fulfil, request_for
-from texturist.synthesis.ps.primitives import SolverPrimitives, solver_primitives
+from texturist.synthesis.ps.primitives import SolverPrimitives
 from texturist.synthesis.ps.schedule import Request
 from texturist.synthesis.result import Synthesis
 from texturist.synthesis.samples import Samples

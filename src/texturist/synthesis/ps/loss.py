@@ -9,9 +9,9 @@ from texturist.core.errors import TexturistError
 from texturist.descriptors.ps.devices import check_torch
 from texturist.descriptors.ps.layout import Settings
 from texturist.descriptors.ps.statistics import check_size, prepare
-from texturist.images.entrance import ImageLike
 from texturist.images.pixels import as_planes
 from texturist.images.region import as_rectangle
+from texturist.images.validation import ImageLike
 from texturist.synthesis.family import METHODS
 from texturist.synthesis.ps.target import target_of
 

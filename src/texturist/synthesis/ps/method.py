@@ -15,10 +15,11 @@ from texturist.descriptors.ps.devices import Device
 from texturist.descriptors.ps.layout import Settings
 from texturist.descriptors.ps.statistics import check_size, prepare
 from texturist.filters.periodic import periodic_component
-from texturist.images.entrance import ImageLike
 from texturist.images.pixels import as_planes, with_channels
 from texturist.images.region import as_filled, as_rectangle
-from texturist.synthesis.ps.primitives import SolverPrimitives, solver_primitives
+from texturist.images.validation import ImageLike
+from texturist.synthesis.ps.devices import solver_primitives
+from texturist.synthesis.ps.primitives import SolverPrimitives
 from texturist.synthesis.ps.schedule import Job, Request, fit
 from texturist.synthesis.result import Synthesis
 from texturist.synthesis.samples import Samples

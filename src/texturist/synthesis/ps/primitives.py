@@ -9,7 +9,6 @@ import numpy as np
 
 from texturist.core.arrays import Array
 from texturist.core.jit import ZERO, kernel, row
-from texturist.descriptors.ps import devices
 from texturist.descriptors.ps.primitives import Primitives
 
 _RUN = 4096  # values summed in float32 before the sum moves to float64
@@ -52,14 +51,6 @@ class SolverPrimitives(Primitives):
         """Chain `gradient` back through `clip`, and add `pull` times the excess."""
         for each in zip(field, bounds, gradient, pull.astype(np.float32), strict=True):
             _unclip(*each, np.float32(leak))
-
-
-def solver_primitives(device: str) -> SolverPrimitives:
-    if name := devices.tensor_device(device):
-        from texturist.synthesis.ps.tensors import TensorSolverPrimitives
-
-        return TensorSolverPrimitives(name)
-    return SolverPrimitives()
 
 
 @kernel

@@ -9,9 +9,9 @@ from texturist.core.arrays import Array
 from texturist.descriptors.ps.colour import decorrelating_basis
 from texturist.descriptors.ps.layout import MEAN, Layout, Settings
 from texturist.descriptors.ps.statistics import covariance_of, model_of, statistics_of
-from texturist.images.entrance import ImageLike
 from texturist.images.pixels import with_channels
 from texturist.images.region import as_rectangle
+from texturist.images.validation import ImageLike
 
 # The optimiser takes a band with under this share of the image's variance for an empty one. Its
 # correlations are those of rounding noise, and chasing them would leave the rest unmatched.

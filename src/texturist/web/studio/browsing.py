@@ -13,14 +13,14 @@ from texturist.catalog.library import Library, open_library
 from texturist.catalog.searching import Hit, hit_of, search
 from texturist.core.errors import TexturistError
 from texturist.core.files import check_input
-from texturist.core.messages import Message
-from texturist.images.entrance import as_picture
+from texturist.core.schema import Message
+from texturist.images.validation import as_picture
 from texturist.reports.drawing import data_url
-from texturist.web.plumbing import json_body
+from texturist.web.serving import json_body
 from texturist.web.studio.commands import command
 from texturist.web.studio.photos import open_file, printable
 from texturist.web.studio.previews import jpeg_url
-from texturist.web.studio.workshop import Workshop
+from texturist.web.studio.workspace import Workshop
 
 _PAGE = 48
 

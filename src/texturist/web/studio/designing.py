@@ -11,23 +11,23 @@ from fastapi.concurrency import run_in_threadpool
 from pydantic import Field
 
 from texturist.atlas.design import Candidate, design, example_of
-from texturist.atlas.goal import Goal
+from texturist.atlas.objective import Goal
 from texturist.atlas.tuned import assessed, refined_from
 from texturist.core.arrays import Picture
 from texturist.core.errors import TexturistError
-from texturist.core.messages import Message
 from texturist.core.progress import Progress
+from texturist.core.schema import Message
 from texturist.core.threads import map_each
-from texturist.perception.wishes import wish_for
+from texturist.perception.query import wish_for
 from texturist.procedural.recipe import Recipe, recipe_from
 from texturist.rendering.relief import as_relief
 from texturist.rendering.render import render
 from texturist.reports.candidates import verdict
-from texturist.web.plumbing import MOST_JSON_BYTES, body_parts, json_body
+from texturist.web.serving import MOST_JSON_BYTES, body_parts, json_body
 from texturist.web.studio.commands import command
 from texturist.web.studio.growing import SIDES
 from texturist.web.studio.previews import jpeg_url
-from texturist.web.studio.workshop import Workshop, zipped
+from texturist.web.studio.workspace import Workshop, zipped
 
 _THUMBNAIL, _QUICK, _FULL = 192, 384, 640
 _LARGEST_SEED = 2**53  # JavaScript rounds larger whole numbers

@@ -12,18 +12,18 @@ from pydantic import Field
 
 from texturist.core.arrays import Array
 from texturist.core.errors import TexturistError, check_integer
-from texturist.core.messages import Message
 from texturist.core.progress import Progress
-from texturist.images.entrance import as_picture
+from texturist.core.schema import Message
+from texturist.images.validation import as_picture
 from texturist.images.writing import write
 from texturist.synthesis.family import synthesize
 from texturist.synthesis.inpainting import inpaint
 from texturist.synthesis.outputs import Outputs
 from texturist.synthesis.tiling import make_tileable
-from texturist.web.plumbing import json_body
+from texturist.web.serving import json_body
 from texturist.web.studio.commands import command
 from texturist.web.studio.previews import SHOWN_PIXELS, write_preview
-from texturist.web.studio.workshop import Step, Workshop, zipped
+from texturist.web.studio.workspace import Step, Workshop, zipped
 from texturist.workflows.material.photo import make_material
 
 SIDES = 16, 4096

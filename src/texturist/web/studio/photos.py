@@ -12,19 +12,19 @@ from texturist.core.files import check_input
 from texturist.core.limits import check_pixels
 from texturist.core.progress import Progress
 from texturist.descriptors.appearance.view import LEAST_SIDE
-from texturist.images.entrance import as_picture
 from texturist.images.reading import shape_of
 from texturist.images.region import Region
+from texturist.images.validation import as_picture
 from texturist.perception.description import describe
 from texturist.reports.drawing import lines_shrunk_to
 from texturist.reports.region_files import segment_file
 from texturist.samples import sample
 from texturist.segmentation.detectors import DEFAULT_DETECTOR
 from texturist.segmentation.files import write_boundaries
-from texturist.web.plumbing import body_parts
+from texturist.web.serving import body_parts
 from texturist.web.studio.commands import command
 from texturist.web.studio.previews import SHOWN_PIXELS, write_preview
-from texturist.web.studio.workshop import Step, Workshop
+from texturist.web.studio.workspace import Step, Workshop
 
 MOST_UPLOAD_BYTES, MOST_UPLOAD_PIXELS = 100 * 2**20, 64_000_000
 

@@ -4,8 +4,8 @@ from pathlib import Path
 from typing import Any
 
 from texturist.core.arrays import Array
-from texturist.images.encoding import encoded, thumbnail
-from texturist.images.entrance import shrink_to
+from texturist.images.thumbnails import encoded, thumbnail
+from texturist.images.validation import shrink_to
 from texturist.reports.drawing import data_url
 
 SHOWN_PIXELS = 2**21

@@ -20,12 +20,12 @@ from texturist.procedural.recipe import Recipe
 from texturist.rendering.ramps import RAMPS
 from texturist.samples import NAMES, sample
 from texturist.synthesis.family import METHODS
-from texturist.web.plumbing import STATIC, bearer_token, check_secret, new_app, serve
+from texturist.web.serving import STATIC, bearer_token, check_secret, new_app, serve
 from texturist.web.studio.browsing import add_library_routes
 from texturist.web.studio.designing import add_design_routes
 from texturist.web.studio.growing import SIDES, add_grow_routes
 from texturist.web.studio.photos import MOST_UPLOAD_BYTES, add_photo_routes
-from texturist.web.studio.workshop import Workshop
+from texturist.web.studio.workspace import Workshop
 
 
 def studio(

@@ -16,11 +16,11 @@ from texturist.core.arrays import Array, Picture, Shape
 from texturist.core.errors import TexturistError, check_number
 from texturist.core.progress import Progress, silent
 from texturist.core.threads import map_each
-from texturist.images.entrance import ImageLike, Images, each_image
 from texturist.images.pixels import with_channels
 from texturist.images.region import Region, as_region
+from texturist.images.validation import ImageLike, Images, each_image
 from texturist.workflows.inspection.lines import CELL
-from texturist.workflows.inspection.prediction import upper_limit
+from texturist.workflows.inspection.prediction_limit import upper_limit
 from texturist.workflows.inspection.responses import STEP, Responses, corners_of, responses_at
 from texturist.workflows.inspection.surface import Summary, Surface
 

@@ -15,15 +15,15 @@ from texturist.core.threads import map_each
 from texturist.descriptors.appearance.descriptor import appearance_of
 from texturist.descriptors.appearance.detail import CLOSE_SIDE
 from texturist.images.colour import ciede2000, from_linear, to_lab, to_linear
-from texturist.images.entrance import ImageLike, Images, covering, each_image
 from texturist.images.pixels import LUMA, with_channels
 from texturist.images.region import as_rectangle
+from texturist.images.validation import ImageLike, Images, covering, each_image
 from texturist.perception.comparison import turn_between, turn_words
 from texturist.perception.embedding import SCALE_UNIT, Aspects
 from texturist.perception.material import MaterialRatings
 from texturist.perception.scales import plain_scales
 from texturist.perception.words import WORDS, listed, salient
-from texturist.workflows.inspection.prediction import upper_limit
+from texturist.workflows.inspection.prediction_limit import upper_limit
 from texturist.workflows.inspection.shots import Shot, ShotOf
 
 _GREY = 0.18

@@ -13,9 +13,9 @@ from texturist.core.cells import read_cells
 from texturist.core.errors import TexturistError, check_number
 from texturist.core.files import PathLike
 from texturist.images.colour import to_linear
-from texturist.images.entrance import ImageLike
 from texturist.images.pixels import as_rgb
 from texturist.images.region import as_rectangle
+from texturist.images.validation import ImageLike
 from texturist.psychometrics.names import counterparts, folded, headers_for, is_media, plain
 
 _SCALE_WORDS = r"(per|px|pixels?)[cm]m|mm(per|px|pixel)|dpi|ppi|^scale$|^resolution$"

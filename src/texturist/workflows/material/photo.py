@@ -12,11 +12,11 @@ from texturist.core.progress import Progress, part_of, silent
 from texturist.filters.lighting import evened
 from texturist.filters.periodic import periodic_component
 from texturist.images.colour import to_linear
-from texturist.images.entrance import ImageLike, covering, shrink_to
 from texturist.images.heights import normalise, unit_of
 from texturist.images.pixels import as_rgb, to_grey
 from texturist.images.region import as_filled
 from texturist.images.transparency import alpha_of, surface_of, with_alpha
+from texturist.images.validation import ImageLike, covering, shrink_to
 from texturist.perception.patches import best_patch
 from texturist.perception.texturality import texturality
 from texturist.rendering.maps import MaterialMaps, material_maps

@@ -15,7 +15,7 @@ import scipy.fft
 
 from texturist.core.arrays import Array, Picture
 from texturist.core.threads import thread_count
-from texturist.images.entrance import covering
+from texturist.images.validation import covering
 
 _ACROSS = 0.2  # how far the light must leave a slope unseen before it is given up on
 _GAP = 0.4, 0.6

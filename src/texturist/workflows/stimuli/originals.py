@@ -11,11 +11,11 @@ from texturist.descriptors.ps.statistics import check_size
 from texturist.filters.lighting import evened
 from texturist.filters.periodic import periodic_component
 from texturist.images.colour import from_linear, to_linear
-from texturist.images.entrance import for_screen
 from texturist.images.pixels import as_planes
 from texturist.images.reading import read
 from texturist.images.region import Region, as_region
 from texturist.images.transparency import alpha_of, is_pattern, surface_of, with_alpha
+from texturist.images.validation import for_screen
 from texturist.synthesis.inpainting import inpaint
 from texturist.synthesis.statistical.random_phase import scrambled
 from texturist.workflows.stimuli.equating import luminance

@@ -181,7 +181,7 @@ class _Maker:
         light, spectrum = self.display.light(picture), Spectrum(shown, surface)
         target = target_of([as_planes(shown.astype(np.float32))], [1], Settings(), ())
         mean, contrast = levels_of(light, surface)
-        at_an_end = np.atleast_3d((picture == 0) | (picture == 1)).any(2)
+        at_an_end = np.asarray(np.atleast_3d((picture == 0) | (picture == 1)).any(2))
         return {
             "mean": mean,
             **({} if self.display.white == 1 else {"luminance": mean * self.display.white}),

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 import texturist as tx
+from texturist.perception.query import wish_for
 from texturist.perception.vocabulary import meanings
-from texturist.perception.wishes import wish_for
 from texturist.perception.words import WORDS
 
 

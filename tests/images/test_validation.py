@@ -8,9 +8,9 @@ from hypothesis.extra.numpy import arrays
 from PIL import Image
 
 import texturist as tx
-from texturist.images.entrance import as_picture
 from texturist.images.folders import find_images
 from texturist.images.rectangles import largest_rectangle
+from texturist.images.validation import as_picture
 
 
 @pytest.mark.parametrize("name", ["gravel", "wood"])

@@ -10,11 +10,11 @@ from dataclasses import replace
 import numpy as np
 
 from texturist.atlas.entries import Entries, atlas
-from texturist.atlas.goal import Goal
-from texturist.atlas.looks import look_of
+from texturist.atlas.objective import Goal
+from texturist.atlas.photo_features import look_of
 from texturist.core.arrays import Array
 from texturist.core.errors import TexturistError
-from texturist.perception.looking import Measures, look_at, stacked
+from texturist.perception.features import Measures, look_at, stacked
 from texturist.perception.scales import SCALES, scales_of
 from texturist.procedural.family import MODELS
 

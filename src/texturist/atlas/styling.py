@@ -6,10 +6,10 @@ import numpy as np
 
 from texturist.core.arrays import Picture
 from texturist.images.colour import from_linear, to_linear
-from texturist.perception.looking import Measures, look_at
+from texturist.perception.features import Measures, look_at
+from texturist.perception.query import Wish
 from texturist.perception.scales import SCALES
 from texturist.perception.vocabulary import COLOURS
-from texturist.perception.wishes import Wish
 from texturist.procedural.recipe import Recipe
 from texturist.rendering.ramps import colours_from, ramp_colours, ramp_text
 from texturist.rendering.relief import as_relief

@@ -10,8 +10,8 @@ from texturist.core.arrays import Array
 from texturist.core.fitted import load_fitted
 from texturist.descriptors.appearance.descriptor import appearance_of
 from texturist.descriptors.appearance.view import FAINT
-from texturist.images.entrance import ImageLike
 from texturist.images.region import as_region
+from texturist.images.validation import ImageLike
 
 Measures: TypeAlias = Mapping[str, Any]
 """Each measure's value for one image, or its values for many."""

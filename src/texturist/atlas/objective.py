@@ -6,14 +6,14 @@ from functools import cache
 import numpy as np
 
 from texturist.atlas.entries import Entries, atlas
-from texturist.atlas.looks import heading, look_of, seen_through
 from texturist.atlas.patterns import shows
+from texturist.atlas.photo_features import heading, look_of, seen_through
 from texturist.core.arrays import Array, Picture
 from texturist.descriptors.appearance.view import FAINT
 from texturist.images.pixels import to_grey
-from texturist.perception.looking import Measures, look_at
+from texturist.perception.features import Measures, look_at
+from texturist.perception.query import Level, Wish
 from texturist.perception.scales import SCALES, deviation_for, plain_scales
-from texturist.perception.wishes import Level, Wish
 
 _CONTRASTS = 4.3, 6.3  # what recipes span at their usual depth
 _RENDER_LUMA = 0.67

@@ -17,7 +17,7 @@ from texturist.psychometrics.similarity import pool_similarity
 from texturist.psychometrics.table import Sources, table_files
 from texturist.studies.analysis.attributes import analyse_attributes
 from texturist.studies.analysis.judgments import Folders, Judgments, images_of, mean_ratings
-from texturist.studies.analysis.people import participant_table, reliability_table
+from texturist.studies.analysis.participants import participant_table, reliability_table
 from texturist.studies.analysis.result import Analysis
 from texturist.studies.analysis.space import SpaceSettings, analyse_space
 from texturist.studies.analysis.statistics import eleven_statistics, measured, ps_summaries

@@ -13,8 +13,8 @@ from texturist.core.arrays import Array
 from texturist.core.errors import TexturistError
 from texturist.core.files import PathLike, check_input, replacing
 from texturist.core.fitted import save_fitted
-from texturist.images.entrance import ImageLike
-from texturist.perception.looking import Measures, look_at, stacked
+from texturist.images.validation import ImageLike
+from texturist.perception.features import Measures, look_at, stacked
 from texturist.psychometrics.kernel import KernelModel, fit_kernel
 from texturist.psychometrics.scores import column_correlations
 from texturist.psychometrics.validation import cross_validate, random_folds

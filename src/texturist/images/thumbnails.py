@@ -5,8 +5,8 @@ import numpy as np
 
 from texturist.core.arrays import Array, Picture
 from texturist.core.errors import TexturistError
-from texturist.images.entrance import covering
 from texturist.images.pixels import as_rgb, to_picture
+from texturist.images.validation import covering
 
 
 def encoded(picture: Array, suffix: str = ".png", quality: int = 85) -> bytes:

@@ -14,7 +14,7 @@ from scipy.special import softmax
 from texturist.core.arrays import Array
 from texturist.core.fitted import load_fitted
 from texturist.perception.embedding import DIRECTIONS
-from texturist.perception.looking import Measures, stacked
+from texturist.perception.features import Measures, stacked
 from texturist.perception.scales import SCALES, scales_of
 from texturist.psychometrics.kernel import Scaling
 
