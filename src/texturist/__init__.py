@@ -12,22 +12,33 @@ __version__ = VERSION
 
 _HOMES = {
     "Analysis": "studies.analysis.result",
+    "Batch": "core.batch",
     "BoundaryScore": "segmentation.scoring",
+    "Box": "workflows.inspection.flaws",
     "Candidate": "atlas.design",
     "Comparison": "perception.comparison",
     "Description": "perception.description",
+    "Difference": "workflows.inspection.matching",
+    "Errors": "catalog.stacks",
     "FeatureMaps": "descriptors.dense.maps",
     "FilterBank": "filters.banks",
+    "Frame": "catalog.stacks",
     "Hit": "catalog.searching",
+    "Indexed": "catalog.indexing",
     "Inspection": "workflows.inspection.flaws",
     "Inspector": "workflows.inspection.flaws",
     "LaplacianPyramid": "filters.laplacian",
     "Library": "catalog.library",
+    "Light": "workflows.material.shading",
+    "Links": "web.study",
     "Match": "workflows.inspection.matching",
     "Material": "workflows.material.photo",
     "MaterialMaps": "rendering.maps",
     "MaterialRatings": "perception.material",
     "Measurement": "descriptors.measurement",
+    "Model": "procedural.family",
+    "Option": "core.registry",
+    "Parameter": "core.registry",
     "Patch": "perception.patches",
     "RatingModel": "perception.rating_model",
     "Recipe": "procedural.recipe",
@@ -41,6 +52,7 @@ _HOMES = {
     "TextonDictionary": "descriptors.textons.dictionary",
     "TextureFeatures": "descriptors.transformer",
     "TexturistError": "core.errors",
+    "Tree": "psychometrics.clustering",
     "analyze": "studies.analysis.pipeline",
     "back_up_study": "studies.store",
     "best_patch": "perception.patches",
@@ -131,16 +143,22 @@ if TYPE_CHECKING:
     from texturist.atlas.design import Candidate as Candidate
     from texturist.atlas.design import design as design
     from texturist.catalog.duplicates import near_duplicates as near_duplicates
+    from texturist.catalog.indexing import Indexed as Indexed
     from texturist.catalog.indexing import index as index
     from texturist.catalog.library import Library as Library
     from texturist.catalog.library import open_library as open_library
     from texturist.catalog.reduction import reduce_stack as reduce_stack
     from texturist.catalog.searching import Hit as Hit
     from texturist.catalog.searching import search as search
+    from texturist.catalog.stacks import Errors as Errors
+    from texturist.catalog.stacks import Frame as Frame
     from texturist.catalog.stacks import ReducedStack as ReducedStack
     from texturist.catalog.stacks import load_stack as load_stack
+    from texturist.core.batch import Batch as Batch
     from texturist.core.errors import TexturistError as TexturistError
     from texturist.core.file_options import file_options as file_options
+    from texturist.core.registry import Option as Option
+    from texturist.core.registry import Parameter as Parameter
     from texturist.core.threads import threads as threads
     from texturist.descriptors.cooccurrence import cooccurrence_matrices as cooccurrence_matrices
     from texturist.descriptors.dense.maps import FeatureMaps as FeatureMaps
@@ -180,6 +198,7 @@ if TYPE_CHECKING:
     from texturist.perception.scales import rate_scales as rate_scales
     from texturist.perception.space import locate as locate
     from texturist.perception.texturality import texturality as texturality
+    from texturist.procedural.family import Model as Model
     from texturist.procedural.family import generate as generate
     from texturist.procedural.family import models as models
     from texturist.procedural.operators import fold as fold
@@ -187,6 +206,7 @@ if TYPE_CHECKING:
     from texturist.procedural.placement import place as place
     from texturist.procedural.recipe import Recipe as Recipe
     from texturist.procedural.recipe import load_recipe as load_recipe
+    from texturist.psychometrics.clustering import Tree as Tree
     from texturist.rendering.maps import MaterialMaps as MaterialMaps
     from texturist.rendering.maps import material_maps as material_maps
     from texturist.rendering.render import render as render
@@ -227,17 +247,21 @@ if TYPE_CHECKING:
     from texturist.synthesis.result import Synthesis as Synthesis
     from texturist.synthesis.tiling import make_tileable as make_tileable
     from texturist.web.studio.server import studio as studio
+    from texturist.web.study import Links as Links
     from texturist.web.study import serve_study as serve_study
     from texturist.workflows.inspection.files import match_files as match_files
+    from texturist.workflows.inspection.flaws import Box as Box
     from texturist.workflows.inspection.flaws import Inspection as Inspection
     from texturist.workflows.inspection.flaws import Inspector as Inspector
     from texturist.workflows.inspection.flaws import learn_surface as learn_surface
+    from texturist.workflows.inspection.matching import Difference as Difference
     from texturist.workflows.inspection.matching import Match as Match
     from texturist.workflows.inspection.matching import Standard as Standard
     from texturist.workflows.inspection.shots import Shot as Shot
     from texturist.workflows.inspection.shots import read_shots as read_shots
     from texturist.workflows.material.photo import Material as Material
     from texturist.workflows.material.photo import make_material as make_material
+    from texturist.workflows.material.shading import Light as Light
     from texturist.workflows.procedural_set import procedural_set as procedural_set
     from texturist.workflows.resemblance import resemblance as resemblance
     from texturist.workflows.stimuli.sets import make_stimuli as make_stimuli

@@ -5,8 +5,21 @@ from difflib import get_close_matches
 from numbers import Integral, Real
 
 
-class TexturistError(Exception):
-    """Something the user can mend. The message is one line: the cause, then the remedy."""
+class TexturistError(ValueError):
+    """A bad argument or file, which the user can correct.
+
+    The message is one line that gives the cause and then the remedy. As in NumPy and
+    scikit-learn, ``except ValueError`` catches it too.
+
+    Examples
+    --------
+    >>> import texturist as tx
+    >>> try:
+    ...     tx.read("missing.png")
+    ... except tx.TexturistError as error:
+    ...     print(error)
+    There is no file missing.png. Check its name and folder.
+    """
 
 
 def suggestion(name: object, choices: Iterable[str]) -> str:

@@ -59,9 +59,10 @@ def as_picture(image: ImageLike, data: bool = False) -> Picture:
             f"An image is a path, a Pillow image or an array, not {type(image).__name__}."
         )
     try:
-        pixels = checked_shape(np.asarray(image), "The image")
+        pixels = np.asarray(image)
     except ValueError as error:
         raise TexturistError("The image's rows differ in length. Give a full array.") from error
+    pixels = checked_shape(pixels, "The image")
     # Floats are taken as they are, since most arrays of them are pictures that we made.
     if pixels.dtype.kind in "iu":
         pixels = at_full_range(pixels, None, "The image", data)

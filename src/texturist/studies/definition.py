@@ -119,6 +119,8 @@ def read_definition(path: PathLike) -> Definition:
         if isinstance(stored.get("format"), int) and stored["format"] > FORMAT:
             raise TexturistError(f"{path} is from a newer texturist. Upgrade to use it.")
         return Definition.model_validate(stored)
+    except TexturistError:
+        raise
     except ValidationError as error:
         worst = max(error.errors(), key=lambda each: each["type"] == "extra_forbidden")
         raise TexturistError(f"{path}: {_explained(worst)}") from error

@@ -46,6 +46,8 @@ def pages(file: BinaryIO, path: PathLike) -> Iterator[Page]:
 def _refusing_damage(path: PathLike) -> Iterator[None]:
     try:
         yield
+    except TexturistError:
+        raise
     except (ValueError, LookupError, TypeError, RuntimeError, OSError, struct.error) as error:
         raise damaged(path) from error
 

@@ -116,6 +116,7 @@ def _key_of(name: str) -> str:
 
 def _hit_for(library: Library, key: str) -> Hit:
     try:
-        return hit_of(library, library.names.index(os.fsdecode(bytes.fromhex(key))))
+        place = library.names.index(os.fsdecode(bytes.fromhex(key)))
     except ValueError as error:
         raise TexturistError("That image is no longer in the index. Choose another.") from error
+    return hit_of(library, place)
