@@ -1,1 +1,1 @@
-"""The measures that the perceptual models stand on, all at one working size."""
+"""The image measures that the perceptual models take as input, computed at one working size."""

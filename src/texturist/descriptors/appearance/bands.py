@@ -1,4 +1,4 @@
-"""What the bands of the steerable pyramid say of local structure, whichever way it is turned."""
+"""Rotation-invariant measures of local structure, from the bands of a steerable pyramid."""
 
 import numpy as np
 
@@ -6,17 +6,17 @@ from texturist.core.arrays import Array
 from texturist.descriptors.appearance.tone import shape_of
 from texturist.descriptors.appearance.view import FAINT, reduced, smoothed
 
-_CELLS = 16  # along the shorter side, where the evenness of energy is judged
+_CELLS = 16  # cells along the shorter side, between which energy is compared
 
 
 def band_measures(pyramid: list[Array]) -> dict[str, float]:
-    """Each measure at each scale, and its mean over the scales by their energy.
+    """Each measure at each scale, and its energy-weighted mean over the scales.
 
-    `pyramid` holds four complex bands for each scale, a quarter turn of doubled angle apart.
+    `pyramid` holds four complex bands for each scale, whose orientations are 45 degrees apart.
     """
     found, weights = [], []
     for scale, bands in enumerate(pyramid):
-        bands = bands * np.float32(4.0**-scale)  # without the pyramid's gain
+        bands = bands * np.float32(4.0**-scale)  # undo the pyramid's gain
         energies = bands.real**2 + bands.imag**2
         energy = energies.sum(0)
         found.append(_sparseness(bands, energy) | _coherence(energies, energy) | _evenness(energy))
@@ -30,7 +30,7 @@ def band_measures(pyramid: list[Array]) -> dict[str, float]:
 
 
 def _sparseness(bands: Array, energy: Array) -> dict[str, float]:
-    """Whether detail is everywhere or in a few places, and lighter or darker than its ground."""
+    """How concentrated detail is, whether it is light or dark, and whether it is edges or lines."""
     floored = energy + np.float32(FAINT**2)
     even, odd = bands.imag.sum(0), bands.real
     skew, kurtosis = shape_of(even)
@@ -44,7 +44,7 @@ def _sparseness(bands: Array, energy: Array) -> dict[str, float]:
 
 
 def _coherence(energies: Array, energy: Array) -> dict[str, float]:
-    """The share of energy that runs one way, in a window of about a wavelength and of three."""
+    """The fraction of energy in one orientation, within about one and three wavelengths."""
     total = energy.mean() + FAINT**2
     doubled = np.dstack([energies[0] - energies[2], energies[1] - energies[3]])
     near = smoothed(reduced(doubled, 2), 1)
@@ -56,7 +56,7 @@ def _coherence(energies: Array, energy: Array) -> dict[str, float]:
 
 
 def _evenness(energy: Array) -> dict[str, float]:
-    """How much the logarithm of energy varies between small parts, and between large ones."""
+    """The standard deviation of log energy between small areas, and between large ones."""
     cells = reduced(energy, min(energy.shape) // _CELLS) + np.float32(FAINT**2)
     return {
         "patchiness": np.log(smoothed(cells, 0.7)).std(),

@@ -1,4 +1,4 @@
-"""Every measure of appearance, from one pyramid and one spectrum."""
+"""The "appearance" descriptor, which computes all its measures from one pyramid and spectrum."""
 
 from collections.abc import Mapping
 from functools import cache
@@ -23,12 +23,13 @@ from texturist.images.region import Region
 
 
 def appearance(region: Region) -> Measurement:
-    """What the perceptual models see, with the shorter side brought to 256 pixels.
+    """The measures of tone, colour, scale, direction and repetition that the perceptual models use.
 
-    Sizes are therefore shares of the image, not pixels. Only the `direction` measures depend on
-    how it is turned or mirrored. Of a strip over three times as long as wide, the middle is used.
+    The image is first resized so that its shorter side has 256 pixels. Sizes are therefore relative
+    to the image, whatever its resolution. Only the `direction` measures change when the image is
+    rotated or mirrored. If it is more than three times as long as wide, its middle is used.
 
-    Source: ours, around the 34 summaries of `ps-summary`.
+    Source: texturist's own measures, together with the 34 values of "ps-summary".
     """
     return named("appearance", appearance_of(region.rectangle()))
 
@@ -36,7 +37,8 @@ def appearance(region: Region) -> Measurement:
 def appearance_of(picture: Picture) -> dict[str, float]:
     """The measures of a grey or RGB picture, by name."""
     close = view_of(picture, CLOSE_SIDE)
-    # A large picture is gone through once; a small one would be blurred by a second resampling.
+    # A large picture is reduced from `close`, which saves a second pass over it. A small one is
+    # resized directly, because resampling it twice would blur it.
     view = view_of(close if min(picture.shape[:2]) > 4 * CLOSE_SIDE else picture)
     grey = to_grey(view)
     model = model_of(periodic_component(grey)[None], Settings())
@@ -61,11 +63,12 @@ def appearance_of(picture: Picture) -> dict[str, float]:
 
 def without_colour(measures: Mapping[str, float]) -> dict[str, float]:
     """The measures that the same picture would have in grey."""
-    return {**measures, **_of_any_grey()}
+    return {**measures, **_colour_measures_of_grey()}
 
 
 @cache
-def _of_any_grey() -> dict[str, float]:
+def _colour_measures_of_grey() -> dict[str, float]:
+    """The colour measures, which have the same values for every grey picture."""
     blank = appearance_of(np.zeros((64, 64), np.float32))
     return {
         n: v for n, v in blank.items() if n.startswith(("colour.", "detail.colour", "layout.tint"))

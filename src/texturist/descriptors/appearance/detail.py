@@ -1,4 +1,4 @@
-"""The finest detail, such as sparkle and fibres, which the working size averages away."""
+"""Measures of the finest detail, such as sparkle and fibres, which is lost at the working size."""
 
 import cv2
 import numpy as np
@@ -14,7 +14,7 @@ CLOSE_SIDE = 384
 
 
 def detail(close: Picture) -> dict[str, float]:
-    """What a blur of a pixel removes, of a picture with 384 pixels on its shorter side."""
+    """Measures of what a one-pixel blur removes from `close`, whose shorter side is 384 pixels."""
     grey = to_grey(close)
     fine = grey - smoothed(grey, 1)
     skew, kurtosis = shape_of(fine)
@@ -36,7 +36,7 @@ def detail(close: Picture) -> dict[str, float]:
 
 
 def patterns(close: Picture, grey: Picture) -> dict[str, float]:
-    """Roots of the shares of local binary patterns, at four sizes of the picture."""
+    """The square root of each local binary pattern's frequency, at four sizes of the picture."""
     half = cv2.pyrDown(grey)
     planes: dict[str, Array] = {"finest": to_grey(close), "fine": grey, "medium": half}
     planes["broad"] = cv2.pyrDown(half)

@@ -1,6 +1,6 @@
 """What the measures of appearance mean, in plain words."""
 
-# By the start of a measure's name; the longest start that fits holds.
+# The keys are prefixes of the measures' names. The longest prefix that matches is used.
 MEANINGS = {
     "amplitude": "strength of pattern, by octave",
     "colour": "mean colour",

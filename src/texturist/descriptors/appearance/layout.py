@@ -1,4 +1,4 @@
-"""Whether one part of a picture is like another."""
+"""Measures of how much the large parts of a picture differ from each other."""
 
 import numpy as np
 
@@ -9,9 +9,9 @@ _CELLS = 16
 
 
 def layout(view: Picture, grey: Picture, pyramid: list[Array]) -> dict[str, float]:
-    """How much large parts differ, against how much small ones do within them.
+    """How much tone, tint, energy, sharpness and direction vary between large parts.
 
-    In a texture the parts are alike, however much each of them holds. In a scene they are not.
+    The parts of a texture are alike, however much detail each holds. Those of a scene are not.
     """
     small = reduced(np.atleast_3d(view), 4).reshape(len(view) // 4, -1, view[0, 0].size)
     tints = small - small.mean(2, keepdims=True)
@@ -31,7 +31,7 @@ def layout(view: Picture, grey: Picture, pyramid: list[Array]) -> dict[str, floa
 
 
 def _between_parts(planes: Array) -> float:
-    """log10 of the spread of large parts' means over the spread within them."""
+    """log10 of the standard deviation between large parts divided by that within them."""
     broad = smoothed(planes, 6).reshape(planes.shape)
     between, within = broad.var((0, 1)).sum(), np.square(planes - broad).mean((0, 1)).sum()
     return float(np.log10((between + FAINT**2 / 4) / (within + 25 * FAINT**2)) / 2)

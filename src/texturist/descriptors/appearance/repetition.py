@@ -1,4 +1,4 @@
-"""How far a picture repeats itself: as a whole, and element by element."""
+"""Measures of repetition: of the whole picture (periodicity) and of its elements (recurrence)."""
 
 from functools import lru_cache
 
@@ -11,17 +11,18 @@ from texturist.core.arrays import Array, Shape
 from texturist.descriptors.appearance.spectrum import emphases, power_spectrum
 from texturist.descriptors.appearance.view import FAINT, smoothed
 
-_RAYS, _REACH = 90, 100  # lags are followed outwards this many pixels, in this many directions
+# The autocorrelation is sampled in this many directions, out to this many pixels.
+_RAYS, _REACH = 90, 100
 _FAR = 40
 
-_ELEMENT = 7  # pixels a wavelength, where elements are matched
+_ELEMENT = 7  # the picture is resized to this many pixels per wavelength to match its elements
 _PATCH, _FIELD, _QUERIES = 12, 60, 5
 
 
 def periodicity(power: Array, shape: Shape) -> dict[str, float]:
-    """How high the autocorrelation comes back after it has fallen.
+    """Measures of how high the autocorrelation rises again after it has fallen.
 
-    Along a stripe it never falls, so stripes count only as far as their spacing is even.
+    It never falls along a stripe, so stripes count as periodic only if they are evenly spaced.
     """
     values = {}
     for name, weight in emphases(power.shape).items():
@@ -38,7 +39,7 @@ def periodicity(power: Array, shape: Shape) -> dict[str, float]:
 
 
 def _along_rays(power: Array) -> Array:
-    """The autocorrelation at (direction, distance)."""
+    """The autocorrelation of a power spectrum, as a (directions, distances) array."""
     spectra = fft.half_spectra((1, len(power), 2 * power.shape[1] - 2))
     spectra[0] = power
     lags = fft.real_planes(spectra, 2 * power.shape[1] - 2)
@@ -58,7 +59,7 @@ def _taper_along_rays(shape: Shape) -> Array:
 
 
 def recurrence(plane: Array, wavelength: float) -> float:
-    """How well a patch of about two wavelengths correlates with the best other one near it."""
+    """How well a patch about two wavelengths wide correlates with its best match nearby."""
     factor = np.clip(_ELEMENT / wavelength, _FIELD / 1.5 / min(plane.shape), 1)
     top, left = (max(0, int(side - _FIELD / factor) // 2) for side in plane.shape)
     middle = plane[top : -top or None, left : -left or None]

@@ -1,4 +1,4 @@
-"""The sizes and directions of a picture's waves."""
+"""Measures of scale and orientation, from a picture's power spectrum."""
 
 from functools import lru_cache
 
@@ -7,28 +7,28 @@ import numpy as np
 from texturist.core import fft
 from texturist.core.arrays import Array, Picture, Shape
 from texturist.descriptors.appearance.view import FAINT, SIDE, log_amplitude, smoothed
+from texturist.filters.windows import sine_taper
 
-OCTAVES = (2, 4, 8, 16, 32, 64, 128)  # their middles, in cycles along the shorter side
+OCTAVES = (2, 4, 8, 16, 32, 64, 128)  # the octaves' centres, in cycles along the shorter side
 
-_PLAIN = 0.02  # an amplitude above which the size of a pattern does not depend on it
-_RINGS = 128  # a cycle wide each
+_PLAIN = 0.02  # above this amplitude, the measured wavelength does not depend on contrast
+_RINGS = 128  # rings of frequency, each one cycle wide
 _SECTORS = 36
-_TAPERED = 0.25  # of a side, at each end
-_PADDED = 1.25  # so that the tapered picture does not overlap itself at the lags that are used
+_TAPERED = 0.25  # the fraction of each side that is faded at each end
+_PADDED = 1.25  # zero padding, so that the autocorrelation does not wrap around at the lags used
 
 
 @lru_cache(maxsize=4)
 def _taper(shape: Shape) -> Array:
-    """A window that is flat in the middle, with a mean square of 1 over the padded frame."""
-    ramps = [(np.arange(side) + 0.5) / side for side in shape]
-    down, across = (np.sin(np.pi / 2 * (np.minimum(r, 1 - r) / _TAPERED).clip(0, 1)) for r in ramps)
+    """A Tukey window, scaled to a mean square of 1 over the zero-padded frame."""
+    down, across = (sine_taper(side, _TAPERED) for side in shape)
     window: Array = np.outer(down, across) ** 2
     window *= _PADDED / np.sqrt(np.mean(window**2))
     return window.astype(np.float32)
 
 
 def power_spectrum(plane: Array) -> Array:
-    """Half the power spectrum of a plane under the taper, in a padded frame."""
+    """The power spectrum of a windowed, zero-padded plane, laid out as by `numpy.fft.rfft2`."""
     rows, columns = plane.shape
     spectra = fft.half_spectra((1, int(rows * _PADDED), int(columns * _PADDED)))
     frame = fft.real_planes(spectra, int(columns * _PADDED))
@@ -39,7 +39,7 @@ def power_spectrum(plane: Array) -> Array:
 
 
 def unshaded(grey: Picture) -> Array:
-    """Luma less the plane that fits it best: a ramp of light is not a coarse pattern."""
+    """Luma minus its best-fitting plane, so that a gradient of light does not count as pattern."""
     flat: Array = grey - grey.mean()
     for axis in (0, 1):
         ramp = np.linspace(-1, 1, grey.shape[axis], dtype=np.float32)
@@ -49,14 +49,17 @@ def unshaded(grey: Picture) -> Array:
 
 @lru_cache(maxsize=4)
 def emphases(shape: Shape) -> dict[str, Array]:
-    """Two weightings of a half spectrum: without the broadest waves, and by their slopes."""
+    """Two weights for a half spectrum: a high-pass ("broad") and the frequency itself ("fine")."""
     radius = _frequencies(shape)[0]
     return {"broad": radius**2 / (radius**2 + 6**2), "fine": radius / 32}
 
 
 def _frequencies(shape: Shape) -> tuple[Array, Array]:
-    """For a half spectrum of this shape, each place's cycles along the shorter side, and the
-    direction in which its stripes run, in half turns."""
+    """The frequency and orientation of each bin of a half spectrum of this shape.
+
+    Frequency is in cycles along the shorter side. Orientation is the direction in which the stripes
+    run, as a fraction of 180 degrees.
+    """
     y = np.fft.fftfreq(shape[0])[:, None] * SIDE
     x = np.fft.rfftfreq(2 * shape[1] - 2) * SIDE
     return np.hypot(y, x).astype(np.float32), np.arctan2(x, y) / np.pi % 1
@@ -64,7 +67,7 @@ def _frequencies(shape: Shape) -> tuple[Array, Array]:
 
 @lru_cache(maxsize=4)
 def _polar_bins(shape: Shape) -> tuple[Array, Array]:
-    """Each place's ring and sector as one number, and how often it stands in the whole."""
+    """Each bin's ring and sector as one index, and how often each column is in a full spectrum."""
     radius, turn = _frequencies(shape)
     ring = np.minimum(radius + 0.5, _RINGS).astype(np.intp)
     sector = np.rint(turn * _SECTORS).astype(np.intp) % _SECTORS
@@ -75,7 +78,7 @@ def _polar_bins(shape: Shape) -> tuple[Array, Array]:
 
 @lru_cache(maxsize=1)
 def _octave_shares() -> Array:
-    """(octaves, rings): triangles in log frequency, which sum to 1 from 2 cycles up."""
+    """(octaves, rings) weights: triangles in log frequency, which sum to 1 from 2 cycles up."""
     place = np.log2(np.maximum(np.arange(_RINGS), 0.5))
     return np.array([(1 - abs(place - np.log2(middle))).clip(0) for middle in OCTAVES])
 
@@ -94,7 +97,7 @@ def spectrum_measures(power: Array) -> dict[str, float]:
         if middle >= 4:
             directions = _directions(sectors)
             values |= {f"{name}.cycles{middle}": each for name, each in directions.items()}
-    # Waves of a few cycles are few, and have a direction by chance alone.
+    # The lowest frequencies have few bins, so their orientation is mostly noise. Weigh them less.
     cycles = np.arange(_RINGS)
     seen = cycles**2 / (cycles**2 + 4**2)
     values |= {f"{name}.overall": each for name, each in _directions(seen @ polar).items()}
@@ -102,7 +105,7 @@ def spectrum_measures(power: Array) -> dict[str, float]:
 
 
 def _directions(sectors: Array) -> dict[str, float]:
-    """Circular harmonics of power over direction: one way, two at right angles, or three."""
+    """Circular harmonics of power over orientation, which detect one, two or three directions."""
     floored = sectors + FAINT**2 / _SECTORS
     shares = floored / floored.sum()
     harmonics = np.fft.rfft(shares).conj()
@@ -120,7 +123,7 @@ def _directions(sectors: Array) -> dict[str, float]:
 
 
 def _sizes(rings: Array) -> dict[str, float]:
-    """The mean and spread of log2 wavelength, in pixels. What is too faint counts as finest."""
+    """The mean and spread of log2 wavelength in pixels. A very faint picture counts as fine."""
     rings = rings.copy()
     rings[-1] += (2.5 * FAINT) ** 2 / (1 + rings.sum() / _PLAIN**2)
     octave = np.log2(SIDE / np.maximum(np.arange(_RINGS), 1))
@@ -134,11 +137,11 @@ def _sizes(rings: Array) -> dict[str, float]:
 
 
 def _peaks(power: Array, weighted: Array) -> dict[str, float]:
-    """The share of power in isolated peaks, as a periodic pattern has."""
+    """The fraction of the power that lies in isolated peaks, as it does in a periodic pattern."""
     centred = np.fft.fftshift(power, 0)
     floor = np.float32(FAINT**2 / power.size)
-    ground = np.fft.ifftshift(np.exp(smoothed(np.log(centred + floor), 2.5)), 0)
-    excess = np.maximum(weighted - 16 * ground, 0)
+    background = np.fft.ifftshift(np.exp(smoothed(np.log(centred + floor), 2.5)), 0)
+    excess = np.maximum(weighted - 16 * background, 0)
     return {
         f"peaks.{name}": float((excess * weight).sum() / ((weighted * weight).sum() + FAINT**2))
         for name, weight in emphases(power.shape).items()

@@ -1,4 +1,4 @@
-"""How light and how coloured a picture is."""
+"""Measures of a picture's lightness and colour."""
 
 import numpy as np
 
@@ -8,8 +8,8 @@ from texturist.descriptors.moments import moments_of
 from texturist.images.colour import to_lab
 
 _PERCENTILES = (1, 10, 50, 90, 99)
-_DARK = 0.04  # added to a luma before its logarithm, as stray light is
-_PALE = 5  # a mean chroma below which hue counts for less
+_DARK = 0.04  # added to luma before a logarithm or a ratio, like the stray light of a display
+_PALE = 5  # below this mean chroma, hue is given less weight
 
 
 def tone(grey: Picture) -> dict[str, float]:
@@ -33,18 +33,18 @@ def tone(grey: Picture) -> dict[str, float]:
 
 
 def shape_of(values: Array) -> tuple[float, float]:
-    """asinh of the skew, and log of the kurtosis over a Gaussian's; both 0 if too faint to see."""
+    """asinh(skew) and log(kurtosis / 3) of the values. Both tend to 0 at invisible contrast."""
     _, std, skew, kurtosis = moments_of(values.ravel())
     seen = std**2 / (std**2 + FAINT**2)
     return float(np.arcsinh(skew * seen**1.5)), float(np.log1p((kurtosis / 3 - 1) * seen**2))
 
 
 def colour(view: Picture) -> dict[str, float]:
-    """The mean colour in CIELAB, and how chroma varies. Spreads are log(1 + units of chroma)."""
+    """The mean CIELAB colour, and how chroma varies. Each spread is given as log(1 + chroma)."""
     lightness, a, b = to_lab(reduced(view, 2))
     chroma = np.sqrt(a * a + b * b)
     covariance = np.cov([plane.ravel() for plane in (a, b, lightness)])
-    # What lightness does not explain: shading alone changes the chroma of one paint.
+    # Remove the part that lightness predicts, because shading alone changes a surface's chroma.
     own = covariance[:2, :2] - np.outer(covariance[2, :2], covariance[2, :2]) / (
         covariance[2, 2] + 0.1
     )

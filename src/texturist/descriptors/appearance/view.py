@@ -1,4 +1,4 @@
-"""A picture at the size at which its appearance is judged."""
+"""Resizing a picture to the working size at which its appearance is measured."""
 
 import cv2
 import numpy as np
@@ -10,15 +10,17 @@ SIDE = 256
 LEAST_SIDE = 32
 
 FAINT = 0.002
-"""A standard deviation of luma, half an 8-bit level, below which nothing is seen. Shares and
-logarithms have it as their floor, so a blank image has no direction and no period."""
+"""The smallest visible standard deviation of luma: half an 8-bit level.
+
+Ratios and logarithms use it as a floor, so that a blank image has no direction and no period.
+"""
 
 _MOST_OBLONG = 3
 _STEP = 32  # sides are multiples of this, so that every scale of the pyramid halves exactly
 
 
 def view_of(picture: Picture, side: int = SIDE) -> Picture:
-    """The picture with its shorter side at `side`. The longer is trimmed at both ends alike."""
+    """Resize a picture so that its shorter side is `side`, cropping the longer side centrally."""
     Region(picture).check_size(LEAST_SIDE, "judging its appearance")
     factor = SIDE / min(picture.shape[:2])
     rows, columns = (
@@ -34,12 +36,13 @@ def view_of(picture: Picture, side: int = SIDE) -> Picture:
 
 
 def _resampled(picture: Picture, size: Shape) -> Picture:
-    """Equally sharp from any larger size."""
+    """Resize to (width, height), so that the result is equally sharp from any larger size."""
     ratio = min(picture.shape[:2]) / min(size)
     method = cv2.INTER_AREA if ratio >= 1 else cv2.INTER_CUBIC
     view: Array = cv2.resize(picture, size, interpolation=method)
     if ratio > 1 and ratio % 1:
-        # Sharing a pixel between two blurs by a variance of a sixth of it; these taps undo that.
+        # At a fractional ratio, area averaging splits source pixels between two output pixels. That
+        # adds a blur with a variance of 1/6 of a source pixel, which this filter undoes.
         blur = 1 / (6 * ratio**2)
         taps = np.array([-blur / 2, 1 + blur, -blur / 2])
         view = cv2.sepFilter2D(view, -1, taps, taps, borderType=cv2.BORDER_REPLICATE)
@@ -47,15 +50,16 @@ def _resampled(picture: Picture, size: Shape) -> Picture:
 
 
 def reduced(plane: Array, factor: int) -> Array:
-    """The means of square blocks."""
+    """Downsample by averaging square blocks of `factor` pixels."""
     size = plane.shape[1] // factor, plane.shape[0] // factor
     return cv2.resize(plane, size, interpolation=cv2.INTER_AREA) if factor > 1 else plane
 
 
 def smoothed(plane: Array, sigma: float) -> Array:
+    """Apply a Gaussian blur of `sigma` pixels, mirroring the plane at its edges."""
     return cv2.GaussianBlur(plane, (0, 0), sigma, borderType=cv2.BORDER_REFLECT)
 
 
 def log_amplitude(power: float) -> float:
-    """log10 of the standard deviation that has this variance."""
+    """log10 of the standard deviation for a variance of `power`, with `FAINT` as its floor."""
     return float(np.log10(power + FAINT**2) / 2)

@@ -8,6 +8,7 @@ from texturist.core.arrays import Array, Shape
 from texturist.core.progress import Progress
 from texturist.core.threads import run_each
 from texturist.filters.periodic import periodic_component
+from texturist.filters.windows import sine_taper
 from texturist.images.pixels import as_planes
 from texturist.synthesis.result import Synthesis
 from texturist.synthesis.samples import Samples
@@ -58,10 +59,7 @@ def _fitted(spot: Array, shape: Shape) -> Array:
     for axis, length in enumerate(shape, 1):
         spot = np.moveaxis(spot, axis, -1)
         if (own := spot.shape[-1]) != length:
-            place = (np.arange(own, dtype=np.float32) + 0.5) / own
-            spot = (
-                spot * np.sin(np.pi / 2 * (np.minimum(place, 1 - place) / _TAPERED).clip(0, 1)) ** 2
-            )
+            spot = spot * sine_taper(own, _TAPERED, np.float32) ** 2
         if own > length:
             padded = np.pad(spot, ((0, 0), (0, 0), (0, -own % length)))
             spot = padded.reshape(*spot.shape[:2], -1, length).sum(2)
