@@ -11,7 +11,7 @@ from common import arguments, crop, header, pictures, row, run_process
 
 import texturist as tx
 from texturist.filters.blur import blur
-from texturist.segmentation.rectification import turning
+from texturist.segmentation.rectification import plane_homography
 
 COMMAND = sys.executable, "-m", "texturist"
 
@@ -19,7 +19,7 @@ COMMAND = sys.executable, "-m", "texturist"
 def phone_photo(texture, slant=35, shape=(3000, 4000)):
     """A simulated photo of a tiled floor, with light that falls off to one side."""
     flags = cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP
-    to_floor = np.diag([0.5, 0.5, 1]) @ turning(shape, slant, 90, 0.87)
+    to_floor = np.diag([0.5, 0.5, 1]) @ plane_homography(shape, slant, 90, 0.87)
     photo = cv2.warpPerspective(texture, to_floor, shape[::-1], None, flags, cv2.BORDER_WRAP)
     y, x = np.indices(shape, np.float32) / max(shape)
     return (photo * (1.15 - 0.6 * np.hypot(y, x) ** 2 / 1.5)[..., None]).clip(0, 1)

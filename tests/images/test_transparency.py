@@ -12,7 +12,7 @@ from hypothesis.extra.numpy import arrays
 from PIL import Image
 
 import texturist as tx
-from texturist.images.transparency import mirrored_in, with_alpha
+from texturist.images.transparency import fill_by_mirroring, with_alpha
 from texturist.synthesis.outputs import Outputs
 
 
@@ -40,7 +40,7 @@ def disc(gravel):
 @given(arrays(bool, (6, 7)).filter(lambda mask: 0 < mask.sum() < mask.size), st.integers(0, 9))
 def test_a_fill_takes_only_surface_pixels_and_changes_none(mask, seed):
     picture = np.random.default_rng(seed).random(mask.shape, np.float32)
-    filled = mirrored_in(picture, mask)
+    filled = fill_by_mirroring(picture, mask)
     assert (filled == picture)[mask].all()
     assert np.isin(filled, picture[mask]).all()
 

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import texturist as tx
-from texturist.core.layers import OnArrays, _layer
+from texturist.core.layers import NumpyOperations, _layer
 from texturist.segmentation import learned
 from texturist.segmentation.detectors import DETECTORS
 from texturist.segmentation.half_discs import gradient_of, half_disc_masks
@@ -64,9 +64,9 @@ def test_the_default_parts_textures_and_ignores_the_edges_inside(mosaic):
 
 
 def test_tiles_join_without_a_trace(mosaic, monkeypatch):
-    whole = learned.chances_and_cues(np.float32(mosaic[0]))
+    whole = learned.probabilities_and_features(np.float32(mosaic[0]))
     monkeypatch.setattr(learned, "_TILE", 128)
-    chances, cues = learned.chances_and_cues(np.float32(mosaic[0]))
+    chances, cues = learned.probabilities_and_features(np.float32(mosaic[0]))
     assert 0 < abs(chances - whole[0]).mean() < 0.006
     np.testing.assert_allclose(cues[:-8, :-8], whole[1][:-8, :-8], atol=0.001)
 
@@ -77,7 +77,7 @@ def test_our_layers_are_pytorchs(name, stride):
     matrix, bias, side = _layer(WEIGHTS, name)
     weights = torch.tensor(matrix.reshape(side, side, -1, len(bias))).permute(3, 2, 0, 1)
     planes = np.random.default_rng(0).normal(size=(12, 20, weights.shape[1])).astype(np.float32)
-    functional, ops = torch.nn.functional, OnArrays(WEIGHTS)
+    functional, ops = torch.nn.functional, NumpyOperations(WEIGHTS)
     theirs = functional.conv2d(
         torch.tensor(planes).permute(2, 0, 1)[None], weights, torch.tensor(bias), stride, side // 2
     )

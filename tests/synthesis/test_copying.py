@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 import texturist as tx
 from texturist.images.region import as_region
 from texturist.synthesis.copying.cuts import cheapest_path
-from texturist.synthesis.copying.seam_repair import Copy, Effort, mend
+from texturist.synthesis.copying.seam_repair import CopyMap, RepairSettings, repair_seams
 from texturist.synthesis.copying.seams import seam_costs
 from texturist.synthesis.copying.source import Source
 from texturist.synthesis.samples import Samples
@@ -123,11 +123,16 @@ def test_the_sample_is_used_evenly_and_in_small_pieces(gravel):
 
 def test_mending_lowers_the_cost_of_seams_and_keeps_what_is_fixed(brick):
     samples = Samples([as_region(brick[:200, :200])])
-    source, places = Source(samples), np.tile(samples.sheet.own_places()[60:130, 60:130], (3, 3))
+    source, places = (
+        Source(samples),
+        np.tile(samples.montage.identity_indices()[60:130, 60:130], (3, 3)),
+    )
     free, before = np.ones(places.shape, bool), places.copy()
     free[:40] = False
-    mend(source, Copy(places, free, False), 56, lambda done: None, Effort())
-    old, new = (seam_costs(source.words, source.pitch, p, False, 8).sum() for p in (before, places))
+    repair_seams(source, CopyMap(places, free, False), 56, lambda done: None, RepairSettings())
+    old, new = (
+        seam_costs(source.packed, source.pitch, p, False, 8).sum() for p in (before, places)
+    )
     assert new < 0.6 * old
     np.testing.assert_array_equal(places[:40], before[:40])
 

@@ -73,7 +73,7 @@ def run_batch(
     waiting = [job for job in jobs if job.name not in rows]
     derived_table = [table] if table and any(job.output for job in jobs) else []
     for job in waiting:
-        if not journal.vouches_for(job):
+        if not journal.matches_release_0_1(job):
             check_replaceable(job.outputs, Origin(verb, job.inputs[:1]))
     check_replaceable((t for t in derived_table if has_record(t) or not journal), Origin(verb))
     try:

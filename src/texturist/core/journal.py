@@ -32,7 +32,7 @@ class Journal:
     def __len__(self) -> int:
         return len(self._entries)
 
-    def vouches_for(self, job: Job) -> bool:
+    def matches_release_0_1(self, job: Job) -> bool:
         """Whether release 0.1.0, which kept no other record, left this job's output as it is."""
         entry = self._entries.get(job.name)
         labels = {name: "0.1.0" if name == "version" else v for name, v in job.labels.items()}

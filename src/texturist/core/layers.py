@@ -25,7 +25,7 @@ class Operations(Protocol):
     def standardise(self, planes: Any, count: int, floor: float) -> Any: ...
 
 
-class OnArrays:
+class NumpyOperations:
     """The operations on (rows, columns, channels), with the weights in a file."""
 
     def __init__(self, weights: Path) -> None:

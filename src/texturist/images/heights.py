@@ -31,7 +31,7 @@ def normalise(height: Array) -> Picture:
     return height
 
 
-def unit_of(shape: tuple[int, ...]) -> float:
+def reference_length(shape: tuple[int, ...]) -> float:
     """The pixels in a "side", the unit of every size on a height map: its shorter side, but no
     less than a sixteenth of the longer."""
     return max(min(shape), max(shape) / 16)

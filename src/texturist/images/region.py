@@ -10,7 +10,7 @@ import numpy as np
 from texturist.core.arrays import Array, Box, Picture
 from texturist.core.errors import TexturistError
 from texturist.images.pixels import to_grey, to_picture
-from texturist.images.transparency import colours_of, mirrored_in, surface_of, without_holes
+from texturist.images.transparency import colours_of, fill_by_mirroring, surface_of, without_holes
 from texturist.images.validation import ImageLike, as_picture
 
 _SMALL_HOLE = 0.02
@@ -49,7 +49,9 @@ class Region:
     def filled(self) -> Picture:
         """The whole picture, with what is outside the mask mirrored in from its rim."""
         return (
-            self.picture if self.mask is None else to_picture(mirrored_in(self.picture, self.mask))
+            self.picture
+            if self.mask is None
+            else to_picture(fill_by_mirroring(self.picture, self.mask))
         )
 
     def patched(self, share: float = _SMALL_HOLE) -> "Region":

@@ -60,7 +60,7 @@ def without_holes(mask: Array, share: float) -> Array:
     return closed
 
 
-def mirrored_in(picture: Picture, mask: Array) -> Picture:
+def fill_by_mirroring(picture: Picture, mask: Array) -> Picture:
     """A new picture in which what lies outside the mask is mirrored in from the nearest rim."""
     left, top, width, height = cv2.boundingRect((~mask).view(np.uint8))
     corner = np.array([max(0, top - 1), max(0, left - 1)])

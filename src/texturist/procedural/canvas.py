@@ -5,13 +5,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from texturist.core.arrays import Array, Shape
-from texturist.images.heights import unit_of
+from texturist.images.heights import reference_length
 
 
 @dataclass(frozen=True)
 class Canvas:
-    """A model measures in sides (see `unit_of`), never in pixels, and draws the same random numbers
-    at every size. That is why a recipe gives one pattern at any resolution."""
+    """The surface that a model draws on, with its random number generator.
+
+    A model measures sizes in units of `side`, never in pixels, and draws the same random numbers at
+    every image size. That is why a recipe gives the same pattern at any resolution.
+    """
 
     shape: Shape
     generator: np.random.Generator
@@ -19,7 +22,7 @@ class Canvas:
     @property
     def side(self) -> float:
         """Pixels in a side."""
-        return unit_of(self.shape)
+        return reference_length(self.shape)
 
     @property
     def area(self) -> float:

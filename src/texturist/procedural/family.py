@@ -14,7 +14,7 @@ from texturist.core.limits import check_shape
 from texturist.core.registry import Parameter, Registry
 from texturist.core.seeds import derive_seed
 from texturist.core.threads import shared_pool
-from texturist.images.heights import normalise, unit_of
+from texturist.images.heights import normalise, reference_length
 from texturist.procedural.canvas import Canvas
 
 _MODULES = {
@@ -99,7 +99,7 @@ def generate(model: str, shape: Shape = (512, 512), seed: int = 0, **parameters:
     settings, (rows, columns) = MODELS.settings(model, parameters), check_shape(shape)
     if min(rows, columns) < 8:
         raise TexturistError(f"A height map needs 8 pixels a side, not {columns}x{rows}.")
-    factor = math.ceil(_LEAST_DRAWN / unit_of((rows, columns)))
+    factor = math.ceil(_LEAST_DRAWN / reference_length((rows, columns)))
     generator = np.random.default_rng(check_integer("seed", seed, 0))
     with shared_pool():
         canvas = Canvas((rows * factor, columns * factor), generator)

@@ -5,7 +5,7 @@ import numpy as np
 from texturist.core.arrays import Picture
 from texturist.core.errors import TexturistError, check_number
 from texturist.filters.blur import Blurs
-from texturist.images.heights import as_height, normalise, unit_of
+from texturist.images.heights import as_height, normalise, reference_length
 from texturist.images.validation import ImageLike
 
 _BANDS = 3
@@ -68,7 +68,7 @@ def fuse(
     a, b = as_height(first), as_height(second)
     if a.shape != b.shape:
         raise TexturistError(f"The maps have shapes {a.shape} and {b.shape}. Make them equal.")
-    sigma = check_number("patch", patch, 0.005, 1) * unit_of(a.shape) / 3
+    sigma = check_number("patch", patch, 0.005, 1) * reference_length(a.shape) / 3
     rest = b - a
     differences = Blurs(rest)
     lead = differences.at(sigma)

@@ -11,7 +11,7 @@ from texturist.core.errors import TexturistError, check_choice
 from texturist.core.jit import kernel
 from texturist.core.limits import check_shape
 from texturist.core.threads import run_strips
-from texturist.images.heights import unit_of
+from texturist.images.heights import reference_length
 from texturist.images.pixels import to_grey
 from texturist.images.transparency import alpha_of
 from texturist.images.validation import ImageLike, as_picture
@@ -68,7 +68,7 @@ def place(
         raise TexturistError("Positions must be finite, and sizes and stretch above zero.")
     if not len(copies):
         return out
-    copies[:, 2] *= unit_of(shape)
+    copies[:, 2] *= reference_length(shape)
     aspect = source.shape[0] / source.shape[1] / stretch
     if (copies[:, 2] ** 2).sum() * (1 + aspect**2) > _MOST_LAYERS * out.size:
         raise TexturistError(

@@ -16,7 +16,7 @@ import numpy as np
 from texturist.core.arrays import Array
 from texturist.core.jit import inlined, kernel, row
 from texturist.core.threads import run_strips
-from texturist.images.heights import unit_of
+from texturist.images.heights import reference_length
 from texturist.rendering.relief import Relief
 from texturist.rendering.steps import bilinear_taps, sample_row, steps_out
 
@@ -32,7 +32,7 @@ class Horizons:
     def __init__(self, relief: Relief, directions: int) -> None:
         self._whole = relief
         self._relief = small = relief.scaled(min(1, math.sqrt(_MOST_PIXELS / relief.heights.size)))
-        reach = min(_REACH * float(np.ptp(small.heights)), unit_of(small.heights.shape))
+        reach = min(_REACH * float(np.ptp(small.heights)), reference_length(small.heights.shape))
         distances = steps_out(max(reach, 2), _GROWTH)
         angles = 2 * np.pi * (np.arange(directions) + 0.5) / directions
         self._ways = np.stack([np.sin(angles), np.cos(angles)], 1).astype(np.float32)

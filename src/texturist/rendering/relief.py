@@ -9,7 +9,7 @@ import numpy as np
 from texturist.core.arrays import Array, Shape
 from texturist.core.errors import TexturistError, check_number
 from texturist.filters.splines import upsample
-from texturist.images.heights import as_height, unit_of
+from texturist.images.heights import as_height, reference_length
 from texturist.images.validation import ImageLike
 
 # Without a depth, the surface gets this root mean square slope, as seen at this many pixels a side.
@@ -66,7 +66,7 @@ def as_relief(height: ImageLike, depth: float | None, tile: bool | None) -> Reli
     heights = as_height(height)
     if min(heights.shape) < 3:
         raise TexturistError("A height map needs 3 pixels a side. Use a larger one.")
-    tiles, side = _wraps(heights) if tile is None else bool(tile), unit_of(heights.shape)
+    tiles, side = _wraps(heights) if tile is None else bool(tile), reference_length(heights.shape)
     if depth is None:
         small = Relief(heights * np.float32(side), tiles, 1).scaled(min(1, _SLOPE_SIDE / side))
         slope = math.sqrt(sum(np.mean(each * each, dtype=np.float64) for each in small.slopes()))

@@ -12,7 +12,7 @@ from texturist.images.pixels import as_rgb
 from texturist.images.validation import ImageLike, shrink_to
 from texturist.images.writing import check_format, write
 from texturist.reports.sheets import labelled_sheet
-from texturist.synthesis.family import METHODS, prepared, synthesize
+from texturist.synthesis.family import METHODS, prepare_samples, synthesize
 
 _KEEPS = {
     "patches": "whole elements, lines and lattices",
@@ -55,7 +55,7 @@ def draw_methods(
     check_output(path, [image, mask])
     rows, columns = shape = check_shape(shape or _SHAPE)
     check_pixels("Each picture of the sheet", rows, columns, _LARGEST)
-    whole = prepared(image, mask, best_patch, even_light).single("The sheet of methods")
+    whole = prepare_samples(image, mask, best_patch, even_light).single("The sheet of methods")
     sample, advance = shrink_to(whole, int(rows * columns / _GROWTH**2)), progress or silent
     shown, framed = as_rgb(sample)[:rows, :columns], np.ones((rows, columns, 3), np.float32)
     framed[: len(shown), : shown.shape[1]] = shown

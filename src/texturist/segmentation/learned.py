@@ -6,7 +6,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from texturist.core.arrays import Array, Picture
-from texturist.core.layers import OnArrays
+from texturist.core.layers import NumpyOperations
 from texturist.core.progress import Progress, silent
 from texturist.segmentation.network import CUE_STEP, CUES, MEAN, SPREAD, STRIDE, WEIGHTS, forward
 from texturist.segmentation.thinning import ridges
@@ -22,10 +22,12 @@ def learned(picture: Picture, progress: Progress) -> Picture:
 
     Source: ours; docs/models.md has its card.
     """
-    return ridges(chances_and_cues(picture, progress)[0])
+    return ridges(probabilities_and_features(picture, progress)[0])
 
 
-def chances_and_cues(picture: Picture, progress: Progress = silent) -> tuple[Picture, Array]:
+def probabilities_and_features(
+    picture: Picture, progress: Progress = silent
+) -> tuple[Picture, Array]:
     """The same before it is thinned, and the network's cues for each square of eight pixels."""
     chances = np.empty(picture.shape[:2], np.float32)
     cues = np.empty((*(-(-side // CUE_STEP) for side in picture.shape[:2]), CUES), np.float32)
@@ -33,7 +35,7 @@ def chances_and_cues(picture: Picture, progress: Progress = silent) -> tuple[Pic
     with threadpool_limits(1, "blas"):  # our own threads share out the rows
         for number, ((rows, down), (columns, across)) in enumerate(tiles, 1):
             tile = np.atleast_3d(picture).take(down, 0).take(across, 1)
-            odds, own_cues = forward(OnArrays(WEIGHTS), (tile - MEAN) / SPREAD)
+            odds, own_cues = forward(NumpyOperations(WEIGHTS), (tile - MEAN) / SPREAD)
             top, left = (_HALO if part.start else _MIRRORED for part in (rows, columns))
             for out, found, step in ((chances, odds, 1), (cues, own_cues, CUE_STEP)):
                 place = out[

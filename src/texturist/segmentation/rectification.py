@@ -92,7 +92,7 @@ def rectify(
     corner = middle + (np.subtract(shape, part.shape[:2]) / 2)[::-1]
     if slant == 0:
         return Rectification(part.copy(), 0.0, 0.0, field_of_view, evidence, _shift(-corner))
-    turn = turning(shape, slant, tilt, focal, middle) @ _shift(corner)
+    turn = plane_homography(shape, slant, tilt, focal, middle) @ _shift(corner)
     homography, size = _framed(turn, part.shape[:2])
     frontal: Array = cv2.warpPerspective(
         part, homography, size, None, cv2.INTER_CUBIC, cv2.BORDER_REPLICATE
@@ -141,7 +141,7 @@ def _estimated(part: Picture, middle: Array, focal: float) -> tuple[float, float
     return math.degrees(slant), math.degrees(math.atan2(-horizon[1], horizon[0])), evidence
 
 
-def turning(
+def plane_homography(
     shape: Shape, slant: float, tilt: float, focal: float, middle: Array | None = None
 ) -> Array:
     """From a photo's pixels to the plane's, which are as large at `middle`, and start there."""

@@ -13,7 +13,7 @@ from texturist.core.threads import shared_pool
 from texturist.images.region import as_region
 from texturist.images.validation import ImageLike, resized
 from texturist.segmentation.detectors import whole_picture
-from texturist.segmentation.learned import chances_and_cues
+from texturist.segmentation.learned import probabilities_and_features
 from texturist.segmentation.merging import basins_of, merges_of
 
 DEFAULT_LEVEL = 0.45
@@ -98,7 +98,7 @@ def region_tree(image: ImageLike, working_size: int = WORKING_SIZE) -> RegionTre
         picture = resized(picture, factor)
         mask = None if mask is None else resized(mask.astype(np.float32), factor) > 0
     with shared_pool():
-        chances, cues = chances_and_cues(picture)
+        chances, cues = probabilities_and_features(picture)
     basins = basins_of(chances, mask)
     merges, levels = merges_of(basins, chances, cues)
     return RegionTree(region.picture.shape[:2], levels, basins, merges, region.mask)

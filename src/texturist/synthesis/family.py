@@ -90,7 +90,7 @@ def synthesize(
         check_pixels("The output", *size, MAX_PIXELS)
     seed, progress = check_integer("seed", seed, 0), progress or silent
     with shared_pool():
-        samples = prepared(image, mask, best_patch, even_light)
+        samples = prepare_samples(image, mask, best_patch, even_light)
         result: Synthesis = METHODS.function(method)(
             samples, size, seed, tile, progress, **settings
         )
@@ -98,7 +98,9 @@ def synthesize(
     return result
 
 
-def prepared(images: Images, masks: Images | None, best_patch: bool, even_light: bool) -> Samples:
+def prepare_samples(
+    images: Images, masks: Images | None, best_patch: bool, even_light: bool
+) -> Samples:
     given = listed(images)
     if len(given) > _MOST_SAMPLES:
         raise TexturistError(f"One synthesis takes up to {_MOST_SAMPLES} samples. Give fewer.")

@@ -16,7 +16,7 @@ from texturist.core.seeds import derive_seed
 from texturist.core.version import VERSION
 from texturist.images.folders import images_for, unique_stems
 from texturist.images.writing import check_format
-from texturist.synthesis.family import DEFAULT_METHOD, METHODS, prepared, synthesize
+from texturist.synthesis.family import DEFAULT_METHOD, METHODS, prepare_samples, synthesize
 from texturist.synthesis.outputs import Outputs
 from texturist.synthesis.result import Synthesis, overall_error
 
@@ -119,18 +119,22 @@ def synthesize_files(
         errors = row.pop("errors", {})
         return row | {f"error.{group}": error for group, error in errors.items()}
 
-    jobs, ahead = [], None
+    jobs, prefetcher = [], None
     if options.get("device", "cpu") != "cpu" and scheduler is None:
-        from texturist.synthesis.ps.batches import Ahead
+        from texturist.synthesis.ps.batches import Prefetcher
 
-        ahead = Ahead(shape, options)
+        prefetcher = Prefetcher(shape, options)
     for (name, sample), stem in zip(images.items(), unique_stems(images), strict=True):
         for number in range(1, count + 1):
             output, own_seed = f"{stem}_{number}.png", derive_seed(seed, name, number)
             labels = {"output": output, "sample": name, "seed": own_seed, "method": method}
-            own = partial(prepared, sample, masks or None, best_patch, even_light)
+            own = partial(prepare_samples, sample, masks or None, best_patch, even_light)
             run = partial(
-                work, sample, folder / output, own_seed, ahead and ahead.order(own, own_seed)
+                work,
+                sample,
+                folder / output,
+                own_seed,
+                prefetcher and prefetcher.register(own, own_seed),
             )
             row = {**labels, **columns, "version": VERSION}
             jobs.append(Job(row, run, [sample, *extras.values(), *masks], folder / output))

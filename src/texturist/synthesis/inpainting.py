@@ -14,11 +14,11 @@ from texturist.images.region import Region, mask_for
 from texturist.images.transparency import alpha_of, is_pattern
 from texturist.images.validation import ImageLike, as_picture
 from texturist.synthesis.copying.filling import depths_of, fill
-from texturist.synthesis.copying.seam_repair import Copy
+from texturist.synthesis.copying.seam_repair import CopyMap
 from texturist.synthesis.copying.source import Source
 from texturist.synthesis.copying.window import OUTSIDE, UNFILLED
 from texturist.synthesis.result import Synthesis
-from texturist.synthesis.samples import Samples, Sheet
+from texturist.synthesis.samples import Montage, Samples
 
 _MARGIN, _CELL = 96, 16  # the least that is looked at around a hole; holes are grouped by cells
 _CONTEXT = 24  # pixels by which a block is wider than the hole is thick
@@ -58,8 +58,8 @@ def inpaint(
         raise TexturistError(
             "The mask leaves nothing to copy from. Make it white only in the hole."
         )
-    sheet = Sheet((picture.shape[:2],))
-    places, filled = sheet.own_places(), picture.copy()
+    montage = Montage((picture.shape[:2],))
+    indices, filled = montage.identity_indices(), picture.copy()
     groups = (
         [((slice(0, None),) * 2, holes)] if tile and holes.any() else list(_groups(holes, usable))
     )
@@ -68,10 +68,10 @@ def inpaint(
         for number, (box, own) in enumerate(groups):
             report = partial(lambda n, part: advance((n + part) / len(groups)), number)
             sources = _sources(picture[box], usable[box], own, tile, generator, report)
-            filled[box][own], places[box][own] = picture[box][sources], places[box][sources]
+            filled[box][own], indices[box][own] = picture[box][sources], indices[box][sources]
     advance(1)
     filled = as_picture(filled) if filled.shape[2:] == (4,) else filled  # it may now be opaque
-    return Synthesis(filled, "inpaint", seed, None, (sheet, places))
+    return Synthesis(filled, "inpaint", seed, None, (montage, indices))
 
 
 def _usable(picture: Picture, holes: Array) -> Array:
@@ -115,7 +115,9 @@ def _sources(
 ) -> tuple[Array, Array]:
     """The row and the column that each pixel of the holes is to be copied from."""
     samples = Samples([Region(picture, usable)])
-    places = np.where(usable, samples.sheet.own_places(), np.where(holes, UNFILLED, OUTSIDE))
-    copy = Copy(places.astype(np.int32), np.ascontiguousarray(holes), tile)
+    indices = np.where(
+        usable, samples.montage.identity_indices(), np.where(holes, UNFILLED, OUTSIDE)
+    )
+    copy = CopyMap(indices.astype(np.int32), np.ascontiguousarray(holes), tile)
     fill(Source(samples), copy, int(2 * depths_of(holes).max()) + _CONTEXT, generator, progress)
-    return samples.sheet.coordinates(copy.places[holes])[1:]
+    return samples.montage.coordinates(copy.indices[holes])[1:]

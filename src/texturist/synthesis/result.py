@@ -10,7 +10,7 @@ import numpy as np
 from texturist.core.arrays import Array, Picture
 from texturist.core.errors import TexturistError
 from texturist.images.validation import ImageLike, Images, as_picture, listed
-from texturist.synthesis.samples import Samples, Sheet
+from texturist.synthesis.samples import Montage, Samples
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,7 +22,7 @@ class Synthesis:
     seed: int
     errors_of: Callable[[ImageLike], dict[str, float]] | None = field(default=None, repr=False)
     """For "ps": gives the `errors` of any image, such as this one after it was saved."""
-    _origins: tuple[Sheet, Array] | None = field(default=None, repr=False)
+    _origins: tuple[Montage, Array] | None = field(default=None, repr=False)
 
     @cached_property
     def errors(self) -> dict[str, float]:
@@ -41,24 +41,24 @@ class Synthesis:
     @property
     def sources(self) -> Array:
         """(H, W, 2): the row and column in its sample that each pixel was copied from."""
-        sheet, places = self._copied()
-        return np.dstack(sheet.coordinates(places)[1:])
+        montage, indices = self._copied()
+        return np.dstack(montage.coordinates(indices)[1:])
 
     @property
     def source_index(self) -> Array:
         """(H, W): which of several samples each pixel was copied from."""
-        sheet, places = self._copied()
-        return sheet.coordinates(places)[0]
+        montage, indices = self._copied()
+        return montage.coordinates(indices)[0]
 
     def replay(self, image: Images) -> Picture:
         """Copy another map of the sample's material in the same way; for several samples, a list.
 
         No pixel is blended, turned or mirrored, so normals stay valid and nothing loses depth.
         """
-        sheet, places = self._copied()
+        montage, indices = self._copied()
         maps = [as_picture(each, data=True) for each in listed(image)]
         self.check_maps(maps)
-        return sheet.copy(maps, places)
+        return montage.copy(maps, indices)
 
     def check_maps(self, maps: list[Picture], subject: str = "The map") -> None:
         """Refuse maps that cannot be replayed."""
@@ -72,16 +72,16 @@ class Synthesis:
                     f"{columns}x{rows}. Make them equal."
                 )
 
-    def _copied(self) -> tuple[Sheet, Array]:
+    def _copied(self) -> tuple[Montage, Array]:
         if self._origins is None:
             raise TexturistError(f"{self.method} makes new pixels, with no source. Use patches.")
         return self._origins
 
 
-def copied(samples: Samples, places: Array, method: str, seed: int) -> Synthesis:
+def copied(samples: Samples, indices: Array, method: str, seed: int) -> Synthesis:
     """The result of a method that chose a place on the samples' sheet for each pixel."""
-    image = samples.sheet.copy(samples.pictures, places)
-    return Synthesis(image, method, seed, None, (samples.sheet, places))
+    image = samples.montage.copy(samples.pictures, indices)
+    return Synthesis(image, method, seed, None, (samples.montage, indices))
 
 
 def overall_error(errors: Mapping[str, float]) -> float:

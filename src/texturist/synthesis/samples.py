@@ -15,7 +15,7 @@ from texturist.images.validation import ImageLike, as_picture
 _SPECK = 0.0002  # of the surface; a larger hole is copied around
 
 
-class Sheet:
+class Montage:
     """A box of each sample, one under another, each framed by a pixel that belongs to none.
 
     A place on the sheet is one number, `row * width + column`. The frames keep a step from any
@@ -34,28 +34,28 @@ class Sheet:
     def lay(self, pictures: Sequence[Array]) -> Array:
         """The sheet, from an array for each sample; zero elsewhere. Grey is made to fit colour."""
         channels = max(picture.shape[2:] for picture in pictures)
-        sheet = np.zeros((self.tops[-1], self.width, *channels), pictures[0].dtype)
+        montage = np.zeros((self.tops[-1], self.width, *channels), pictures[0].dtype)
         for top, picture, box in zip(self.tops, pictures, self._boxes, strict=False):
             part = picture[box]
-            place = sheet[top : top + len(part), 1 : 1 + part.shape[1]]
+            place = montage[top : top + len(part), 1 : 1 + part.shape[1]]
             if channels == (4,) and part.shape[2:] != (4,):
                 place[..., 3], place = 1, place[..., :3]
             place[:] = np.atleast_3d(part) if channels else part
-        return sheet
+        return montage
 
-    def copy(self, pictures: Sequence[Array], places: Array) -> Array:
+    def copy(self, pictures: Sequence[Array], indices: Array) -> Array:
         """The pixels at these places."""
-        sheet = self.lay(pictures)
-        return sheet.reshape(-1, *sheet.shape[2:]).take(places, 0)
+        montage = self.lay(pictures)
+        return montage.reshape(-1, *montage.shape[2:]).take(indices, 0)
 
-    def own_places(self) -> Array:
+    def identity_indices(self) -> Array:
         """The places of the first sample's pixels, if its box is all of it."""
         rows, columns = (np.arange(1, side + 1, dtype=np.int32) for side in self.shapes[0])
         return rows[:, None] * np.int32(self.width) + columns
 
-    def coordinates(self, places: Array) -> tuple[Array, Array, Array]:
+    def coordinates(self, indices: Array) -> tuple[Array, Array, Array]:
         """The sample, the row and the column of each place."""
-        rows, columns = np.divmod(places, self.width)
+        rows, columns = np.divmod(indices, self.width)
         index = np.searchsorted(self.tops, rows, "right") - 1
         rows += (self._starts[:, 0] - self.tops[:-1]).astype(np.int32)[index]
         columns += (self._starts[:, 1] - 1).astype(np.int32)[index]
@@ -83,8 +83,8 @@ class Samples:
     """Leave the rows and columns around each mask off the sheet."""
 
     @cached_property
-    def sheet(self) -> Sheet:
-        return Sheet(
+    def montage(self) -> Montage:
+        return Montage(
             [region.picture.shape[:2] for region in self.regions],
             [region.box for region in self.regions] if self.trim else None,
         )
@@ -96,14 +96,14 @@ class Samples:
     @cached_property
     def usable(self) -> Array:
         """The sheet's pixels that may be copied."""
-        return self.sheet.lay(
+        return self.montage.lay(
             [np.ones(r.picture.shape[:2], bool) if r.mask is None else r.mask for r in self.regions]
         )
 
     @property
     def least_area(self) -> int:
         """How many usable pixels the smallest sample has."""
-        return min(int(rows.sum()) for rows in np.split(self.usable, self.sheet.tops[1:-1]))
+        return min(int(rows.sum()) for rows in np.split(self.usable, self.montage.tops[1:-1]))
 
     def shape_or(self, shape: Shape | None) -> Shape:
         """The shape that was asked for, or else that of the first sample's used part."""

@@ -14,7 +14,7 @@ from texturist.images.region import Region
 from texturist.images.transparency import flattened
 from texturist.images.validation import ImageLike, as_picture
 from texturist.synthesis.copying.filling import fill
-from texturist.synthesis.copying.seam_repair import Copy
+from texturist.synthesis.copying.seam_repair import CopyMap
 from texturist.synthesis.copying.source import Source
 from texturist.synthesis.copying.window import UNFILLED
 from texturist.synthesis.result import Synthesis, copied
@@ -54,24 +54,24 @@ def make_tileable(
     picture, advance = as_picture(image), progress or silent
     Region(picture).check_size(4 * _LEAST_BAND, "tiling")
     samples = Samples([Region(evened(picture, None) if even_light else picture)])
-    places = samples.sheet.own_places()
-    width = max(_LEAST_BAND, min(int(band * math.sqrt(places.size)), min(places.shape) // 4))
-    free = np.zeros(places.shape, bool)
+    indices = samples.montage.identity_indices()
+    width = max(_LEAST_BAND, min(int(band * math.sqrt(indices.size)), min(indices.shape) // 4))
+    free = np.zeros(indices.shape, bool)
     for axis in (0, 1):
         if not _meets(flattened(samples.pictures[0]).swapaxes(0, axis)):
-            places.swapaxes(0, axis)[[0, -1]] = UNFILLED
+            indices.swapaxes(0, axis)[[0, -1]] = UNFILLED
             free.swapaxes(0, axis)[:width] = free.swapaxes(0, axis)[-width:] = True
     if free.any():
         with shared_pool():
             fill(
                 Source(samples),
-                Copy(places, free, True),
+                CopyMap(indices, free, True),
                 2 * width,
                 np.random.default_rng(seed),
                 advance,
             )
     advance(1)
-    return copied(samples, places, "tile", seed)
+    return copied(samples, indices, "tile", seed)
 
 
 def _meets(picture: Picture) -> bool:

@@ -10,10 +10,10 @@ from texturist.core.progress import Progress
 from texturist.core.registry import Option
 from texturist.images.region import as_filled
 from texturist.images.validation import ImageLike
-from texturist.synthesis.copying.guidance import Steering, drift_steering, guide_steering
-from texturist.synthesis.copying.lattice import Lattice, order_of
-from texturist.synthesis.copying.layout import Taste, fitting_side, lay_blocks
-from texturist.synthesis.copying.seam_repair import Copy, Effort, mend
+from texturist.synthesis.copying.guidance import Guidance, drift_guidance, transfer_guidance
+from texturist.synthesis.copying.lattice import Lattice, regularity_of
+from texturist.synthesis.copying.layout import SelectionRules, fitting_side, lay_blocks
+from texturist.synthesis.copying.seam_repair import CopyMap, RepairSettings, repair_seams
 from texturist.synthesis.copying.search import blocks_of
 from texturist.synthesis.copying.source import Source
 from texturist.synthesis.copying.window import UNFILLED
@@ -58,17 +58,25 @@ def patches(
     """
     job = _Job(samples, shape, tile, block, guide, guide_weight)
     generator = np.random.default_rng(seed)
-    taste = Taste(_TOLERANCE, repetition=1)  # plain parts of a guide would all get one block
+    rules = SelectionRules(
+        _TOLERANCE, repetition=1
+    )  # plain parts of a guide would all get one block
     if guide is None:
         # Stripes and lattices leave little choice: any other wish would break their lines.
-        freedom = float(np.interp(order_of(job.blocks), *_FREEDOM)) if job.lattice else 1
-        job.steering = drift_steering(job.blocks, job.copy.places.shape, freedom**2, generator)
+        freedom = float(np.interp(regularity_of(job.blocks), *_FREEDOM)) if job.lattice else 1
+        job.guidance = drift_guidance(job.blocks, job.copy.indices.shape, freedom**2, generator)
         # Unlike samples meet badly, so it takes more to make the result go from one to another.
         overuse = 0.35 if len(samples.regions) == 1 else 1
-        taste = Taste(_TOLERANCE, overuse * freedom, 0.15 * freedom)
-    job.lay_out(_OVERLAP, taste, generator, lambda done: progress(0.3 * done))
-    mend(job.source, job.copy, job.blocks.side, lambda done: progress(0.3 + 0.7 * done), Effort())
-    return copied(samples, job.copy.places, "patches", seed)
+        rules = SelectionRules(_TOLERANCE, overuse * freedom, 0.15 * freedom)
+    job.lay_out(_OVERLAP, rules, generator, lambda done: progress(0.3 * done))
+    repair_seams(
+        job.source,
+        job.copy,
+        job.blocks.side,
+        lambda done: progress(0.3 + 0.7 * done),
+        RepairSettings(),
+    )
+    return copied(samples, job.copy.indices, "patches", seed)
 
 
 def quilt(
@@ -92,8 +100,8 @@ def quilt(
     Source: Efros and Freeman (2001), "Image quilting for texture synthesis and transfer".
     """
     job = _Job(samples, shape, tile, block, guide, guide_weight)
-    job.lay_out(overlap, Taste(tolerance), np.random.default_rng(seed), progress)
-    return copied(samples, job.copy.places, "quilt", seed)
+    job.lay_out(overlap, SelectionRules(tolerance), np.random.default_rng(seed), progress)
+    return copied(samples, job.copy.indices, "quilt", seed)
 
 
 class _Job:
@@ -111,21 +119,25 @@ class _Job:
         picture = None if guide is None else as_filled(guide)
         shape = samples.shape_or(shape or (None if picture is None else picture.shape[:2]))
         self.source = source = Source(samples)
-        self.copy = Copy(np.full(shape, UNFILLED, np.int32), np.ones(shape, bool), tile)
+        self.copy = CopyMap(np.full(shape, UNFILLED, np.int32), np.ones(shape, bool), tile)
         share = _SHARE if picture is None else _GUIDED_SHARE
         side = fitting_side(source, block or int(share * math.sqrt(samples.least_area)))
         if tile:  # a block must not overlap itself
             side = min(side, max(1, 2 * min(shape) // 3))
         self.blocks = blocks_of(source, side, _CELLS)
-        self.steering: Steering | None = None
+        self.guidance: Guidance | None = None
         self.lattice: Lattice | None = None
         if picture is not None:
-            self.steering = guide_steering(picture, guide_weight, self.blocks, shape)
+            self.guidance = transfer_guidance(picture, guide_weight, self.blocks, shape)
         elif len(samples.regions) == 1 and self.blocks.allowed.size <= _LATTICE_CELLS:
             self.lattice = Lattice(self.blocks, shape if tile else None)
 
     def lay_out(
-        self, overlap: float, taste: Taste, generator: np.random.Generator, progress: Progress
+        self,
+        overlap: float,
+        rules: SelectionRules,
+        generator: np.random.Generator,
+        progress: Progress,
     ) -> None:
         width = int(overlap * self.blocks.side)
         lay_blocks(
@@ -133,8 +145,8 @@ class _Job:
             self.blocks,
             self.copy,
             width,
-            taste,
-            self.steering,
+            rules,
+            self.guidance,
             self.lattice,
             generator,
             progress,

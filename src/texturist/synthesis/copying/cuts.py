@@ -30,19 +30,19 @@ def cheapest_path(costs: Array) -> Array:
 
 
 @kernel
-def mismatches(words: Array, first: Array, second: Array) -> Array:
+def mismatches(packed: Array, first: Array, second: Array) -> Array:
     """Between two arrays of places; 0 where the second has none."""
     costs = np.zeros(first.shape, np.float32)
     for y in range(len(costs)):
         for x in range(first.shape[1]):
             if second[y, x] >= 0:
-                costs[y, x] = mismatch(words[first[y, x]], words[second[y, x]])
+                costs[y, x] = mismatch(packed[first[y, x]], packed[second[y, x]])
     return costs
 
 
-def inside_cuts(words: Array, block: Array, window: Array, overlap: int) -> Array:
+def inside_cuts(packed: Array, block: Array, window: Array, overlap: int) -> Array:
     """Where a block is to cover a window: inside a cut along each edge that is already filled."""
-    costs, taken = mismatches(words, block, window), np.ones(block.shape, bool)
+    costs, taken = mismatches(packed, block, window), np.ones(block.shape, bool)
     for turn in (lambda a: a, np.fliplr, np.transpose, lambda a: np.flipud(a).T):
         edge = turn(window)[:, 0]
         if overlap and edge.max() >= 0 and not (edge == UNFILLED).any():
@@ -51,13 +51,13 @@ def inside_cuts(words: Array, block: Array, window: Array, overlap: int) -> Arra
     return taken | (window < 0)
 
 
-def wrapped(words: Array, places: Array, margin: int) -> Array:
+def wrapped(packed: Array, indices: Array, margin: int) -> Array:
     """Fold the last `margin` rows and columns over the first, so that the rest tiles."""
     for _ in range(2):
-        kept = places[:, :-margin].copy()
+        kept = indices[:, :-margin].copy()
         width = min(margin, kept.shape[1])
-        after = places[:, kept.shape[1] : kept.shape[1] + width].copy()
-        path = cheapest_path(mismatches(words, kept[:, :width].copy(), after))
+        after = indices[:, kept.shape[1] : kept.shape[1] + width].copy()
+        path = cheapest_path(mismatches(packed, kept[:, :width].copy(), after))
         kept[:, :width] = np.where(np.arange(width) <= path[:, None], after, kept[:, :width])
-        places = kept.T
-    return np.ascontiguousarray(places)
+        indices = kept.T
+    return np.ascontiguousarray(indices)

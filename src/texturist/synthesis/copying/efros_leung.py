@@ -19,7 +19,7 @@ MAX_PIXELS = 2048**2
 
 _SEARCHED = 4608  # places; all of a 64x64 sample, and a run of rows of a larger one
 _AT_ONCE = 4096  # pixels between reports of progress
-_NEVER = np.float32(1e30)
+_INFINITE = np.float32(1e30)
 
 
 def efros_leung(
@@ -51,14 +51,16 @@ def efros_leung(
     planes = np.ascontiguousarray(source.features.reshape(-1, 4).T[[0, 2, 3]], np.float32)
     bell = np.exp(-0.5 * ((np.arange(window) - window // 2) / (window / 6.4)) ** 2)
     weights, corners = np.outer(bell, bell).astype(np.float32), np.flatnonzero(fits)
-    places, order = np.full(shape, UNFILLED, np.int32), _outwards(shape)
+    indices, order = np.full(shape, UNFILLED, np.int32), _outwards(shape)
     generator = np.random.default_rng(seed)
     for start in range(0, len(order), _AT_ONCE):
         part = order[start : start + _AT_ONCE]
-        chances = generator.random((len(part), 2))
-        _grow(planes, source.pitch, fits, corners, weights, places, tile, part, chances, tolerance)
+        uniforms = generator.random((len(part), 2))
+        _grow(
+            planes, source.pitch, fits, corners, weights, indices, tile, part, uniforms, tolerance
+        )
         progress(start / len(order))
-    return copied(samples, places, "efros-leung", seed)
+    return copied(samples, indices, "efros-leung", seed)
 
 
 def _outwards(shape: Shape) -> Array:
@@ -75,22 +77,22 @@ def _grow(
     fits: Array,
     corners: Array,
     weights: Array,
-    places: Array,
+    indices: Array,
     wrap: bool,
     order: Array,
-    chances: Array,
+    uniforms: Array,
     tolerance: float,
 ) -> None:
     side, half = len(weights), len(weights) // 2
     count = min(_SEARCHED, corners[-1] + 1 - corners[0])
     errors, offered = np.empty(count + 9, np.float32), np.empty(count + 9, np.int64)
     for n, (y, x) in enumerate(order):
-        window = window_of(places, y - half, x - half, side, wrap, OUTSIDE)
-        start = min(corners[int(chances[n, 0] * len(corners))], corners[-1] + 1 - count)
+        window = window_of(indices, y - half, x - half, side, wrap, OUTSIDE)
+        start = min(corners[int(uniforms[n, 0] * len(corners))], corners[-1] + 1 - count)
         _errors(planes, pitch, weights, window, start, errors[:count])
         total = count
         for q in range(count):
-            offered[q], errors[q] = start + q, errors[q] if fits[start + q] else _NEVER
+            offered[q], errors[q] = start + q, errors[q] if fits[start + q] else _INFINITE
         for i in range(half - 1, half + 2):
             for j in range(half - 1, half + 2):
                 corner = window[i, j] - i * pitch - j
@@ -103,7 +105,7 @@ def _grow(
                     _errors(planes, pitch, weights, window, corner, errors[total : total + 1])
                     offered[total], total = corner, total + 1
         good = np.flatnonzero(errors[:total] <= np.float32(1 + tolerance) * errors[:total].min())
-        places[y, x] = offered[good[int(chances[n, 1] * len(good))]] + half * (pitch + 1)
+        indices[y, x] = offered[good[int(uniforms[n, 1] * len(good))]] + half * (pitch + 1)
 
 
 @inlined
@@ -116,9 +118,9 @@ def _errors(
     first, second, third = row(planes, (0,)), row(planes, (1,)), row(planes, (2,))
     for i in range(len(window)):
         for j in range(len(window)):
-            place, skip, weight = window[i, j], start + i * pitch + j, weights[i, j]
-            if place >= 0 and weight > 1e-3:
-                a, b, c = first[place], second[place], third[place]
+            index, skip, weight = window[i, j], start + i * pitch + j, weights[i, j]
+            if index >= 0 and weight > 1e-3:
+                a, b, c = first[index], second[index], third[index]
                 for q in range(len(out)):
                     u, v, w = first[q + skip] - a, second[q + skip] - b, third[q + skip] - c
                     sums[q] += weight * (u * u + v * v + w * w)

@@ -9,16 +9,16 @@ import numpy as np
 from texturist.core.arrays import Array, Box, Picture, Shape
 from texturist.images.pixels import to_grey
 from texturist.synthesis.copying.search import Blocks
-from texturist.synthesis.statistical.random_phase import scrambled
+from texturist.synthesis.statistical.random_phase import randomise_phases
 
 _DRIFT = 0.04  # much more would pull blocks out of line with their neighbours
 _SLIGHT = 0.01  # of the variance
-_STEEPNESS = 0.7  # its say, beside that of luma
+_GRADIENT_WEIGHT = 0.7  # its say, beside that of luma
 _BLUR = 0.14  # of a block
 
 
 @dataclass(frozen=True, eq=False)
-class Steering:
+class Guidance:
     """Some numbers for each block of the samples, and those wanted at each corner of the output."""
 
     own: Array
@@ -46,7 +46,7 @@ def centred_planes(blocks: Blocks) -> tuple[Array, Array]:
     return np.stack([(plane - plane[used].mean()) * used for plane in blocks.planes[:2]]), used
 
 
-def guide_steering(picture: Picture, weight: float, blocks: Blocks, shape: Shape) -> Steering:
+def transfer_guidance(picture: Picture, weight: float, blocks: Blocks, shape: Shape) -> Guidance:
     """Towards a picture's lightness, in the levels that the samples have.
 
     Source: texture transfer, Efros and Freeman (2001).
@@ -63,13 +63,13 @@ def guide_steering(picture: Picture, weight: float, blocks: Blocks, shape: Shape
     return _by_parts(unit * own[None], unit * ours[None], blocks)
 
 
-def drift_steering(
+def drift_guidance(
     blocks: Blocks, shape: Shape, weight: float, generator: np.random.Generator
-) -> Steering:
+) -> Guidance:
     """Towards a random field that varies as the sample does over distances longer than a block."""
     planes, used = centred_planes(blocks)
     left, top, width, height = cv2.boundingRect(used.view(np.uint8))
-    field = scrambled(
+    field = randomise_phases(
         planes[:, top : top + height, left : left + width], _cells_of(shape, blocks), generator
     )
     own = np.stack([_broad(plane, blocks, used) for plane in planes])
@@ -78,7 +78,7 @@ def drift_steering(
     unit = np.sqrt(
         weight * _DRIFT / (own[:, used].var(1) + _SLIGHT * planes[:, used].var(1) + 0.1)
     )[:, None, None]
-    unit[1] *= _STEEPNESS
+    unit[1] *= _GRADIENT_WEIGHT
     return _by_parts(unit * own, unit * ours, blocks)
 
 
@@ -95,7 +95,7 @@ def _broad(plane: Array, blocks: Blocks, used: Array | None = None) -> Array:
     return broad
 
 
-def _by_parts(own: Array, ours: Array, blocks: Blocks) -> Steering:
+def _by_parts(own: Array, ours: Array, blocks: Blocks) -> Guidance:
     """Compare the sheet's planes with the output's at nine points of a block."""
     cells = blocks.side // blocks.factor
     steps = (np.indices((3, 3)).reshape(2, -1).T * 2 + 1) * cells // 6
@@ -105,6 +105,6 @@ def _by_parts(own: Array, ours: Array, blocks: Blocks) -> Steering:
         values: Array = ours[:, rows, columns].T.ravel()
         return values
 
-    return Steering(
+    return Guidance(
         np.concatenate([np.roll(own, -step, (1, 2)) for step in steps], dtype=np.float32), wanted
     )

@@ -58,8 +58,8 @@ class Lattice:
 def stretched_to_fit(sample: Picture, tile: Shape) -> Picture:
     """Stretched and turned a little, so that its lattice has whole cycles to the tile."""
     size, small = np.array(sample.shape[:2]), to_grey(flattened(shrink_to(sample, _SURVEYED)))
-    steepness = np.hypot(*np.gradient(small))  # thin lines show their period best in it
-    signal = np.stack([small - small.mean(), steepness - steepness.mean()])
+    gradient = np.hypot(*np.gradient(small))  # thin lines show their period best in it
+    signal = np.stack([small - small.mean(), gradient - gradient.mean()])
     found = _fundamentals(signal, _LEAST_SHARE)
     waves = np.reshape([wave for _, wave in found], (-1, 2)) * small.shape / size
     change = np.linalg.pinv(waves) @ (np.round(waves * tile) / tile - waves)
@@ -73,7 +73,7 @@ def stretched_to_fit(sample: Picture, tile: Shape) -> Picture:
     return fitted.clip(0, 1)
 
 
-def order_of(blocks: Blocks) -> float:
+def regularity_of(blocks: Blocks) -> float:
     """From 0 to 1, how well the sample's detail matches itself a block away: stripes do, and so do
     lattices."""
     (luma, _), used = centred_planes(blocks)

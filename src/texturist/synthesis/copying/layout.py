@@ -12,21 +12,21 @@ from texturist.core.errors import TexturistError
 from texturist.core.jit import kernel
 from texturist.core.progress import Progress
 from texturist.synthesis.copying.cuts import inside_cuts
-from texturist.synthesis.copying.guidance import Steering
+from texturist.synthesis.copying.guidance import Guidance
 from texturist.synthesis.copying.lattice import Lattice
-from texturist.synthesis.copying.seam_repair import LEAST_SIDE, Copy
-from texturist.synthesis.copying.search import Blocks, shortlist, whole_blocks_in
+from texturist.synthesis.copying.seam_repair import LEAST_SIDE, CopyMap
+from texturist.synthesis.copying.search import Blocks, best_blocks, whole_blocks_in
 from texturist.synthesis.copying.source import Source
 from texturist.synthesis.copying.window import OUTSIDE, paste, pixels_of, window_of
 
 _MOST_COMPARISONS = 10**10  # of one block with one place: some minutes
-_FINALISTS = 8
-_STRETCH = 24  # blocks
+_CANDIDATES = 8
+_STRIP_SEARCHED = 24  # blocks
 _NEAR = 2  # blocks, within which a repeat catches the eye
 
 
 @dataclass(frozen=True)
-class Taste:
+class SelectionRules:
     """How blocks are chosen. The last two are logarithms of what an error is multiplied by."""
 
     tolerance: float
@@ -53,60 +53,60 @@ def fitting_side(source: Source, side: int) -> int:
 def lay_blocks(
     source: Source,
     blocks: Blocks,
-    copy: Copy,
+    copy: CopyMap,
     overlap: int,
-    taste: Taste,
-    steering: Steering | None,
+    rules: SelectionRules,
+    guidance: Guidance | None,
     lattice: Lattice | None,
     generator: np.random.Generator,
     progress: Progress,
 ) -> None:
     side, factor, allowed = blocks.side, blocks.factor, blocks.allowed
-    tops, lefts = _corners(copy.places.shape, side, overlap, copy.wrap)
-    if len(tops) * len(lefts) * allowed[_stretch(source, blocks, 0)].size > _MOST_COMPARISONS:
+    tops, lefts = _corners(copy.indices.shape, side, overlap, copy.wrap)
+    if len(tops) * len(lefts) * allowed[_search_area(source, blocks, 0)].size > _MOST_COMPARISONS:
         raise TexturistError(
             f"Blocks of {side} pixels are too small for samples and an output this large. "
             "Set a larger block, or use less of the samples."
         )
     usage, scatter = np.zeros_like(allowed), 0.02 * generator.random(2 * allowed.size, np.float32)
-    share = taste.overuse * (1 - overlap / side) ** 2  # of a block, what stays in view
+    share = rules.overuse * (1 - overlap / side) ** 2  # of a block, what stays in view
     steps = np.add.outer(np.arange(side) * source.pitch, np.arange(side)).astype(np.int32)
     laid = np.zeros((len(tops), len(lefts), 2), np.int64)
     is_wide, offset = int(len(lefts) >= len(tops)), 50 * float(scatter[0])
     for (i, top), (j, left) in product(enumerate(tops), enumerate(lefts)):
-        along = (top, left)[is_wide] / copy.places.shape[is_wide]
-        part = _stretch(source, blocks, (along + offset) % 1)
+        along = (top, left)[is_wide] / copy.indices.shape[is_wide]
+        part = _search_area(source, blocks, (along + offset) % 1)
         used, corner = usage[part], (part[0].start, part[1].start)
         start = int(generator.random() * used.size)  # so that ties fall at random
         bias = used + scatter[start : start + used.size].reshape(used.shape)
-        bias += steering.gap(top, left, part) if steering else 0
+        bias += guidance.gap(top, left, part) if guidance else 0
         bias += lattice.gap(top, left, part) if lattice else 0
-        _avoid_neighbours(bias, corner, blocks, copy, laid, tops, lefts, i, j, taste.repetition)
+        _avoid_neighbours(bias, corner, blocks, copy, laid, tops, lefts, i, j, rules.repetition)
         inside = whole_blocks_in(blocks, *corner, *used.shape)
         bias -= bias.min(where=inside > 0, initial=np.inf)
-        handicaps = np.exp(bias.clip(0, 40, out=bias)) * inside
-        window = window_of(copy.places, top, left, side, copy.wrap, OUTSIDE)
-        found, costs = shortlist(
-            blocks, window, pixels_of(source.features, window), handicaps, *corner, _FINALISTS
+        penalties = np.exp(bias.clip(0, 40, out=bias)) * inside
+        window = window_of(copy.indices, top, left, side, copy.wrap, OUTSIDE)
+        found, costs = best_blocks(
+            blocks, window, pixels_of(source.features, window), penalties, *corner, _CANDIDATES
         )
-        good = found[costs <= (1 + taste.tolerance) * costs.min()]
+        good = found[costs <= (1 + rules.tolerance) * costs.min()]
         y, x = divmod(int(good[int(generator.random() * len(good))]), source.pitch)
         laid[i, j] = y, x = lattice.nudged(top, left, y, x) if lattice else (y, x)
         first = y * source.pitch + x
-        taken = inside_cuts(source.words, steps + first, window, overlap)
-        paste(copy.places, top, left, copy.wrap, first, source.pitch, taken)
+        taken = inside_cuts(source.packed, steps + first, window, overlap)
+        paste(copy.indices, top, left, copy.wrap, first, source.pitch, taken)
         _add_overlap(usage, y / factor, x / factor, side / factor, share)
         progress((i * len(lefts) + j + 1) / (len(tops) * len(lefts)))
 
 
-def _stretch(source: Source, blocks: Blocks, along: float) -> Box:
+def _search_area(source: Source, blocks: Blocks, along: float) -> Box:
     """The cells to search: all, or of a long strip those this share of the way along it.
 
     A strip's blocks are small and many, so searching all of it for each would take quadratic time.
     """
     shape, cells = blocks.allowed.shape, blocks.side // blocks.factor
     part, axis = [slice(0, shape[0]), slice(0, shape[1])], int(shape[1] > shape[0])
-    length = max(_STRETCH * cells, 4 * shape[1 - axis])
+    length = max(_STRIP_SEARCHED * cells, 4 * shape[1 - axis])
     if source.is_single and shape[axis] > 2 * length:
         start = int(along * (shape[axis] - length))
         if np.take(blocks.allowed, range(start, start + length - cells), axis).any():
@@ -127,7 +127,7 @@ def _avoid_neighbours(
     bias: Array,
     corner: tuple[int, int],
     blocks: Blocks,
-    copy: Copy,
+    copy: CopyMap,
     laid: Array,
     tops: Array,
     lefts: Array,
@@ -136,7 +136,7 @@ def _avoid_neighbours(
     repetition: float,
 ) -> None:
     """Count against the blocks laid close by, and rule out their own continuations."""
-    (rows, columns), shape, factor = laid.shape[:2], copy.places.shape, blocks.factor
+    (rows, columns), shape, factor = laid.shape[:2], copy.indices.shape, blocks.factor
     cells = blocks.side / factor
     for di in range(-_NEAR, _NEAR + 1):
         for dj in range(-_NEAR, _NEAR + 1):

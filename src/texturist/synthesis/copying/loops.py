@@ -39,7 +39,7 @@ def rays_of(side: int) -> Rays:
 
 @kernel
 def best_loop(
-    words: Array, pitch: int, window: Array, free: Array, first: int, rays: Rays
+    packed: Array, pitch: int, window: Array, free: Array, first: int, rays: Rays
 ) -> Array:
     """For each ray, how many rings to take from the block whose corner is at `first`."""
     side, (count, rings) = len(window), rays.pixel.shape
@@ -48,7 +48,7 @@ def best_loop(
         for j in range(side):
             if free[i, j] and window[i, j] >= 0:
                 crossing[i * side + j] = 2 * mismatch(
-                    words[window[i, j]], words[first + i * pitch + j]
+                    packed[window[i, j]], packed[first + i * pitch + j]
                 )
     for i in range(side - 1):
         for j in range(side - 1):
@@ -57,8 +57,8 @@ def best_loop(
                     # What this pair saves if all of it that is free is inside the loop.
                     here = first + i * pitch + j if free[i, j] else window[i, j]
                     there = first + v * pitch + u if free[v, u] else window[v, u]
-                    gain = seam(words, window[i, j], window[v, u], step) - seam(
-                        words, here, there, step
+                    gain = seam(packed, window[i, j], window[v, u], step) - seam(
+                        packed, here, there, step
                     )
                     gains[rays.ray[i, j], max(rays.ring[i, j], rays.ring[v, u]) + 1] += gain
     return _cheapest_radii(crossing, gains, rays.pixel)

@@ -35,7 +35,10 @@ _BEFORE = np.array(
         (2, -2),
     ]
 )
-_RUN_IN, _FOLD = 8, 16  # rows that the chain takes to settle; pixels that a tile overlaps itself
+_RUN_IN, _TILE_OVERLAP = (
+    8,
+    16,
+)  # rows that the chain takes to settle; pixels that a tile overlaps itself
 _LONGEST = 10**8
 
 
@@ -44,8 +47,8 @@ def iid(
 ) -> Synthesis:
     """Each pixel drawn from the sample by itself. Only the histogram is kept. It always tiles."""
     usable = np.flatnonzero(samples.usable).astype(np.int32)
-    chances = np.random.default_rng(seed).random(samples.shape_or(shape))
-    return copied(samples, usable[(chances * len(usable)).astype(np.int32)], "iid", seed)
+    uniforms = np.random.default_rng(seed).random(samples.shape_or(shape))
+    return copied(samples, usable[(uniforms * len(usable)).astype(np.int32)], "iid", seed)
 
 
 def markov(
@@ -69,13 +72,15 @@ def markov(
     colours = Image.fromarray(source.features[..., [0, 2, 3]][source.usable][None])
     symbols = np.zeros(source.usable.shape, np.int32)
     symbols[source.usable] = 1 + np.array(colours.quantize(levels), np.int32)[0]
-    width = columns + _FOLD + 2  # the last two columns lie between one row's end and the next
+    width = (
+        columns + _TILE_OVERLAP + 2
+    )  # the last two columns lie between one row's end and the next
     own, ours = (_BEFORE[:order] @ (pitch, 1) for pitch in (source.pitch, width))
-    length = (rows + _RUN_IN + _FOLD) * width
-    places = _chain(symbols.ravel(), np.flatnonzero(source.usable), own, ours, length, seed)
-    places = places.reshape(-1, width)[_RUN_IN:, 2:]
-    places = wrapped(source.words, places, _FOLD) if tile else places[:rows, :columns]
-    return copied(samples, places, "markov", seed)
+    length = (rows + _RUN_IN + _TILE_OVERLAP) * width
+    indices = _chain(symbols.ravel(), np.flatnonzero(source.usable), own, ours, length, seed)
+    indices = indices.reshape(-1, width)[_RUN_IN:, 2:]
+    indices = wrapped(source.packed, indices, _TILE_OVERLAP) if tile else indices[:rows, :columns]
+    return copied(samples, indices, "markov", seed)
 
 
 @overload
@@ -110,10 +115,10 @@ def markov_chain(
     if not listed:
         raise TexturistError("The sequence is empty. Give at least one item.")
     lags = np.arange(1, order + 1)
-    places = _chain(
+    indices = _chain(
         symbols, np.arange(len(listed)), lags, lags, length, check_integer("seed", seed, 0)
     )
-    made = [listed[place] for place in places]
+    made = [listed[index] for index in indices]
     return "".join(made) if isinstance(items, str) else made  # type: ignore[return-value]
 
 
@@ -122,8 +127,8 @@ def _chain(symbols: Array, usable: Array, own: Array, ours: Array, length: int, 
     back in the result."""
     keys = _context_keys(symbols, usable, own)
     order = keys.argsort(1, kind="stable")
-    chances = np.random.default_rng(seed).random(length)
-    return _draw(symbols, np.take_along_axis(keys, order, 1), usable[order], ours, chances)
+    uniforms = np.random.default_rng(seed).random(length)
+    return _draw(symbols, np.take_along_axis(keys, order, 1), usable[order], ours, uniforms)
 
 
 @inlined
@@ -137,14 +142,14 @@ def _context_keys(symbols: Array, usable: Array, lags: Array) -> Array:
     """(lags + 1, usable): each place's context, of every order from 0."""
     keys = np.zeros((len(lags) + 1, len(usable)), np.int64)
     for k, lag in enumerate(lags):
-        for n, place in enumerate(usable):
-            keys[k + 1, n] = _extended(keys[k, n], symbols[(place - lag) % len(symbols)])
+        for n, index in enumerate(usable):
+            keys[k + 1, n] = _extended(keys[k, n], symbols[(index - lag) % len(symbols)])
     return keys
 
 
 @kernel
-def _draw(symbols: Array, keys: Array, places: Array, lags: Array, chances: Array) -> Array:
-    out, context = np.empty(len(chances), np.int32), np.zeros(len(keys), np.int64)
+def _draw(symbols: Array, keys: Array, indices: Array, lags: Array, uniforms: Array) -> Array:
+    out, context = np.empty(len(uniforms), np.int32), np.zeros(len(keys), np.int64)
     for t in range(len(out)):
         order = 0
         while order < len(lags) and lags[order] <= t:
@@ -154,6 +159,6 @@ def _draw(symbols: Array, keys: Array, places: Array, lags: Array, chances: Arra
             first = np.searchsorted(keys[k], context[k])
             if first < keys.shape[1] and keys[k, first] == context[k]:
                 count = np.searchsorted(keys[k, first:], context[k], "right")
-                out[t] = places[k, first + int(chances[t] * count)]
+                out[t] = indices[k, first + int(uniforms[t] * count)]
                 break
     return out

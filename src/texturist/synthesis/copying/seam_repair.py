@@ -15,7 +15,7 @@ from texturist.core.progress import Progress
 from texturist.core.threads import run_each
 from texturist.synthesis.copying.loops import Rays, best_loop, inside_loop, rays_of
 from texturist.synthesis.copying.seams import saving, seam_costs
-from texturist.synthesis.copying.search import Blocks, blocks_of, shortlist, whole_blocks_in
+from texturist.synthesis.copying.search import Blocks, best_blocks, blocks_of, whole_blocks_in
 from texturist.synthesis.copying.source import Source
 from texturist.synthesis.copying.window import OUTSIDE, UNFILLED, paste, pixels_of, window_of
 
@@ -24,12 +24,12 @@ _CELLS = 7
 _AT_ONCE = 16
 
 
-class Effort(NamedTuple):
+class RepairSettings(NamedTuple):
     shares: tuple[float, ...] = (0.9, 0.7, 0.7, 0.5, 0.5, 0.35, 0.25)
     """Of the first blocks' side, round by round."""
     span: int = 56
     """How many cells a side of a large sheet are searched."""
-    finalists: int = 8
+    candidates: int = 8
     """Blocks that are slid to their best pixel."""
     cuts: int = 3
     """Of those, how many are cut to see what they save."""
@@ -39,28 +39,32 @@ class Effort(NamedTuple):
     """What a block must save for each pixel of its side. Slight seams are better left."""
 
 
-class Copy(NamedTuple):
+class CopyMap(NamedTuple):
     """An output, as the place on the sheet that each of its pixels has."""
 
-    places: Array
+    indices: Array
     free: Array
     """The pixels that may change."""
     wrap: bool
 
 
-def mend(source: Source, copy: Copy, side: int, progress: Progress, effort: Effort) -> None:
-    sides = [max(LEAST_SIDE, round(share * side)) for share in effort.shares]
+def repair_seams(
+    source: Source, copy: CopyMap, side: int, progress: Progress, settings: RepairSettings
+) -> None:
+    sides = [max(LEAST_SIDE, round(share * side)) for share in settings.shares]
     for number, size in enumerate(sides, 1):
         if size <= side:
             blocks = blocks_of(source, size, _CELLS)
-            cover(source, blocks, copy, _worst_windows(source, copy, size, effort.worst), effort)
+            cover(
+                source, blocks, copy, _worst_windows(source, copy, size, settings.worst), settings
+            )
         progress(number / len(sides))
 
 
-def _worst_windows(source: Source, copy: Copy, side: int, share: float) -> Array:
+def _worst_windows(source: Source, copy: CopyMap, side: int, share: float) -> Array:
     """The corners of the windows on the highest peaks of the seams' cost, the worst first."""
     cell = max(1, side // 8)
-    costs = seam_costs(source.words, source.pitch, copy.places, copy.wrap, cell)
+    costs = seam_costs(source.packed, source.pitch, copy.indices, copy.wrap, cell)
     costs = cv2.GaussianBlur(costs, (0, 0), 1)
     peaks = np.argwhere((costs == cv2.dilate(costs, np.ones((7, 7)))) & (costs > cell))
     order = np.argsort(-costs[*peaks.T], kind="stable")[: int(np.ceil(share * len(peaks)))]
@@ -68,7 +72,9 @@ def _worst_windows(source: Source, copy: Copy, side: int, share: float) -> Array
     return corners
 
 
-def cover(source: Source, blocks: Blocks, copy: Copy, corners: Array, effort: Effort) -> None:
+def cover(
+    source: Source, blocks: Blocks, copy: CopyMap, corners: Array, settings: RepairSettings
+) -> None:
     """Every window is given its block on the same output; then each is laid if it still helps."""
     rays = rays_of(blocks.side)
     firsts, radii = (
@@ -79,40 +85,40 @@ def cover(source: Source, blocks: Blocks, copy: Copy, corners: Array, effort: Ef
     def work(start: int) -> None:
         part = slice(start, start + _AT_ONCE)
         _propose(
-            source.words,
+            source.packed,
             blocks,
             copy,
             rays,
             corners[part],
-            effort.span,
-            effort.finalists,
-            effort.cuts,
+            settings.span,
+            settings.candidates,
+            settings.cuts,
             firsts[part],
             radii[part],
         )
 
     run_each(work, range(0, len(corners), _AT_ONCE))
     _lay(
-        source.words,
+        source.packed,
         source.pitch,
         copy,
         rays,
         corners,
         firsts,
         radii,
-        float(effort.worth * blocks.side),
+        float(settings.worth * blocks.side),
     )
 
 
 @kernel
 def _propose(
-    words: Array,
+    packed: Array,
     blocks: Blocks,
-    copy: Copy,
+    copy: CopyMap,
     rays: Rays,
     corners: Array,
     span: int,
-    finalists: int,
+    candidates: int,
     cuts: int,
     firsts: Array,
     radii: Array,
@@ -121,15 +127,15 @@ def _propose(
     pitch = blocks.fits.shape[1]
     for n in range(len(corners)):
         window, free = _under(copy, corners[n], blocks.side)
-        top, left, handicaps = _searched(blocks, window, span)
-        found, costs = shortlist(
-            blocks, window, pixels_of(blocks.features, window), handicaps, top, left, finalists
+        top, left, penalties = _searched(blocks, window, span)
+        found, costs = best_blocks(
+            blocks, window, pixels_of(blocks.features, window), penalties, top, left, candidates
         )
         firsts[n], most, tried = -1, -1e30, 0
         for first in found[np.argsort(costs)]:
-            if tried < cuts and not _goes_on(window, free, first, pitch):
-                loop = best_loop(words, pitch, window, free, first, rays)
-                saved = saving(words, pitch, window, first, inside_loop(window, free, rays, loop))
+            if tried < cuts and not _continues_piece(window, free, first, pitch):
+                loop = best_loop(packed, pitch, window, free, first, rays)
+                saved = saving(packed, pitch, window, first, inside_loop(window, free, rays, loop))
                 tried += 1
                 if saved > most:
                     firsts[n], radii[n], most = first, loop, saved
@@ -137,9 +143,9 @@ def _propose(
 
 @kernel
 def _lay(
-    words: Array,
+    packed: Array,
     pitch: int,
-    copy: Copy,
+    copy: CopyMap,
     rays: Rays,
     corners: Array,
     firsts: Array,
@@ -148,15 +154,19 @@ def _lay(
 ) -> None:
     for n in range(len(corners)):
         window, free = _under(copy, corners[n], len(rays.ray))
-        if firsts[n] >= 0 and not _goes_on(window, free, firsts[n], pitch):
+        if firsts[n] >= 0 and not _continues_piece(window, free, firsts[n], pitch):
             taken = inside_loop(window, free, rays, radii[n])
-            if (window == UNFILLED).any() or saving(words, pitch, window, firsts[n], taken) > least:
-                paste(copy.places, corners[n, 0], corners[n, 1], copy.wrap, firsts[n], pitch, taken)
+            if (window == UNFILLED).any() or saving(
+                packed, pitch, window, firsts[n], taken
+            ) > least:
+                paste(
+                    copy.indices, corners[n, 0], corners[n, 1], copy.wrap, firsts[n], pitch, taken
+                )
 
 
 @inlined
-def _under(copy: Copy, corner: Array, side: int) -> tuple[Array, Array]:
-    window = window_of(copy.places, corner[0], corner[1], side, copy.wrap, OUTSIDE)
+def _under(copy: CopyMap, corner: Array, side: int) -> tuple[Array, Array]:
+    window = window_of(copy.indices, corner[0], corner[1], side, copy.wrap, OUTSIDE)
     return window, window_of(copy.free, corner[0], corner[1], side, copy.wrap, 0)
 
 
@@ -172,7 +182,7 @@ def _searched(blocks: Blocks, window: Array, span: int) -> tuple[int, int, Array
 
 
 @inlined
-def _goes_on(window: Array, free: Array, first: int, pitch: int) -> bool:
+def _continues_piece(window: Array, free: Array, first: int, pitch: int) -> bool:
     """Whether the block is one piece with some free pixel of a window that is all filled."""
     same = False
     for i in range(len(window)):

@@ -16,24 +16,24 @@ _MASKING = np.float32(24)  # the steepness at which a difference counts half
 @inlined
 def mismatch(first: int, second: int) -> float:
     """How visibly two pixels' features differ: less so amid steep detail."""
-    total, steepness = np.int32(0), np.int32((first >> 8 & 255) + (second >> 8 & 255))
+    total, gradient = np.int32(0), np.int32((first >> 8 & 255) + (second >> 8 & 255))
     for shift in (0, 8, 16, 24):
         difference = np.int32(np.int32(first >> shift & 255) - np.int32(second >> shift & 255))
         total = np.int32(total + np.int32(difference * difference))
-    return np.float32(total) * _MASKING / (_MASKING + np.float32(steepness))  # type: ignore[return-value]
+    return np.float32(total) * _MASKING / (_MASKING + np.float32(gradient))  # type: ignore[return-value]
 
 
 @inlined
-def seam(words: Array, place: int, next_place: int, step: int) -> float:
+def seam(packed: Array, index: int, next_index: int, step: int) -> float:
     """The cost between a pixel and the one that lies `step` further on the sheet, if one piece."""
-    if place + step == next_place or min(place, next_place) < 0:
+    if index + step == next_index or min(index, next_index) < 0:
         return ZERO
     # A piece may have no pixel beyond the seam: at a sample's edge, or at the rim of a hole.
     here, ahead, there, behind = (
-        words[place],
-        words[place + step],
-        words[next_place],
-        words[next_place - step],
+        packed[index],
+        packed[index + step],
+        packed[next_index],
+        packed[next_index - step],
     )
     if ahead and behind:
         return mismatch(here, behind) + mismatch(ahead, there)
@@ -42,23 +42,23 @@ def seam(words: Array, place: int, next_place: int, step: int) -> float:
 
 
 @kernel
-def seam_costs(words: Array, pitch: int, places: Array, wrap: bool, cell: int) -> Array:
+def seam_costs(packed: Array, pitch: int, indices: Array, wrap: bool, cell: int) -> Array:
     """The total cost in each cell of the output."""
-    height, width = places.shape
+    height, width = indices.shape
     costs = np.zeros((-(-height // cell), -(-width // cell)), np.float32)
     for y in range(height):
-        below = places[(y + 1) % height]
+        below = indices[(y + 1) % height]
         for x in range(width):
-            place, right = places[y, x], places[y, x + 1 - width]
-            if right != place + 1 and (wrap or x < width - 1):
-                costs[y // cell, x // cell] += seam(words, place, right, 1)
-            if below[x] != place + pitch and (wrap or y < height - 1):
-                costs[y // cell, x // cell] += seam(words, place, below[x], pitch)
+            index, right = indices[y, x], indices[y, x + 1 - width]
+            if right != index + 1 and (wrap or x < width - 1):
+                costs[y // cell, x // cell] += seam(packed, index, right, 1)
+            if below[x] != index + pitch and (wrap or y < height - 1):
+                costs[y // cell, x // cell] += seam(packed, index, below[x], pitch)
     return costs
 
 
 @kernel
-def saving(words: Array, pitch: int, window: Array, first: int, taken: Array) -> float:
+def saving(packed: Array, pitch: int, window: Array, first: int, taken: Array) -> float:
     """How much cheaper a window's seams get if the block at `first` is copied where `taken`."""
     side, total = len(window), 0.0
     for i in range(side - 1):
@@ -67,7 +67,7 @@ def saving(words: Array, pitch: int, window: Array, first: int, taken: Array) ->
                 if taken[i, j] or taken[v, u]:
                     here = first + i * pitch + j if taken[i, j] else window[i, j]
                     there = first + v * pitch + u if taken[v, u] else window[v, u]
-                    total += seam(words, window[i, j], window[v, u], step) - seam(
-                        words, here, there, step
+                    total += seam(packed, window[i, j], window[v, u], step) - seam(
+                        packed, here, there, step
                     )
     return total

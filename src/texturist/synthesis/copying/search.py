@@ -9,7 +9,7 @@ from texturist.core.jit import inlined, kernel, row, signed
 from texturist.synthesis.copying.source import Source, averaged
 
 _FLOOR = np.float32(2)  # added to a mean squared difference of bytes, so that ratios make sense
-_NEVER = np.float32(1e30)
+_INFINITE = np.float32(1e30)
 
 
 class Blocks(NamedTuple):
@@ -49,30 +49,30 @@ def whole_blocks_in(blocks: Blocks, top: int, left: int, rows: int, columns: int
 
 
 @kernel
-def shortlist(
-    blocks: Blocks, window: Array, target: Array, handicaps: Array, top: int, left: int, count: int
+def best_blocks(
+    blocks: Blocks, window: Array, target: Array, penalties: Array, top: int, left: int, count: int
 ) -> tuple[Array, Array]:
     """The places and costs of the best few blocks: found among cells, then slid to the best pixel.
 
-    Only the cells under `handicaps`, from (top, left) on, are searched. A handicap multiplies a
+    Only the cells under `penalties`, from (top, left) on, are searched. A handicap multiplies a
     block's error, and 0 rules it out.
     """
-    rows, columns = handicaps.shape
+    rows, columns = penalties.shape
     errors = _coarse_errors(blocks, window, target, top, left, rows, columns)
     scores = np.empty_like(errors)
     for i in range(rows):
         for j in range(columns):
-            scores[i, j] = errors[i, j] * handicaps[i, j] if handicaps[i, j] > 0 else _NEVER
+            scores[i, j] = errors[i, j] * penalties[i, j] if penalties[i, j] > 0 else _INFINITE
     runs, found, costs = _runs(window), np.empty(count, np.int64), np.empty(count)
     for n in range(count):
         i, j = _least(scores)
-        if scores[i, j] >= _NEVER:
+        if scores[i, j] >= _INFINITE:
             return found[:n], costs[:n]
-        scores[max(0, i - 1) : i + 2, max(0, j - 1) : j + 2] = _NEVER
+        scores[max(0, i - 1) : i + 2, max(0, j - 1) : j + 2] = _INFINITE
         y, x = (top + i) * blocks.factor, (left + j) * blocks.factor
         found[n], error = _slide(blocks, y, x, target, runs)
         # Fine grain matches nowhere, so the coarse error keeps half of the say.
-        costs[n] = np.sqrt(error * errors[i, j]) * handicaps[i, j]
+        costs[n] = np.sqrt(error * errors[i, j]) * penalties[i, j]
     return found, costs
 
 

@@ -25,16 +25,16 @@ class Source:
     """
 
     def __init__(self, samples: Samples) -> None:
-        self.usable, self.pitch = samples.usable, samples.sheet.width
+        self.usable, self.pitch = samples.usable, samples.montage.width
         self.is_single = len(samples.regions) == 1
-        sheet = flattened(samples.sheet.lay(samples.pictures))
-        self.channels = 4 if sheet.ndim == 3 else 2
-        matrix = _CHANNELS if sheet.ndim == 3 else _CHANNELS.sum(1, keepdims=True).round(9)
-        planes = cv2.transform(sheet, matrix)
+        montage = flattened(samples.montage.lay(samples.pictures))
+        self.channels = 4 if montage.ndim == 3 else 2
+        matrix = _CHANNELS if montage.ndim == 3 else _CHANNELS.sum(1, keepdims=True).round(9)
+        planes = cv2.transform(montage, matrix)
         self.features = _as_bytes(planes, self.usable, _SEARCH_WHITENING)
         """(rows, columns, 4), for finding blocks."""
-        for_seams = _as_bytes(planes, self.usable, 1) if sheet.ndim == 3 else self.features
-        self.words = for_seams.view(np.uint32).ravel()
+        for_seams = _as_bytes(planes, self.usable, 1) if montage.ndim == 3 else self.features
+        self.packed = for_seams.view(np.uint32).ravel()
         """For judging seams, by place: the four bytes as one number, or 0 if not usable. Here the
         channels count alike, as a step in a smooth one stands out however slight it is."""
 
@@ -54,13 +54,13 @@ def _as_bytes(planes: Array, usable: Array, whitening: float) -> Array:
     gain *= _SPREAD / (np.linalg.norm(gain * spread) + 1e-3)
     scaled = cv2.transform(planes, np.column_stack([np.diag(gain), 128 - gain * mean]))
     features = cast(Array, cv2.convertScaleAbs(scaled.clip(0, 255, out=scaled)))
-    features[..., 1] = _steepness(features[..., 0], usable)
+    features[..., 1] = _gradient_magnitude(features[..., 0], usable)
     features[..., 2] |= 1  # so that no usable pixel is all zero
     features[~usable] = 0
     return features
 
 
-def _steepness(luma: Array, usable: Array) -> Array:
+def _gradient_magnitude(luma: Array, usable: Array) -> Array:
     """The mean step to the usable neighbours."""
     total, count = np.zeros(luma.shape, np.uint16), np.zeros(luma.shape, np.uint8)
     for first, second in ((np.s_[1:], np.s_[:-1]), (np.s_[:, 1:], np.s_[:, :-1])):

@@ -12,11 +12,11 @@ UNFILLED, OUTSIDE = -1, -2
 @inlined
 def _along(start: int, count: int, length: int, wrap: bool) -> Array:
     """The rows or columns under a window; -1 for those over an edge."""
-    indices = np.empty(count, np.int64)
+    lines = np.empty(count, np.int64)
     for k in range(count):
         at = (start + k) % length if wrap else start + k
-        indices[k] = at if 0 <= at < length else -1
-    return indices
+        lines[k] = at if 0 <= at < length else -1
+    return lines
 
 
 @kernel
@@ -32,22 +32,25 @@ def window_of(plane: Array, top: int, left: int, side: int, wrap: bool, outside:
 @kernel
 def pixels_of(features: Array, window: Array) -> Array:
     """(side, side, 4): the features at a window's places; zero where it has none."""
-    side, words = len(window), features.ravel().view(np.uint32)
+    side, packed = len(window), features.ravel().view(np.uint32)
     pixels = np.empty((side, side), np.uint32)
     for i in range(side):
         for j in range(side):
-            pixels[i, j] = words[window[i, j]] if window[i, j] >= 0 else 0
+            pixels[i, j] = packed[window[i, j]] if window[i, j] >= 0 else 0
     return pixels.view(np.uint8).reshape(side, side, 4)
 
 
 @kernel
 def paste(
-    places: Array, top: int, left: int, wrap: bool, first: int, pitch: int, taken: Array
+    indices: Array, top: int, left: int, wrap: bool, first: int, pitch: int, taken: Array
 ) -> None:
     """Copy the `taken` pixels of the block whose top left corner is at the place `first`."""
     side = len(taken)
-    rows, columns = _along(top, side, len(places), wrap), _along(left, side, places.shape[1], wrap)
+    rows, columns = (
+        _along(top, side, len(indices), wrap),
+        _along(left, side, indices.shape[1], wrap),
+    )
     for i in range(side):
         for j in range(side):
             if taken[i, j] and min(rows[i], columns[j]) >= 0:
-                places[rows[i], columns[j]] = first + i * pitch + j
+                indices[rows[i], columns[j]] = first + i * pitch + j

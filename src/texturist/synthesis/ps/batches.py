@@ -10,9 +10,9 @@ from texturist.core.limits import check_shape
 from texturist.core.progress import Progress, silent
 from texturist.core.threads import map_each
 from texturist.images.validation import Images, listed
-from texturist.synthesis.family import METHODS, prepared
+from texturist.synthesis.family import METHODS, prepare_samples
 from texturist.synthesis.ps.devices import solver_primitives
-from texturist.synthesis.ps.method import fulfil, request_for
+from texturist.synthesis.ps.method import request_for, run_requests
 from texturist.synthesis.ps.primitives import SolverPrimitives
 from texturist.synthesis.ps.schedule import Request
 from texturist.synthesis.result import Synthesis
@@ -48,65 +48,67 @@ def metamers(
     if not seeds:
         raise TexturistError("seeds is empty. Give at least one.")
     first = map_each(
-        lambda image: request_for(prepared(image, None, False, False), shape, 0, **settings),
+        lambda image: request_for(prepare_samples(image, None, False, False), shape, 0, **settings),
         listed(images),
     )
-    made = fulfil(
+    made = run_requests(
         [each._replace(seed=seed) for each in first for seed in seeds], ops, progress or silent
     )
     return [made[start : start + len(seeds)] for start in range(0, len(made), len(seeds))]
 
 
-class Ahead:
+class Prefetcher:
     """For jobs that each want one synthesis: the first to ask makes those that follow it too."""
 
     def __init__(self, shape: Shape | None, options: dict[str, Any]) -> None:
         self._shape, self._settings = shape, METHODS.settings("ps", options)
         self._ops = solver_primitives(self._settings.pop("device"))
-        self._orders: list[tuple[Callable[[], Samples], int]] = []
+        self._registered: list[tuple[Callable[[], Samples], int]] = []
         self._made: dict[int, Synthesis | TexturistError] = {}
         self._next, self._lock = 0, Lock()
 
-    def order(self, samples: Callable[[], Samples], seed: int) -> Callable[[Progress], Synthesis]:
+    def register(
+        self, samples: Callable[[], Samples], seed: int
+    ) -> Callable[[Progress], Synthesis]:
         """Note a synthesis that may be wanted, and return the function that gets it."""
-        place = len(self._orders)
-        self._orders.append((samples, seed))
-        return lambda progress: self._take(place, progress)
+        position = len(self._registered)
+        self._registered.append((samples, seed))
+        return lambda progress: self._take(position, progress)
 
-    def _take(self, place: int, progress: Progress) -> Synthesis:
+    def _take(self, position: int, progress: Progress) -> Synthesis:
         if type(self._ops) is SolverPrimitives:  # the CPU gains nothing from a batch
-            return fulfil([self._request(place)], self._ops, progress)[0]
+            return run_requests([self._request(position)], self._ops, progress)[0]
         with self._lock:
-            if place not in self._made:
-                self._make_from(place, progress)
-            made = self._made.pop(place)
+            if position not in self._made:
+                self._make_from(position, progress)
+            made = self._made.pop(position)
         if isinstance(made, TexturistError):
             raise made
         return made
 
     def _make_from(self, first: int, progress: Progress) -> None:
         # A job that asks late, after a later one has, is made alone.
-        stop = first + 1 if first < self._next else min(len(self._orders), first + _MOST_AHEAD)
+        stop = first + 1 if first < self._next else min(len(self._registered), first + _MOST_AHEAD)
         requests: dict[int, Request] = {}
         for start in range(first, stop, _PREPARED_AT_ONCE):
-            places = range(start, min(stop, start + _PREPARED_AT_ONCE))
-            for place, request in zip(
-                places, map_each(self._request_or_error, places), strict=True
+            positions = range(start, min(stop, start + _PREPARED_AT_ONCE))
+            for position, request in zip(
+                positions, map_each(self._request_or_error, positions), strict=True
             ):
-                (requests if isinstance(request, Request) else self._made)[place] = request
-            self._next = max(self._next, places.stop)
+                (requests if isinstance(request, Request) else self._made)[position] = request
+            self._next = max(self._next, positions.stop)
             if sum(each.job.values for each in requests.values()) > _MOST_VALUES_AHEAD:
                 break
         self._made |= zip(
-            requests, fulfil(list(requests.values()), self._ops, progress), strict=True
+            requests, run_requests(list(requests.values()), self._ops, progress), strict=True
         )
 
-    def _request(self, place: int) -> Request:
-        samples, seed = self._orders[place]
+    def _request(self, position: int) -> Request:
+        samples, seed = self._registered[position]
         return request_for(samples(), self._shape, seed, **self._settings)
 
-    def _request_or_error(self, place: int) -> Any:
+    def _request_or_error(self, position: int) -> Any:
         try:
-            return self._request(place)
+            return self._request(position)
         except TexturistError as error:
             return error

@@ -72,7 +72,9 @@ def ps(
     """
     ops = solver_primitives(device)
     own = quality, periodic, start, omit, mix, mix_weight, scales, orientations, width
-    return fulfil([request_for(samples, shape, seed, *own, grey, working_size)], ops, progress)[0]
+    return run_requests(
+        [request_for(samples, shape, seed, *own, grey, working_size)], ops, progress
+    )[0]
 
 
 def request_for(
@@ -110,7 +112,7 @@ def request_for(
     return Request(job, first, quality, seed)
 
 
-def fulfil(
+def run_requests(
     requests: Sequence[Request], ops: SolverPrimitives, progress: Progress
 ) -> list[Synthesis]:
     made = []

@@ -15,7 +15,7 @@ _RUN = 4096  # values summed in float32 before the sum moves to float64
 
 
 class SolverPrimitives(Primitives):
-    def room_for(self, values: int) -> int:
+    def batch_size(self, values: int) -> int:
         """How many images of this size to fit at once: one, which stays in the cache."""
         return 1
 

@@ -102,7 +102,7 @@ def fit(requests: Sequence[Request], ops: SolverPrimitives, progress: Progress) 
             kind = job.values, job.shape, job.settings, tuple(job.omit), start is None, quality
             kinds.setdefault((kind, halving[place]), []).append(place)
     for places in kinds.values():
-        batches = math.ceil(len(places) / ops.room_for(requests[places[0]].job.values))
+        batches = math.ceil(len(places) / ops.batch_size(requests[places[0]].job.values))
         for batch in np.array_split(places, batches):
             share = part_of(
                 progress, len(fitted) / len(requests), (len(fitted) + len(batch)) / len(requests)

@@ -30,7 +30,7 @@ class Stage(NamedTuple):
 
     probes: int
     damping: float
-    rawness: float
+    moment_exponent: float
     free_steps: int
     clipped_steps: int
 
@@ -84,7 +84,12 @@ class Solver:
         point = self._scale_unknowns(step_sizes)
         responses = self._responses(point, generators, stage.probes, tick)
         weighting = Weighting(
-            self._ops.xp, self._model.layout, responses, self._wanted, stage.damping, stage.rawness
+            self._ops.xp,
+            self._model.layout,
+            responses,
+            self._wanted,
+            stage.damping,
+            stage.moment_exponent,
         )
         for leak, steps in ((1, stage.free_steps), (0, stage.clipped_steps)):
             if steps:

@@ -15,7 +15,7 @@ _MOST_AT_ONCE = 512
 
 
 class TensorSolverPrimitives(TensorPrimitives, SolverPrimitives):
-    def room_for(self, values: int) -> int:
+    def batch_size(self, values: int) -> int:
         if self.device.type != "cuda":
             return _MOST_AT_ONCE
         torch.cuda.empty_cache()

@@ -30,8 +30,7 @@ class Weighting:
     damping
         Added to the blocks' correlation matrices. Less of it decorrelates further, and needs
         more probes.
-    rawness
-        From 0 to 1: how far a moment that moves easily, such as a kurtosis of 60, still counts in
+    moment_exponent        From 0 to 1: how far a moment that moves easily, such as a kurtosis of 60, still counts in
         its own units. More of it settles those closely, and slows the rest.
     """
 
@@ -42,14 +41,14 @@ class Weighting:
         responses: Array,
         wanted: Array,
         damping: float,
-        rawness: float,
+        moment_exponent: float,
     ) -> None:
         members, present, is_moment = map(xp.asarray, _structure(layout))
         self._members, self._present, self._places = members, present, members.ravel()[present]
         # A statistic that nothing moves, as in an empty band, must not get an endless weight.
         spread = xp.sqrt((responses**2).mean(1)) + 1e-9
         typical = xp.nanmedian(xp.where(wanted, spread, xp.nan), 1, keepdims=True)
-        emphasis = _MOMENT_EMPHASIS * (spread / typical).clip(1) ** rawness
+        emphasis = _MOMENT_EMPHASIS * (spread / typical).clip(1) ** moment_exponent
         scales = wanted * xp.where(is_moment, emphasis, 1) / spread
         self._diagonal = scales**2
         counted = members >= 0

@@ -18,7 +18,7 @@ from texturist.synthesis.copying.source import Source
 from texturist.synthesis.result import Synthesis
 from texturist.synthesis.samples import Samples
 
-_FOLD = 24  # pixels by which a tile overlaps itself
+_TILE_OVERLAP = 24  # pixels by which a tile overlaps itself
 _MOST_ALIKE = 16  # that are kept for each place
 
 
@@ -43,7 +43,10 @@ def de_bonet(
     """
     sample = samples.single("de-bonet", 8)
     height, width = shape or sample.shape[:2]
-    shape, generator = (height + tile * _FOLD, width + tile * _FOLD), np.random.default_rng(seed)
+    shape, generator = (
+        (height + tile * _TILE_OVERLAP, width + tile * _TILE_OVERLAP),
+        np.random.default_rng(seed),
+    )
     pyramid = laplacian_pyramid(sample)
     top, count = pyramid.lowpass, len(pyramid.bands)
     rows, columns = (
@@ -68,8 +71,8 @@ def de_bonet(
     image = image.clip(0, 1)
     if tile:
         made = Samples([Region(image)])
-        image = made.sheet.copy(
-            [image], wrapped(Source(made).words, made.sheet.own_places(), _FOLD)
+        image = made.montage.copy(
+            [image], wrapped(Source(made).packed, made.montage.identity_indices(), _TILE_OVERLAP)
         )
     return Synthesis(image, "de-bonet", seed)
 
@@ -84,13 +87,13 @@ def _features(blurred: Array, band: Array) -> Array:
 
 
 @kernel
-def _alike(features: Array, offers: Array, threshold: float, chances: Array) -> Array:
+def _alike(features: Array, offers: Array, threshold: float, uniforms: Array) -> Array:
     """For each place, itself and then some of those offered that are like it, filled up with -1."""
     alike = np.full((len(features), _MOST_ALIKE), -1, np.int32)
     for place in range(len(features)):
         alike[place, 0], count = place, 1
         for n in range(offers.shape[1]):
-            other = offers[place, (n + int(chances[place] * offers.shape[1])) % offers.shape[1]]
+            other = offers[place, (n + int(uniforms[place] * offers.shape[1])) % offers.shape[1]]
             if other >= 0 and other != place and count < _MOST_ALIKE:
                 gap = 0.0
                 for f in range(features.shape[1]):
@@ -121,15 +124,15 @@ def _child(parent: int, parents_width: int, down: int, across: int, size: Shape)
 
 
 @kernel
-def _draw(parents: Array, alike: Array, parents_width: int, size: Shape, chances: Array) -> Array:
+def _draw(parents: Array, alike: Array, parents_width: int, size: Shape, uniforms: Array) -> Array:
     """For each pixel, the matching child of a place that is like the one its parent came from."""
-    places = np.empty(chances.shape, np.int64)
+    places = np.empty(uniforms.shape, np.int64)
     for y in range(len(places)):
-        for x in range(chances.shape[1]):
+        for x in range(uniforms.shape[1]):
             options, count = alike[parents[y // 2, x // 2]], 1
             while count < _MOST_ALIKE and options[count] >= 0:
                 count += 1
             places[y, x] = _child(
-                options[int(chances[y, x] * count)], parents_width, y % 2, x % 2, size
+                options[int(uniforms[y, x] * count)], parents_width, y % 2, x % 2, size
             )
     return places

@@ -27,12 +27,12 @@ def random_phase(
     """
     sample = samples.single("random-phase", 2)
     planes = as_planes(periodic_component(sample))
-    made = scrambled(planes, shape or sample.shape[:2], np.random.default_rng(seed))
+    made = randomise_phases(planes, shape or sample.shape[:2], np.random.default_rng(seed))
     image: Array = cv2.merge(list(made))
     return Synthesis(image.clip(0, 1, out=image), "random-phase", seed)
 
 
-def scrambled(planes: Array, shape: Shape, generator: np.random.Generator) -> Array:
+def randomise_phases(planes: Array, shape: Shape, generator: np.random.Generator) -> Array:
     """Planes of any shape with the means and cross-spectra of these."""
     means = planes.mean((1, 2), keepdims=True)
     spot = _fitted(planes - means, shape)

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from texturist.core.arrays import Array, Picture
-from texturist.core.layers import OnArrays
+from texturist.core.layers import NumpyOperations
 from texturist.images.pixels import to_grey
 from texturist.workflows.inspection.lines import CELL, line_evidence
 from texturist.workflows.inspection.network import STRIDE, WEIGHTS, forward, inputs_of
@@ -51,7 +51,7 @@ def responses_at(picture: Picture, corner: tuple[int, int]) -> Responses:
         np.pad(planes, [*((0, -side % STRIDE // step) for side in grey.shape), (0, 0)])
         for planes, step in ((inputs_of(grey), 1), (line_evidence(grey), CELL))
     )
-    odds = np.moveaxis(forward(OnArrays(WEIGHTS), *inputs)[:rows, :columns], 2, 0)
+    odds = np.moveaxis(forward(NumpyOperations(WEIGHTS), *inputs)[:rows, :columns], 2, 0)
     levels = np.array(list(_shapeless(part)))
     typical = np.median(levels[:, ::3, ::3], (1, 2))
     levels -= typical[:, None, None]

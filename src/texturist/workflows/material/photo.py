@@ -12,7 +12,7 @@ from texturist.core.progress import Progress, part_of, silent
 from texturist.filters.lighting import evened
 from texturist.filters.periodic import periodic_component
 from texturist.images.colour import to_linear
-from texturist.images.heights import normalise, unit_of
+from texturist.images.heights import normalise, reference_length
 from texturist.images.pixels import as_rgb, to_grey
 from texturist.images.region import as_filled
 from texturist.images.transparency import alpha_of, surface_of, with_alpha
@@ -142,7 +142,9 @@ def _maps_of(
     low, high = np.quantile(heights[::3, ::3], [0.0005, 0.9995])
     height = normalise(heights.clip(low, high).astype(np.float32, copy=False))
     if depth is None:  # as the shading says, but no steeper than a render's usual
-        depth = min(float(high - low) / unit_of(height.shape), as_relief(height, None, wraps).depth)
+        depth = min(
+            float(high - low) / reference_length(height.shape), as_relief(height, None, wraps).depth
+        )
     maps = material_maps(height, depth=depth, roughness=roughness, tile=wraps)
     gain = ((grey.mean() + 0.05) / (grey + 0.05)) ** np.float32(_UNSHADED * source.directness)
     albedo = as_rgb(colours) * gain[..., None]

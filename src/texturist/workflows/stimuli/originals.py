@@ -17,7 +17,7 @@ from texturist.images.region import Region, as_region
 from texturist.images.transparency import alpha_of, is_pattern, surface_of, with_alpha
 from texturist.images.validation import for_screen
 from texturist.synthesis.inpainting import inpaint
-from texturist.synthesis.statistical.random_phase import scrambled
+from texturist.synthesis.statistical.random_phase import randomise_phases
 from texturist.workflows.stimuli.equating import luminance
 
 
@@ -34,7 +34,7 @@ class Original:
     def noise(self, seed: int) -> Array:
         """Its spectrum, with random phases."""
         planes = as_planes(self.wrapping).astype(np.float32)
-        made = scrambled(planes, self.light.shape[:2], np.random.default_rng(seed))
+        made = randomise_phases(planes, self.light.shape[:2], np.random.default_rng(seed))
         return np.moveaxis(made, 0, 2).reshape(self.light.shape).astype(float)
 
 

@@ -23,8 +23,8 @@ from texturist.images.pixels import as_planes
 from texturist.images.region import inside
 from texturist.images.transparency import with_alpha
 from texturist.images.writing import check_format, write
-from texturist.synthesis.family import prepared
-from texturist.synthesis.ps.batches import Ahead
+from texturist.synthesis.family import prepare_samples
+from texturist.synthesis.ps.batches import Prefetcher
 from texturist.synthesis.ps.target import target_of
 from texturist.synthesis.result import Synthesis, overall_error
 from texturist.synthesis.samples import Samples
@@ -97,7 +97,7 @@ def make_stimuli(
         _Maker(display, colour, shape, bits, seed, even_light),
         {"quality": quality, "device": device},
     )
-    ahead = Ahead(None, options)
+    prefetcher = Prefetcher(None, options)
     kinds = [f"metamer{n + 1}" for n in range(check_integer("metamers", metamers, 0, 1000))]
     found = images_for(images, folder)
     stems = dict(zip(unique_stems(found), found.values(), strict=True))
@@ -116,7 +116,11 @@ def make_stimuli(
             output = folder / f"{stem}_{kind}.png"
             labels = {"file": f"{stem}_{kind}.png", "source": stem, "kind": kind}
             sample = partial(maker.sample_of, source, levels)
-            metamer = ahead.order(sample, derive_seed(seed, stem, kind)) if kind in kinds else None
+            metamer = (
+                prefetcher.register(sample, derive_seed(seed, stem, kind))
+                if kind in kinds
+                else None
+            )
             work = partial(maker.write, stem, source, kind, levels, output, metamer)
             jobs.append(Job(labels, work, [source], output))
     curve = [display.white, *display.levels[:: len(display.levels) // 256].tolist()]
@@ -149,7 +153,7 @@ class _Maker:
         """The original's light before it is rounded, as its metamers will be rounded in turn."""
         original = self.original(source)
         light = at_levels(original.wrapping, levels, original.surface)
-        return prepared(light.clip(self.display.levels[0], 1), None, False, False)
+        return prepare_samples(light.clip(self.display.levels[0], 1), None, False, False)
 
     def write(
         self,
