@@ -9,7 +9,7 @@ from scipy.spatial.distance import cdist
 
 import texturist as tx
 from texturist.catalog.frame_selection import medoids
-from texturist.catalog.reduction import errors_of, summed_up, survey
+from texturist.catalog.reduction import frame_errors, measure_frames, summarise_errors
 
 RENDERED = "matrix-transform", "forest-fire", "texton-addition"
 
@@ -42,14 +42,15 @@ def main():
     with tempfile.TemporaryDirectory() as scratch:
         for folder, lights in stacks(data, Path(scratch)):
             paths, apart = list(lights), cdist(*[list(lights.values())] * 2, "sqeuclidean")
-            statistics, samples = survey(paths)
+            statistics, samples = measure_frames(paths)
             for ratio in (3, 6, 12):
                 count = round(len(paths) / ratio)
                 even = np.array(medoids(apart, count))
                 sources = even[apart[:, even].argmin(1)]
                 gains = samples.mean(1) / samples.mean(1)[sources]
                 found = [
-                    summed_up(*errors_of(paths, sources, g, statistics)) for g in (gains**0, gains)
+                    summarise_errors(*frame_errors(paths, sources, g, statistics))
+                    for g in (gains**0, gains)
                 ]
                 for options in ({"scaling": False, "pixel_weight": 0}, {"pixel_weight": 0}, {}):
                     found.append(

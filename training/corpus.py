@@ -44,7 +44,7 @@ def measured(picture):
 
 
 def measures(values):
-    """By name, from an array with the measures along its last axis."""
+    """Turn an array with the measures along its last axis into a dict by name."""
     return dict(zip(NAMES, values.T, strict=True))
 
 
@@ -56,7 +56,10 @@ def pieces(picture, count):
 
 
 def retrieval(vectors):
-    """Of (images, pieces, values), the share of a piece's nearest others from its own image."""
+    """Return the fraction of each piece's nearest neighbours that come from its own image.
+
+    `vectors` has the shape (images, pieces, values).
+    """
     count = vectors.shape[1]
     distances = squareform(pdist(vectors.reshape(-1, vectors.shape[2])))
     np.fill_diagonal(distances, np.inf)
@@ -65,7 +68,7 @@ def retrieval(vectors):
 
 
 def each(work, items):
-    """`work(item, generator)` for every item, on all cores. Its place seeds the generator."""
+    """Run `work(item, generator)` for every item on all cores, seeded by the item's index."""
 
     def run(number, item):
         cv2.setNumThreads(1)

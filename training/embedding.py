@@ -25,7 +25,7 @@ from scipy.spatial.distance import pdist
 
 import texturist as tx
 from texturist.core.fitted import save_fitted
-from texturist.perception.embedding import joined
+from texturist.perception.embedding import assemble_embedding
 from texturist.psychometrics.kernel import Scaling
 from texturist.psychometrics.scores import spearman
 from texturist.psychometrics.validation import random_folds
@@ -82,7 +82,7 @@ def main():
         folds, ours, theirs = random_folds(np.arange(len(ratings)), 5, seed), [], []
         for fold in range(5):  # only pairs of which neither material was fitted on
             rows = folds == fold
-            vectors = joined(whole, problem.fit(~rows)(problem.whole), structure)
+            vectors = assemble_embedding(whole, problem.fit(~rows)(problem.whole), structure)
             ours.append(pdist(vectors[rows]))
             theirs.append(pdist(ratings[rows]))
         agreements.append(spearman(np.concatenate(ours), np.concatenate(theirs)))

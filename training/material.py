@@ -15,7 +15,7 @@ import texturist as tx
 from texturist.core.fitted import save_fitted
 from texturist.images.validation import resized
 from texturist.perception.features import stacked
-from texturist.perception.material import ATTRIBUTES, paired, strangeness
+from texturist.perception.material import ATTRIBUTES, novelty, paired
 from texturist.psychometrics.kernel import fit_kernel
 from texturist.psychometrics.regression import fit_linear
 from texturist.psychometrics.scores import pearson
@@ -66,10 +66,11 @@ class Problem:
         )
 
     def targets(self, rows):
-        """People's ratings for every variation, but for the brightness of the darkened one.
+        """Return the ratings for every variation, with a lower brightness for the darkened one.
 
-        Mirrors look dark away from the highlight and are rated bright, which alone would teach
-        that darkening a surface hardly matters. So it falls as it does among the matt materials.
+        Mirrors look dark away from the highlight but are rated bright. From the ratings alone, the
+        model would learn that darkening a surface hardly matters. So the darkened variation's
+        brightness falls with luma at the rate that it does among the matt materials.
         """
         targets = self.ratings[rows, None].repeat(self.count, 1)
         luma = self.features[rows, :, self.names.index("tone.mean")]
@@ -80,25 +81,25 @@ class Problem:
         return targets
 
     def centres(self, model, rows):
-        """The middles of groups of four or more like materials."""
+        """Return the centres of the clusters that have four or more materials."""
         scores = model.scores(self.whole[rows])
         groups = KMeans(24, n_init=3, random_state=0).fit(scores)
         return groups.cluster_centers_[np.bincount(groups.labels_) >= 4]
 
     def held_out(self, folds):
-        """Each material's predicted ratings, and its strangeness."""
+        """Each material's predicted ratings, and its novelty."""
 
         def fit(rows):
             model = self.fit(rows)
             centres = self.centres(model, rows)
-            return lambda x: np.column_stack([model(x), strangeness(model.scores(x), centres)])
+            return lambda x: np.column_stack([model(x), novelty(model.scores(x), centres)])
 
         found = cross_validate(fit, self.whole, folds)
         return found[:, :-1], found[:, -1]
 
 
 def error_bars(residuals, distances):
-    """Each attribute's error, and the line by which errors grow with strangeness."""
+    """Each attribute's error, and the line by which errors grow with novelty."""
     errors = np.sqrt(np.mean(residuals**2, 0))
     relative = np.sqrt(np.mean((residuals / errors) ** 2, 1))
     growth = np.polyfit(distances, relative, 1)

@@ -49,7 +49,7 @@ VARIANTS = {
     "12 moments": ("ps.power", "ps.skew", "ps.kurtosis"),
     "all 34": ("ps.",),
 }
-# Nothing of colour, exposure, resolution or which way is up, for those tell the sources apart.
+# Colour, exposure, resolution and orientation are left out: they identify the data set.
 SHIPPED = (
     *("ps.", "layout.tone", "layout.energy", "layout.sharpness", "layout.direction"),
     *("patchiness", "unevenness", "sparseness", "edginess", "elongation", "flow", "polarity"),
@@ -172,8 +172,8 @@ def main():
 
     weights = balancing_weights(label[judged], source[judged])
     slope, offset = fit_odds(familiar[judged], label[judged], weights)
-    chances = 1 / (1 + np.exp(-slope * unseen[judged] - offset))
-    error = calibration_error(chances, label[judged], weights)
+    probabilities = 1 / (1 + np.exp(-slope * unseen[judged] - offset))
+    error = calibration_error(probabilities, label[judged], weights)
     print(f"\nCalibration error on unseen sources: {error:.3f}")
 
     model = fitter(kernel, columns_of(SHIPPED))(np.ones(len(label), bool))
@@ -186,7 +186,9 @@ def main():
     paths = [jobs[number][1] for number in image[judged][chosen]]
     alike = np.array(each(lambda path, _: tx.resemblance(path), paths))
     print(f"Resemblance against texturality on unseen sources, {len(paths)} images:", end=" ")
-    print(f"r = {pearson(alike, chances[chosen]):.2f}, rank {spearman(alike, chances[chosen]):.2f}")
+    print(
+        f"r = {pearson(alike, probabilities[chosen]):.2f}, rank {spearman(alike, probabilities[chosen]):.2f}"
+    )
     accuracy = balanced_accuracy(alike > 0.5, label[judged][chosen], source[judged][chosen])
     print(f"Balanced accuracy of resemblance over a half: {accuracy:.3f}")
 

@@ -9,7 +9,7 @@ import texturist as tx
 from texturist.atlas.entries import atlas
 from texturist.atlas.patterns import RULES, shows
 from texturist.atlas.photo_features import FILE, look_of
-from texturist.perception.features import look_at
+from texturist.perception.features import measure_appearance
 from texturist.perception.scales import plain_scales
 from texturist.perception.vocabulary import PATTERNS
 
@@ -19,7 +19,7 @@ def test_the_atlas_is_not_stale(model):
     """One upright entry, and one that is transposed."""
     rows = np.flatnonzero(atlas().models == list(tx.models()).index(model))
     for row in rows[0], rows[-1]:
-        measures = look_at(atlas().recipe(row).render())
+        measures = measure_appearance(atlas().recipe(row).render())
         stale = "run training/atlas.py, and then training/space.py"
         tolerance = 0.25 if atlas().transposed[row] else 0.02
         assert abs(atlas().scales[row] - list(plain_scales(measures).values())).max() < tolerance, (

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 import texturist as tx
 from texturist.atlas.objective import Goal
 from texturist.atlas.tuned import assessed, refined_from
-from texturist.perception.query import wish_for
+from texturist.perception.query import parse_query
 from texturist.perception.scales import SCALES
 
 
@@ -59,7 +59,7 @@ def test_each_page_has_other_candidates_that_still_meet_the_request(words):
 def test_refining_a_tuned_recipe_starts_from_it_and_keeps_what_was_set_by_hand():
     own = {"frequency": 4, "stretch": 1.2345, "feature": "domes"}
     tuned = tx.Recipe("cellular", own, 5, depth=0.05, ramp="clay", tilt=30)
-    goal = Goal.of(wish_for({"coarse": 5}, None), None)
+    goal = Goal.of(parse_query({"coarse": 5}, None), None)
     before = assessed(tuned, goal).reached
     assert before == pytest.approx(tx.rate_scales(tuned.render(ramp=None, tilt=135)), abs=1e-3)
     better = refined_from(tuned, goal, held=["stretch"])

@@ -2,26 +2,26 @@ import numpy as np
 import pytest
 
 import texturist as tx
-from texturist.perception.query import wish_for
+from texturist.perception.query import parse_query
 from texturist.perception.vocabulary import meanings
 from texturist.perception.words import WORDS
 
 
 def test_every_word_is_understood_and_so_is_every_word_that_we_write():
-    assert all(any(vars(wish_for(words=phrase)).values()) for phrase in meanings())
+    assert all(any(vars(parse_query(words=phrase)).values()) for phrase in meanings())
     for words in WORDS.values():
         for phrases, kind in (
             ((words.low, words.high), "levels"),
             ((words.less, words.more), "changes"),
         ):
-            for wish in (wish_for(words=phrase) for phrase in phrases if phrase):
-                assert getattr(wish, kind) or wish.patterns
+            for query in (parse_query(words=phrase) for phrase in phrases if phrase):
+                assert getattr(query, kind) or query.patterns
 
 
 def test_degrees_are_in_order():
     phrases = ["very fine", "not coarse", "small", "not very coarse", "medium coarseness"]
     phrases += ["slightly coarse", "COARSE", "very-coarse", "extremely large"]
-    values = [wish_for(words=phrase).levels["coarse"].value for phrase in phrases]
+    values = [parse_query(words=phrase).levels["coarse"].value for phrase in phrases]
     assert (np.diff(values) > 0).all()
     assert values[4] == 5
 
@@ -36,7 +36,7 @@ def test_degrees_are_in_order():
     ],
 )
 def test_ways_of_saying_one_thing(words, same):
-    assert wish_for(words=words) == wish_for(words=same)
+    assert parse_query(words=words) == parse_query(words=same)
 
 
 def test_the_space_runs_as_named_with_the_reversed_columns_put_right(gravel):

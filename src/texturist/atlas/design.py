@@ -17,7 +17,7 @@ from texturist.core.seeds import derive_seed
 from texturist.core.threads import map_each
 from texturist.images.region import as_rectangle
 from texturist.images.validation import ImageLike, covering, shrink_to
-from texturist.perception.query import wish_for
+from texturist.perception.query import parse_query
 from texturist.perception.scales import SCALES, deviation_for
 from texturist.procedural.family import MODELS
 from texturist.procedural.recipe import Recipe
@@ -95,10 +95,10 @@ def design(
     ('matrix-transform', True, ())
     """
     count, seed = check_integer("count", count, 1, MOST_CANDIDATES), check_integer("seed", seed, 0)
-    wish, photo = wish_for(scales, words), None if like is None else example_of(like)
-    if photo is None and wish.is_empty:
+    query, photo = parse_query(scales, words), None if like is None else example_of(like)
+    if photo is None and query.is_empty:
         raise TexturistError("Say how it should look: give scales, words or an example.")
-    goal, entries = Goal.of(wish, photo), atlas()
+    goal, entries = Goal.of(query, photo), atlas()
     costs = goal.cost(entries) + 0.03 * np.random.default_rng(seed).random(len(entries.models))
     costs += 0.05 * entries.transposed  # only where it helps
     if models is not None:
@@ -156,11 +156,11 @@ def _finished(entry: Entries, goal: Goal, photo: Picture | None, refine: bool) -
         renders = 1 + ("contrast" in goal.levels)
         recipe, measures = with_deviation(recipe, deviation_for(has), goal.deviation, renders)
         entry = as_measured(entry, measures)
-    return judged(dressed(recipe, goal.wish, photo), entry, goal)
+    return judged(dressed(recipe, goal.query, photo), entry, goal)
 
 
 def judged(recipe: Recipe, entry: Entries, goal: Goal) -> Candidate:
     """The recipe with what it reaches and misses. `entry` holds the measures of its render."""
     reached = dict(zip(SCALES, entry.scales[0].astype(float).round(3).tolist(), strict=True))
-    missed = (*goal.missed(entry), *beyond_reach(goal.wish))
+    missed = (*goal.missed(entry), *beyond_reach(goal.query))
     return Candidate(**vars(recipe), wanted=goal.wanted, reached=reached, missed=missed)

@@ -14,7 +14,7 @@ from texturist.atlas.objective import Goal
 from texturist.atlas.photo_features import look_of
 from texturist.core.arrays import Array
 from texturist.core.errors import TexturistError
-from texturist.perception.features import Measures, look_at, stacked
+from texturist.perception.features import Measures, measure_appearance, stacked
 from texturist.perception.scales import SCALES, scales_of
 from texturist.procedural.family import MODELS
 
@@ -39,7 +39,7 @@ def refined(
             break
         trial = moves[[hopes.argmin()]]
         try:
-            trial = as_measured(trial, look_at(trial.recipe(0).render()))
+            trial = as_measured(trial, measure_appearance(trial.recipe(0).render()))
         except TexturistError:  # these parameters give a flat map
             continue
         if (found := goal.cost(trial)[0]) < cost:

@@ -6,8 +6,8 @@ import numpy as np
 
 from texturist.core.arrays import Picture
 from texturist.images.colour import from_linear, to_linear
-from texturist.perception.features import Measures, look_at
-from texturist.perception.query import Wish
+from texturist.perception.features import Measures, measure_appearance
+from texturist.perception.query import Query
 from texturist.perception.scales import SCALES
 from texturist.perception.vocabulary import COLOURS
 from texturist.procedural.recipe import Recipe
@@ -30,20 +30,20 @@ def with_deviation(
         power = 1.5 if wants > has else 0.9  # shadows make deep relief gain less
         depth = depth * (wants / has) ** power
         depth = float(f"{min(depth, _DEEPEST * usual, 1):.3g}")
-        measures = look_at(render(height, depth=depth, tile=True))
+        measures = measure_appearance(render(height, depth=depth, tile=True))
         has = 10 ** measures["tone.contrast"]
     return replace(recipe, depth=depth), measures
 
 
-def dressed(recipe: Recipe, wish: Wish, photo: Picture | None) -> Recipe:
+def dressed(recipe: Recipe, query: Query, photo: Picture | None) -> Recipe:
     """In the named colours or the photo's, and as dark, vivid and shiny as was asked."""
-    amounts = {name: level.value for name, level in wish.levels_from(None).items()}
+    amounts = {name: level.value for name, level in query.levels_from(None).items()}
     if _GLOSS in amounts:
         recipe = replace(
             recipe, roughness=round(float(np.clip(0.65 - 0.35 * amounts[_GLOSS], 0.05, 1)), 2)
         )
-    if wish.colours:
-        light = to_linear(ramp_colours([COLOURS[name] for name in wish.colours]))
+    if query.colours:
+        light = to_linear(ramp_colours([COLOURS[name] for name in query.colours]))
         light = light[np.argsort(light.sum(1))] if len(light) > 1 else np.outer(_SHADES, light[0])
     elif photo is not None:
         light = to_linear(colours_from(photo, recipe.generate((128, 128))).clip(0, 1))
@@ -57,7 +57,7 @@ def dressed(recipe: Recipe, wish: Wish, photo: Picture | None) -> Recipe:
     return replace(recipe, ramp=ramp_text(from_linear(light)))
 
 
-def beyond_reach(wish: Wish) -> list[str]:
+def beyond_reach(query: Query) -> list[str]:
     """Attributes that were named, but that nothing in a recipe sets."""
-    names = [n for n in wish.levels_from(None) if n not in (*SCALES, *_COLOURING, _GLOSS)]
+    names = [n for n in query.levels_from(None) if n not in (*SCALES, *_COLOURING, _GLOSS)]
     return [f"a recipe has no setting for {name.replace('_', ' ')}" for name in names]

@@ -11,7 +11,7 @@ from texturist.atlas.objective import Goal
 from texturist.atlas.refinement import as_measured, refined
 from texturist.atlas.styling import with_deviation
 from texturist.core.progress import Progress, silent
-from texturist.perception.features import look_at
+from texturist.perception.features import measure_appearance
 from texturist.perception.scales import SCALES, deviation_for
 from texturist.procedural.family import MODELS
 from texturist.procedural.recipe import Recipe
@@ -56,4 +56,6 @@ def _entry_of(recipe: Recipe) -> Entries:
         seeds=np.array([recipe.seed]),
         transposed=np.array([recipe.transposed]),
     )
-    return as_measured(entry, look_at(render(recipe.generate(), depth=recipe.depth, tile=True)))
+    return as_measured(
+        entry, measure_appearance(render(recipe.generate(), depth=recipe.depth, tile=True))
+    )

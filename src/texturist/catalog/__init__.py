@@ -1,1 +1,1 @@
-"""Many images: an index to search and map, and stacks to reduce."""
+"""Collections of images: indexing, searching and mapping them, and reducing image stacks."""

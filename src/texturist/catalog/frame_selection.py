@@ -1,4 +1,7 @@
-"""Which frames of a stack to keep, given what it costs for each to stand in for each other."""
+"""Choosing which frames of a stack to keep.
+
+``costs[i, j]`` is the cost of replacing frame i with frame j.
+"""
 
 import numpy as np
 
@@ -8,58 +11,60 @@ _ROUNDS = 6
 
 
 def medoids(costs: Array, count: int) -> list[int]:
-    """So many columns that make the sum of each row's least cost small: greedily, then by swaps."""
+    """Choose `count` columns that minimise the sum of each row's lowest cost (k-medoids)."""
     kept, least = list[int](), costs.max(1)
     totals = _totals(costs, least)
     for _ in range(count):
         kept.append(int(totals.argmin()))
-        now = np.minimum(least, costs[:, kept[-1]])
-        totals += _change(costs, least, now)
-        totals[kept], least = np.inf, now
-    return improved(costs, kept)
+        after = np.minimum(least, costs[:, kept[-1]])
+        totals += _change(costs, least, after)
+        totals[kept], least = np.inf, after
+    return improve_by_swaps(costs, kept)
 
 
 def cover(costs: Array, allowed: Array) -> list[int]:
-    """Few columns among which every row has an allowed one; and of those, cheap ones."""
-    kept, bare = [], np.ones(len(costs), bool)
+    """Choose few columns so that every row has an allowed one (set cover), at a low cost."""
+    kept, uncovered = [], np.ones(len(costs), bool)
     reach = allowed.sum(0)
-    while bare.any():
+    while uncovered.any():
         kept.append(int(reach.argmax()))
-        covered = bare & allowed[:, kept[-1]]
-        reach, bare = reach - allowed[covered].sum(0), bare & ~covered
-    return improved(np.where(allowed, costs, np.float32(len(costs) * (costs.max() + 1))), kept)
+        covered = uncovered & allowed[:, kept[-1]]
+        reach, uncovered = reach - allowed[covered].sum(0), uncovered & ~covered
+    return improve_by_swaps(
+        np.where(allowed, costs, np.float32(len(costs) * (costs.max() + 1))), kept
+    )
 
 
-def improved(costs: Array, kept: list[int]) -> list[int]:
+def improve_by_swaps(costs: Array, kept: list[int]) -> list[int]:
     """Swap each kept column for the best other until none changes (Kaufman and Rousseeuw)."""
     worst = costs.max(1)
     for _ in range(_ROUNDS):
         before, least = list(kept), costs[:, kept].min(1)
         gains = _totals(costs, least)
         for place in range(len(kept)):
-            own = np.flatnonzero(costs[:, kept[place]] <= least)  # only these rows would miss it
+            own = np.flatnonzero(costs[:, kept[place]] <= least)  # the rows that it serves
             others = costs[own[:, None], np.delete(kept, place)]
             without = np.minimum(worst[own], others.min(1, initial=np.inf))
             totals = gains + _totals(costs[own], without) - _totals(costs[own], least[own])
             totals[np.delete(kept, place)] = np.inf
             if totals.min() < totals[kept[place]] - 1e-6:
                 kept[place] = int(totals.argmin())
-                now = costs[:, kept].min(1)
-                gains += _change(costs, least, now)
-                least = now
+                after = costs[:, kept].min(1)
+                gains += _change(costs, least, after)
+                least = after
         if kept == before:
             break
     return sorted(kept)
 
 
-def _change(costs: Array, before: Array, now: Array) -> Array:
-    moved = np.flatnonzero(now != before)
-    change: Array = _totals(costs[moved], now[moved]) - _totals(costs[moved], before[moved])
+def _change(costs: Array, before: Array, after: Array) -> Array:
+    moved = np.flatnonzero(after != before)
+    change: Array = _totals(costs[moved], after[moved]) - _totals(costs[moved], before[moved])
     return change
 
 
 def _totals(costs: Array, least: Array) -> Array:
-    """For each column, the sum over the rows if it were added."""
+    """Return, for each column, the total cost if that column were also kept."""
     totals = np.zeros(costs.shape[1])
     for top in range(0, len(costs), 256):
         totals += np.minimum(costs[top : top + 256], least[top : top + 256, None]).sum(

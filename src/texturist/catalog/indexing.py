@@ -27,14 +27,31 @@ _SECONDS_BETWEEN_COMMITS = 0.5
 
 @dataclass
 class Indexed:
-    """How many files a run found in each state."""
+    """The result of `index`: how many files it found in each state.
+
+    Attributes
+    ----------
+    measured : int
+        The new or changed files that were measured.
+    unchanged : int
+        The files that needed no measuring, including those that were only renamed or copied.
+    removed : int
+        The entries that were dropped because no file has their name any more.
+    problems : list of str
+        A message for each file that could not be used. The next run tries it again.
+
+    Examples
+    --------
+    >>> import texturist as tx
+    >>> result = tx.index(tx.sample("brick").parent, "library.db")
+    >>> result.measured, result.problems
+    (4, [])
+    """
 
     measured: int = 0
     unchanged: int = 0
-    """Also those that were only renamed, copied or touched."""
     removed: int = 0
     problems: list[str] = field(default_factory=list)
-    """A line for each file that could not be used. It is tried again on the next run."""
 
 
 def index(
@@ -44,12 +61,27 @@ def index(
     scheduler: str | None = None,
     progress: Progress | None = None,
 ) -> Indexed:
-    """Make or update the index of the images below a folder. A killed run goes on when rerun.
+    """Create or update a searchable index of the images in a folder.
+
+    The index is one SQLite file with each image's embedding, scales, attributes and thumbnail. Only
+    new and changed files are measured, so an interrupted run continues when it is repeated.
 
     Parameters
     ----------
-    scheduler
-        The address of a Dask cluster to run on.
+    folder : path
+        The folder of images. Its subfolders are included.
+    path : path
+        The index file, such as ``"library.db"``. An index of a different folder is not replaced,
+        unless `file_options` allows overwriting.
+    scheduler : str, optional
+        The address of a Dask cluster to run on. By default the work runs on this computer.
+    progress : callable, optional
+        Called from time to time with the fraction of the work that is done, from 0 to 1.
+
+    Returns
+    -------
+    Indexed
+        How many files were measured, unchanged and removed, and which could not be used.
 
     Examples
     --------
@@ -59,7 +91,7 @@ def index(
     >>> tx.index(tx.sample("brick").parent, "library.db").measured
     0
     """
-    folder, path, done = Path(folder), Path(path), Indexed()
+    folder, path, result = Path(folder), Path(path), Indexed()
     if not folder.is_dir():
         raise TexturistError(f"There is no folder {folder}. An index is of one folder.")
     if not (names := image_names(folder)):
@@ -68,24 +100,24 @@ def index(
     with database_errors(path), closing(FORMAT.open(path, create=True)) as database:
         _check_same_folder(database, path, folder, names)
         set_folder(database, path, folder)
-        writer = _Writer(database, done)
+        writer = _Writer(database, result)
         try:
             waiting = writer.unmeasured(folder, names)
             jobs = (
                 Job({"name": n}, partial(_measure, folder / n, model_id()), [folder / n])
                 for n in waiting
             )
-            run_jobs(jobs, len(waiting), writer.finish, progress or silent, scheduler)
+            run_jobs(jobs, len(waiting), writer.record, progress or silent, scheduler)
             writer.remove_all_but(names)
         finally:
             database.commit()
-    return done
+    return result
 
 
 def _check_same_folder(
     database: sqlite3.Connection, path: Path, folder: Path, names: list[str]
 ) -> None:
-    """A slip of the hand must not empty an index that took hours."""
+    """Refuse a different folder, so that a mistyped path cannot empty an existing index."""
     known = database.execute("SELECT name, size, digest FROM images").fetchall()
     if not known or current_file_options().overwrite:
         return
@@ -93,7 +125,7 @@ def _check_same_folder(
     is_same = before == folder.resolve()
     if is_same and any(name in present for name, _, _ in known):
         return
-    # Cameras give different photos the same names, so it is the contents that must be found.
+    # Compare contents, because cameras give different photos the same names.
     sizes, digests = {size for _, size, _ in known}, set()
     for name in names:
         with suppress(OSError, TexturistError):
@@ -108,7 +140,10 @@ def _check_same_folder(
 
 
 def _identity(path: Path) -> Row:
-    """The date is read first, so that a change while it is measured shows on the next run."""
+    """Return a file's size, modification time and hash.
+
+    The time is read first, so that the next run notices a change made during measuring.
+    """
     try:
         stamp = path.stat()
         if not path.is_file():
@@ -128,22 +163,22 @@ def _measure(path: Path, model: str, _advance: Progress) -> Row:
 
 
 class _Writer:
-    def __init__(self, database: sqlite3.Connection, done: Indexed) -> None:
-        self._database, self._done, self._committed = database, done, time.monotonic()
+    def __init__(self, database: sqlite3.Connection, result: Indexed) -> None:
+        self._database, self._result, self._committed = database, result, time.monotonic()
 
     def unmeasured(self, folder: Path, names: list[str]) -> list[str]:
-        """The files that need measuring. One whose contents are known takes their numbers."""
+        """List the files that need measuring. A copy of a known file reuses its measurements."""
         sizes = {size for (size,) in self._database.execute("SELECT size FROM images")}
         waiting = [name for name in names if not self._is_known(folder / name, name, sizes)]
-        self._done.unchanged = len(names) - len(waiting)
+        self._result.unchanged = len(names) - len(waiting)
         return waiting
 
-    def finish(self, job: Job, row: Row) -> None:
+    def record(self, job: Job, row: Row) -> None:
         if row["problem"]:
-            self._done.problems.append(row["problem"])
+            self._result.problems.append(row["problem"])
             self._database.execute("DELETE FROM images WHERE name = ?", [os.fsencode(job.name)])
         else:
-            self._done.measured += 1
+            self._result.measured += 1
             self._database.execute("INSERT OR IGNORE INTO thumbnails VALUES (:digest, :jpeg)", row)
             self._store(job.name, row)
 
@@ -158,7 +193,7 @@ class _Writer:
         self._database.execute(
             "DELETE FROM thumbnails WHERE digest NOT IN (SELECT digest FROM images)"
         )
-        self._done.removed = len(gone)
+        self._result.removed = len(gone)
 
     def _is_known(self, path: Path, name: str, sizes: set[int]) -> bool:
         try:
@@ -171,12 +206,12 @@ class _Writer:
                 return False
             identity = _identity(path)
         except (OSError, TexturistError):
-            return False  # its job will say why
+            return False  # measuring the file will report the cause
         query = "SELECT numbers FROM images WHERE digest = ? AND model = ?"
-        twin = self._database.execute(query, (identity["digest"], model_id())).fetchone()
-        if twin:
-            self._store(name, identity | {"numbers": twin[0]})
-        return bool(twin)
+        same_contents = self._database.execute(query, (identity["digest"], model_id())).fetchone()
+        if same_contents:
+            self._store(name, identity | {"numbers": same_contents[0]})
+        return bool(same_contents)
 
     def _store(self, name: str, row: Row) -> None:
         self._database.execute(

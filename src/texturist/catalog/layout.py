@@ -1,4 +1,4 @@
-"""A library laid out for a map: places in a plane, a tree and clusters."""
+"""The layout of a library's map: 2-D positions, a dendrogram and clusters."""
 
 from dataclasses import dataclass
 
@@ -19,18 +19,18 @@ MOST_MAPPED = 10_000
 @dataclass(frozen=True, eq=False)
 class Layout:
     places: Array
-    """Which of the library's images are on the map."""
+    """The indices of the library's images that are on the map."""
     points: Array
     """(images, 2), by t-SNE."""
     distances: Array
     tree: Tree
-    """Ward's, since average linkage would spend the clusters on a few odd images."""
+    """By Ward's linkage. Average linkage would waste the clusters on a few outliers."""
     clusters: Array
 
 
 def lay_out(library: Library, most: int, clusters: int | None, ignore: Names, seed: int) -> Layout:
     aspects, generator = (
-        Aspects.chosen(None, ignore),
+        Aspects.from_options(None, ignore),
         np.random.default_rng(check_integer("seed", seed, 0)),
     )
     if len(library) < 3:
@@ -38,17 +38,17 @@ def lay_out(library: Library, most: int, clusters: int | None, ignore: Names, se
     places = np.sort(
         generator.permutation(len(library))[: check_integer("most", most, 3, MOST_MAPPED)]
     )
-    usual = min(20, max(2, round((len(places) / 3) ** 0.5)))
-    clusters = usual if clusters is None else check_integer("clusters", clusters, 1, 100)
+    default_clusters = min(20, max(2, round((len(places) / 3) ** 0.5)))
+    clusters = default_clusters if clusters is None else check_integer("clusters", clusters, 1, 100)
     vectors = library.rows["embedding" if aspects.colour else "grey_embedding"][places]
     vectors = vectors if aspects.direction else vectors[:, : -len(DIRECTIONS)]
     pairs = pdist(vectors)
     tree = Tree(linkage(pairs, "ward"))
-    # Copies of one picture would lie on each other, and a library of nothing else on one point.
-    parted = vectors + generator.normal(0, 1e-3, vectors.shape)
+    # Add a little noise, so that identical images do not land on one point.
+    jittered = vectors + generator.normal(0, 1e-3, vectors.shape)
     perplexity = min(30, max(1, (len(places) - 1) / 4))
     points = TSNE(perplexity=perplexity, max_iter=750, random_state=seed % 2**32).fit_transform(
-        parted
+        jittered
     )
     return Layout(
         places, points, squareform(pairs.astype(np.float32)), tree, tree.clusters(clusters)

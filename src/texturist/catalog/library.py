@@ -24,21 +24,62 @@ QUALITIES = (*SCALES, *ATTRIBUTES, "texturality")
 
 @dataclass(frozen=True, eq=False)
 class Library:
-    """The images of an index, in the order of their names, all measured by one model."""
+    """An index in memory, ready to be searched.
+
+    Get one from `open_library`. ``len(library)`` is the number of images.
+
+    Attributes
+    ----------
+    path : pathlib.Path
+        The index file.
+    folder : pathlib.Path
+        The folder that was indexed.
+    model : str
+        An identifier of the fitted models that measured the images.
+    names : list of str
+        Each image's path inside `folder`, in sorted order.
+    rows : (N,) structured array
+        Each image's measurements. The fields are ``embedding``, ``grey_embedding``, ``scales``,
+        ``texturality``, ``colour`` (the mean, in CIELAB) and ``signature`` (a perceptual hash).
+
+    Examples
+    --------
+    >>> import texturist as tx
+    >>> _ = tx.index(tx.sample("brick").parent, "library.db")
+    >>> library = tx.open_library("library.db")
+    >>> len(library), library.names[0]
+    (4, 'brick.png')
+    """
 
     path: Path
     folder: Path
     model: str
     names: list[str] = field(repr=False)
-    """Paths inside the folder."""
     rows: Array = field(repr=False)
-    """With the fields embedding, grey_embedding, scales, texturality, colour and signature."""
 
     def __len__(self) -> int:
         return len(self.names)
 
     def thumbnails(self, names: Sequence[str]) -> list[bytes]:
-        """As JPEG. They are in the index, so the folder need not be there."""
+        """Read thumbnails from the index. The original images are not needed.
+
+        Parameters
+        ----------
+        names : sequence of str
+            The images, as listed in the library's ``names``.
+
+        Returns
+        -------
+        list of bytes
+            The contents of a JPEG file for each image.
+
+        Examples
+        --------
+        >>> import texturist as tx
+        >>> _ = tx.index(tx.sample("brick").parent, "library.db")
+        >>> len(tx.open_library("library.db").thumbnails(["brick.png", "grass.png"]))
+        2
+        """
         query = "SELECT jpeg FROM images JOIN thumbnails USING (digest) WHERE name = ?"
         with database_errors(self.path), closing(FORMAT.open(self.path)) as database:
             found = [database.execute(query, [os.fsencode(name)]).fetchone() for name in names]
@@ -48,14 +89,34 @@ class Library:
 
 
 def quality(rows: Array, name: str, field: str = "embedding") -> Array:
-    """A scale, an attribute or the texturality, of one row or of many."""
+    """Return one scale, one attribute or the texturality, for one row or for many."""
     if name in ATTRIBUTES:
         return rows[field][..., ATTRIBUTES.index(name)]
     return rows["scales"][..., SCALES.index(name)] if name in SCALES else rows[name]
 
 
 def open_library(library: Library | PathLike) -> Library:
-    """Read an index. The last one read is kept in memory until its file changes."""
+    """Read an index into memory.
+
+    The index that was read last is cached until its file changes.
+
+    Parameters
+    ----------
+    library : path or Library
+        A file that `index` wrote. A `Library` is returned as it is.
+
+    Returns
+    -------
+    Library
+        The images' names and measurements, for `search`, `near_duplicates` and `map_library`.
+
+    Examples
+    --------
+    >>> import texturist as tx
+    >>> _ = tx.index(tx.sample("brick").parent, "library.db")
+    >>> len(tx.open_library("library.db"))
+    4
+    """
     if isinstance(library, Library):
         return library
     check_input(library)
@@ -68,7 +129,7 @@ def open_library(library: Library | PathLike) -> Library:
 @lru_cache(maxsize=1)
 def _read(path: Path, _stamp: object, current: str) -> Library:
     with database_errors(path), closing(FORMAT.open(path)) as database:
-        database.execute("BEGIN")  # all of one moment, though another process may be indexing
+        database.execute("BEGIN")  # one snapshot, as another process may be indexing
         counts = dict(database.execute("SELECT model, count(*) FROM images GROUP BY model"))
         if not counts:
             raise TexturistError(f"{path} has no images. Fill it with 'texturist index'.")

@@ -23,19 +23,19 @@ ROW = np.dtype(
         ("scales", "<f4", 12),
         ("texturality", "<f4"),
         ("colour", "<f4", 3),  # the mean, in CIELAB
-        ("signature", "i1", 64),  # where its light and dark lie, to know the same picture by
+        ("signature", "i1", 64),  # a perceptual hash, for finding duplicates
     ]
 )
 THUMBNAIL = 128
 
-# A signature has middle frequencies only, since photos from one rig share their lowest.
+# The hash uses middle frequencies only, because photos from one rig share their lowest ones.
 _RADII = np.hypot(*np.indices((13, 13)))
 _KEPT = np.unravel_index(np.argsort(_RADII, None, kind="stable")[15:79], _RADII.shape)
 
 
 @cache
 def model_id() -> str:
-    """It changes with every fitted model that a row depends on, and so with the measures."""
+    """Return a hash of all the fitted models that a row depends on."""
     folder = Path(__file__).parents[1] / "perception"
     files = (folder / f"{name}.npz" for name in ("material", "structure", "scales", "texturality"))
     return hashlib.sha256(b"".join(path.read_bytes() for path in files)).hexdigest()[:16]
@@ -47,8 +47,8 @@ def row_of(picture: Picture) -> Array:
         Aspects().vector(m, MaterialRatings(m)) for m in (measures, without_colour(measures))
     ]
     small: Array = cv2.resize(picture, (32, 32), interpolation=cv2.INTER_AREA)
-    waves = cv2.dct(to_grey(small))[:13, :13][_KEPT] * _RADII[_KEPT]
-    signature = np.rint(127 * waves / (abs(waves).max() + 1e-6))
+    coefficients = cv2.dct(to_grey(small))[:13, :13][_KEPT] * _RADII[_KEPT]
+    signature = np.rint(127 * coefficients / (abs(coefficients).max() + 1e-6))
     colour = [plane.mean() for plane in to_lab(small)]
     scales = list(plain_scales(measures).values())
     return np.array((*vectors, scales, texturality_of(measures), colour, signature), ROW)

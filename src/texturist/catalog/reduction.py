@@ -1,6 +1,6 @@
-"""Keeping some frames of a stack of lights or views, and letting them stand for the rest.
+"""Reducing a stack of lights or views to a few frames, from which the others are restored.
 
-Only one frame a thread is in memory at a time, beside a few thousand pixels of each.
+Each thread holds one frame in memory at a time. A few thousand pixels of every frame are kept.
 """
 
 import math
@@ -27,7 +27,8 @@ from texturist.images.writing import write
 _SAMPLED = 4096
 _EXTRAS, _MOST_EXTRA_BYTES = (".lp", ".txt", ".csv", ".json", ".xml"), 2**20
 
-# The power of a gain by which each of the eleven statistics grows, and the places of two of them.
+# A gain g multiplies each of the eleven statistics by g to this power. Below are the indices of the
+# lightest value and of the mean.
 _POWERS = np.array([1, 1, 1, 2, 0, 0, 0, 1, 1, 1, 1])
 _LIGHTEST, _MEAN = 1, 2
 
@@ -42,20 +43,39 @@ def reduce_stack(
     pixel_weight: float = 1,
     progress: Progress | None = None,
 ) -> ReducedStack:
-    """Reduce a folder, multi-page file or video of one material, and write it as a .zip file.
+    """Reduce many images of one material to a few, from which the rest can be restored.
+
+    The frames show the material under different lights or from different views. Some are kept, and
+    each of the others is replaced by a kept frame times a gain.
 
     Parameters
     ----------
-    count, tolerance
-        Keep so many frames; or so many that none is restored with a larger error in its
-        statistics than this. By default the tolerance is 0.5.
-    scaling
-        Let a kept frame be made lighter or darker for each that it stands for.
-    pixel_weight
-        How much likeness pixel by pixel counts beside the statistics, which cannot tell light from
-        the left from light from the right. 0, without scaling, is the paper's method.
+    stack : path
+        A folder of images, a multi-page file or a video, with 2 to 10,000 frames of one size.
+    path : path
+        The file to write. Its name must end in ``.zip``.
+    count : int, optional
+        How many frames to keep. Give either this or `tolerance`.
+    tolerance : float, optional
+        Keep enough frames that no restored frame has a larger error in its statistics than this, in
+        standard deviations over the stack. Without `count`, the default is 0.5.
+    scaling : bool, default True
+        Whether a kept frame may be made lighter or darker to match a frame that it replaces.
+    pixel_weight : float, default 1
+        The weight of pixel-by-pixel similarity, relative to that of the statistics. The statistics
+        alone cannot tell whether light comes from the left or from the right.
+    progress : callable, optional
+        Called from time to time with the fraction of the work that is done, from 0 to 1.
 
-    Source: Filip et al., who left the scaling for later.
+    Returns
+    -------
+    ReducedStack
+        The kept frames, the compression ratio and the errors. Index it to restore a frame.
+
+    Notes
+    -----
+    The statistics are the eleven of ``measure(image, "material")``. ``pixel_weight=0`` with
+    ``scaling=False`` is the method of Filip et al. for reducing a bidirectional texture function.
 
     Examples
     --------
@@ -77,8 +97,8 @@ def reduce_stack(
     with tempfile.TemporaryDirectory() as scratch:
         files, extras = _files_of(Path(stack), Path(scratch))
         paths = list(files.values())
-        statistics, samples = survey(paths, part_of(progress, 0, 0.45))
-        costs, gaps, gains = _stand_ins(statistics, samples, scaling, weight)
+        statistics, samples = measure_frames(paths, part_of(progress, 0, 0.45))
+        costs, gaps, gains = _replacement_costs(statistics, samples, scaling, weight)
         kept = (
             cover(costs, gaps <= limit) if count is None else medoids(costs, min(count, len(paths)))
         )
@@ -87,35 +107,39 @@ def reduce_stack(
         sources = np.array(kept)[costs[:, kept].argmin(1)]
         sources[kept] = kept
         own = gains[np.arange(len(paths)), sources].astype(float)
-        apart, squares = errors_of(paths, sources, own, statistics, part_of(progress, 0.45, 1))
-        if count is None:  # a gain's effect on the statistics was only foreseen; now it is known
-            over = np.flatnonzero(apart > limit)
-            sources[over], own[over], apart[over], squares[over] = over, 1, 0, 0
+        distances, squares = frame_errors(
+            paths, sources, own, statistics, part_of(progress, 0.45, 1)
+        )
+        if count is None:  # keep any frame whose measured error exceeds the tolerance
+            over = np.flatnonzero(distances > limit)
+            sources[over], own[over], distances[over], squares[over] = over, 1, 0, 0
         frames = [
             Frame(*entry) for entry in zip(files, sources.tolist(), own.tolist(), strict=True)
         ]
-        reduced = ReducedStack(Path(path), frames, summed_up(apart, squares), list(extras))
+        reduced = ReducedStack(
+            Path(path), frames, summarise_errors(distances, squares), list(extras)
+        )
         reduced.save(files | extras)
     return reduced
 
 
-def survey(paths: Sequence[Path], progress: Progress = silent) -> tuple[Array, Array]:
+def measure_frames(paths: Sequence[Path], progress: Progress = silent) -> tuple[Array, Array]:
     """Each frame's eleven statistics, and the same random pixels of each."""
     shape = read(paths[0]).shape[:2]
     places = np.unravel_index(
         np.random.default_rng(0).integers(math.prod(shape), size=_SAMPLED), shape
     )
 
-    def look(path: Path) -> tuple[Array, Array]:
+    def measure_frame(path: Path) -> tuple[Array, Array]:
         if (picture := read(path)).shape[:2] != shape:
             raise TexturistError(f"{path} differs in size from {paths[0]}. A stack has one size.")
         return measure(picture, "material").values, _rgb(picture[places][None]).ravel()
 
-    statistics, samples = zip(*run_all(look, paths, progress), strict=True)
+    statistics, samples = zip(*run_all(measure_frame, paths, progress), strict=True)
     return np.array(statistics), np.array(samples)
 
 
-def errors_of(
+def frame_errors(
     paths: Sequence[Path],
     sources: Array,
     gains: Array,
@@ -134,22 +158,22 @@ def errors_of(
             np.mean((_rgb(restored) - _rgb(read(path))) ** 2)
         )
 
-    apart, squares = np.array(run_all(compare, paths, progress), float).T
-    return apart, squares
+    distances, squares = np.array(run_all(compare, paths, progress), float).T
+    return distances, squares
 
 
-def summed_up(apart: Array, squares: Array) -> Errors:
+def summarise_errors(distances: Array, squares: Array) -> Errors:
     psnr = -10 * math.log10(squares.mean()) if squares.any() else None
-    return Errors(float(np.sqrt(np.mean(apart**2))), float(apart.max()), psnr)
+    return Errors(float(np.sqrt(np.mean(distances**2))), float(distances.max()), psnr)
 
 
-def _stand_ins(
+def _replacement_costs(
     statistics: Array, samples: Array, scaling: bool, weight: float
 ) -> tuple[Array, Array, Array]:
-    """For each frame, and each that might stand for it: the cost, the statistics' gap and the gain.
+    """Return the cost, the distance in statistics and the gain, for every pair of frames.
 
-    The gain that matches their means is tried, and its root and none too, as light that is added
-    also deepens contrast and may clip.
+    Three gains are tried: the one that matches the two means, its square root, and 1. A smaller
+    gain may be better, because a gain also raises the contrast and may clip.
     """
     count, spread = len(samples), _spread(statistics)
     levels, energies = samples.mean(1) + 1e-6, np.einsum("ij,ij->i", samples, samples)
@@ -159,9 +183,11 @@ def _stand_ins(
         powers = np.array([1, 0.5, 0] if scaling else [0])[:, None]
         gains = ((levels[place] / levels) ** powers).clip(0, MOST_GAIN)
         growth = ((lightness[place] / lightness) ** powers).clip(0, MOST_GAIN)[..., None]
-        foreseen = statistics * np.where(_POWERS == 0, 1, np.where(_POWERS == 1, growth, growth**2))
-        gaps = np.square((foreseen - statistics[place]) / spread).mean(2)
-        gaps += np.square(np.maximum(foreseen[..., _LIGHTEST] - 100, 0) / 10) * (gains > 1)
+        predicted = statistics * np.where(
+            _POWERS == 0, 1, np.where(_POWERS == 1, growth, growth**2)
+        )
+        gaps = np.square((predicted - statistics[place]) / spread).mean(2)
+        gaps += np.square(np.maximum(predicted[..., _LIGHTEST] - 100, 0) / 10) * (gains > 1)
         return (
             gains,
             gaps,
@@ -170,20 +196,24 @@ def _stand_ins(
 
     some = [row(place, samples @ samples[place]) for place in range(0, count, 1 + count // 100)]
     units = [float(np.median([each[kind].min(0) for each in some])) + 1e-9 for kind in (1, 2)]
-    costs, apart, chosen = np.empty((3, count, count), np.float32)
+    costs, distances, chosen = np.empty((3, count, count), np.float32)
     for top in range(0, count, 256):
         for place, products in enumerate(samples[top : top + 256] @ samples.T, top):
             gains, gaps, squares = row(place, products)
             both = gaps / units[0] + weight * squares / units[1]
             best = both.argmin(0), np.arange(count)
-            costs[place], apart[place], chosen[place] = both[best], np.sqrt(gaps[best]), gains[best]
-    for matrix, own in ((costs, 0), (apart, 0), (chosen, 1)):
+            costs[place], distances[place], chosen[place] = (
+                both[best],
+                np.sqrt(gaps[best]),
+                gains[best],
+            )
+    for matrix, own in ((costs, 0), (distances, 0), (chosen, 1)):
         np.fill_diagonal(matrix, own)
-    return costs, apart, chosen
+    return costs, distances, chosen
 
 
 def _spread(statistics: Array) -> Array:
-    """With a floor, or a statistic that hardly changes would count its rounding as a difference."""
+    """Return each statistic's standard deviation, with a floor that hides rounding noise."""
     spread: Array = np.hypot(statistics.std(0), 0.01 * (abs(statistics.mean(0)) + 1))
     return spread
 
@@ -193,7 +223,7 @@ def _rgb(picture: Picture) -> Array:
 
 
 def _files_of(stack: Path, scratch: Path) -> tuple[dict[str, Path], dict[str, Path]]:
-    """The frames as files by name, and the small tables beside them."""
+    """Return the frames' files by name, and the small metadata files beside them."""
     files, extras = {}, {}
     if stack.is_dir():
         files = {name: stack / name for name in image_names(stack)}

@@ -18,28 +18,50 @@ from texturist.images.colour import to_lab
 from texturist.images.region import as_rectangle
 from texturist.images.validation import ImageLike
 from texturist.perception.embedding import DIRECTIONS, SCALE_UNIT, Aspects, Names
-from texturist.perception.query import Level, Wish, wish_for
+from texturist.perception.query import Level, Query, parse_query
 from texturist.perception.scales import SCALES
 from texturist.perception.vocabulary import COLOURS, PATTERNS
 from texturist.rendering.ramps import ramp_colours
 
-_NAMED, _IMPLIED, _COLOUR_UNIT = 2.5, 1.2, 14  # weights beside the embedding; units of CIELAB
-_PLAINLY = 0.35  # an image must make this share of a change that is asked for
+_NAMED_WEIGHT, _IMPLIED_WEIGHT = 2.5, 1.2  # of scales, relative to the embedding
+_COLOUR_UNIT = 14  # in CIELAB
+_MIN_CHANGE = 0.35  # the fraction of a requested change that a hit must show
 _PATTERN_ATTRIBUTES = {"striped": "striped_pattern", "chequered": "checkered_pattern"}
 _COMPARISONS = {">=": operator.ge, "<=": operator.le, ">": operator.gt, "<": operator.lt}
 
 
 @dataclass(frozen=True)
 class Hit:
+    """One image of an index, as found by `search` or `near_duplicates`.
+
+    Attributes
+    ----------
+    name : str
+        The image's path inside the indexed folder.
+    path : pathlib.Path
+        Its full path.
+    distance : float
+        How far it is from the query. If the query is only an example image, this is the distance
+        that `compare` gives.
+    qualities : dict of str to float
+        Its scales, material attributes and texturality.
+    place : int
+        Its index in the library's ``names``.
+
+    Examples
+    --------
+    >>> import texturist as tx
+    >>> _ = tx.index(tx.sample("brick").parent, "library.db")
+    >>> hit = tx.search("library.db", like=tx.sample("brick"))[0]
+    >>> hit.name, round(hit.distance, 2)
+    ('brick.png', 0.0)
+    """
+
     name: str
-    """Its path inside the indexed folder."""
     path: Path
     distance: float
-    """From the request. For an example alone, it is the distance that `compare` gives."""
     qualities: dict[str, float] = field(repr=False)
-    """Its scales, attributes and texturality."""
     place: int = field(repr=False)
-    """Among the library's `names`."""
 
 
 def search(
@@ -53,18 +75,35 @@ def search(
     attributes: Names | None = None,
     count: int = 12,
 ) -> list[Hit]:
-    """The images that come nearest to an example, to scales and words, or to both; nearest first.
+    """Find the images of an index that are nearest to an example, a description or both.
 
     Parameters
     ----------
-    like
-        An image; or, as a `Hit`, one of the library's own.
-    scales, words
-        As for `design`. With an example, "darker" finds only images that are darker than it.
-    where
-        Filters on scales, attributes or texturality, such as "shininess>0.5, coarse<=4".
-    ignore, attributes
-        What counts in likeness to the example, as for `embed`.
+    library : Library or path
+        An index made by `index`: its file, or what `open_library` returned.
+    like : path, PIL.Image.Image, array or Hit, optional
+        An example image. A `Hit` stands for one of the library's own images.
+    scales : dict of str to float, optional
+        Target values from 1 to 9 for any of the scales of `rate_scales`, such as ``{"regular":
+        8}``. A number overrules a word for the same scale.
+    words : str, optional
+        A description, such as ``"fine, not shiny"``, in the vocabulary of `design`. A comparative
+        such as ``"darker"`` finds only images that are darker than the example.
+    where : str or sequence of str, default ()
+        Conditions on scales, attributes or texturality, such as ``"shininess>0.5, coarse<=4"``.
+    ignore : str or sequence of str, default ()
+        What should not count: ``"colour"`` judges the images in grey, and ``"direction"`` leaves
+        out which way the texture runs.
+    attributes : str or sequence of str, optional
+        Compare only these scales and material attributes, such as ``["shininess", "coarse"]``. By
+        default the whole appearance counts.
+    count : int, default 12
+        The largest number of images to return.
+
+    Returns
+    -------
+    list of Hit
+        The images, nearest first. The list is empty if none meets the conditions.
 
     Examples
     --------
@@ -73,27 +112,29 @@ def search(
     >>> tx.search("library.db", like=tx.read(tx.sample("grass"))[:256])[0].name
     'grass.png'
     """
-    library, wish, aspects = (
+    library, query, aspects = (
         open_library(library),
-        wish_for(scales, words),
-        Aspects.chosen(attributes, ignore),
+        parse_query(scales, words),
+        Aspects.from_options(attributes, ignore),
     )
     count, rows = check_integer("count", count, 1), library.rows
     source = "embedding" if aspects.colour else "grey_embedding"
     allowed, squares = _passing(rows, where), np.zeros(len(rows), np.float32)
-    if like is None and wish.is_empty and not split_names(where):
+    if like is None and query.is_empty and not split_names(where):
         raise TexturistError("Say what to look for: give an example, scales, words or a filter.")
-    own = None
+    example_qualities = None
     if like is not None:
         example = _row_of_example(library, like)
-        own = {name: float(quality(example, name, source)) for name in QUALITIES}
-        squares += _squared_distances(rows, example, source, aspects, wish, own)
-        for name in wish.changes:
-            change = wish.levels_from(own)[name].value - own[name]
-            allowed &= (quality(rows, name, source) - own[name]) * change >= _PLAINLY * change**2
+        example_qualities = {name: float(quality(example, name, source)) for name in QUALITIES}
+        squares += _squared_distances(rows, example, source, aspects, query, example_qualities)
+        for name in query.changes:
+            change = query.levels_from(example_qualities)[name].value - example_qualities[name]
+            allowed &= (
+                quality(rows, name, source) - example_qualities[name]
+            ) * change >= _MIN_CHANGE * change**2
             if name == "brightness":  # rated brightness is partly gloss
                 allowed &= (rows["colour"][:, 0] - example["colour"][0]) * change >= 0
-    squares += _squared_gaps(rows, source, wish, own)
+    squares += _squared_query_errors(rows, source, query, example_qualities)
     found = np.flatnonzero(allowed)
     if len(found) > count:
         found = found[squares[found] <= np.partition(squares[found], count - 1)[count - 1]]
@@ -112,8 +153,8 @@ def _row_of_example(library: Library, like: ImageLike | Hit) -> Array:
     if isinstance(like, Hit):
         if library.names[like.place : like.place + 1] != [like.name]:
             raise TexturistError(f"{like.name} is not in {library.path}. Give the image itself.")
-        own: Array = library.rows[like.place]
-        return own
+        row: Array = library.rows[like.place]
+        return row
     if library.model != model_id():
         raise TexturistError(
             f"{library.path} was measured by another model, so a new image cannot be compared with "
@@ -133,18 +174,25 @@ def _passing(rows: Array, where: Names) -> Array:
 
 
 def _squared_distances(
-    rows: Array, example: Array, source: str, aspects: Aspects, wish: Wish, own: dict[str, float]
+    rows: Array,
+    example: Array,
+    source: str,
+    aspects: Aspects,
+    query: Query,
+    example_qualities: dict[str, float],
 ) -> Array:
-    """To the example, in all but what the words would have otherwise."""
-    named = wish.levels_from(own)
+    """Return squared distances to the example, leaving out the qualities that the query sets."""
+    named = query.levels_from(example_qualities)
     if aspects.attributes:
         kept = [name for name in aspects.attributes if name not in named]
-        apart = [(quality(rows, name, source) - own[name]) / _unit(name) for name in kept]
+        apart = [
+            (quality(rows, name, source) - example_qualities[name]) / _unit(name) for name in kept
+        ]
         return sum((gap**2 for gap in apart), np.zeros(len(rows), np.float32))
-    weights, turned = np.ones(example[source].shape, np.float32), len(DIRECTIONS)
+    weights, directions = np.ones(example[source].shape, np.float32), len(DIRECTIONS)
     weights[[QUALITIES.index(n) - len(SCALES) for n in named if n not in SCALES]] = 0
-    weights[-turned:] = aspects.direction and not wish.direction
-    weights[-turned - 2 : -turned] = not wish.colours
+    weights[-directions:] = aspects.direction and not query.direction
+    weights[-directions - 2 : -directions] = not query.colours
     squares = np.empty(len(rows), np.float32)
     for start in range(0, len(rows), 2048):  # in pieces that stay in the processor's cache
         gaps = rows[source][start : start + 2048] - example[source]
@@ -152,40 +200,42 @@ def _squared_distances(
     return squares
 
 
-def _squared_gaps(rows: Array, source: str, wish: Wish, own: dict[str, float] | None) -> Array:
+def _squared_query_errors(
+    rows: Array, source: str, query: Query, example_qualities: dict[str, float] | None
+) -> Array:
     def summed(levels: dict[str, Level]) -> Array:
         gaps = (level.gap(quality(rows, n, source)) / _unit(n) for n, level in levels.items())
         return sum((gap**2 for gap in gaps), np.zeros(len(rows), np.float32))
 
-    # A pattern comes in any size, and more than the usual of a quality is no fault.
-    implied = {
+    # A pattern can have any size, and exceeding its typical value on a scale hardly matters.
+    implied_scales = {
         n: Level(v, int(np.sign(v - 5)))
-        for n, v in wish.implied().items()
+        for n, v in query.implied_scales().items()
         if n != "coarse" or abs(v - 5) > 2
     }
-    for pattern, wanted in wish.patterns.items():
+    for pattern, wanted in query.patterns.items():
         if attribute := _PATTERN_ATTRIBUTES.get(pattern):
-            implied[attribute] = Level(1.5, 1) if wanted else Level(-0.7, -1)
-    squares = (_NAMED if own else 1) ** 2 * summed(wish.levels_from(own)) + _IMPLIED**2 * summed(
-        implied
-    )
-    for pattern in (name for name, wanted in wish.patterns.items() if not wanted):
-        usual = {name: Level(value) for name, value in PATTERNS[pattern].look.items()}
+            implied_scales[attribute] = Level(1.5, 1) if wanted else Level(-0.7, -1)
+    squares = (_NAMED_WEIGHT if example_qualities else 1) ** 2 * summed(
+        query.levels_from(example_qualities)
+    ) + _IMPLIED_WEIGHT**2 * summed(implied_scales)
+    for pattern in (name for name, wanted in query.patterns.items() if not wanted):
+        usual = {name: Level(value) for name, value in PATTERNS[pattern].typical_scales.items()}
         squares += np.maximum(0, 2 - summed(usual))
-    if wish.colours:
-        wanted = ramp_colours([COLOURS[name] for name in wish.colours]).mean(0)
-        unit = _COLOUR_UNIT / (_NAMED if own else 1)
+    if query.colours:
+        wanted = ramp_colours([COLOURS[name] for name in query.colours]).mean(0)
+        unit = _COLOUR_UNIT / (_NAMED_WEIGHT if example_qualities else 1)
         target = np.ravel(to_lab(wanted.astype(np.float32).reshape(1, 1, 3)))
-        lightness = 0.2 if "brightness" in wish.levels_from(own) else 0.6
+        lightness = 0.2 if "brightness" in query.levels_from(example_qualities) else 0.6
         squares += np.square((rows["colour"] - target) / unit) @ np.array(
             [lightness**2, 1, 1], np.float32
         )
-    if wish.direction:
+    if query.direction:
         across, rising = (
             2 * rows[source][:, DIRECTIONS.index(f"direction.{kind}.overall") - len(DIRECTIONS)]
             for kind in ("horizontal", "rising")
         )
-        squares += (_NAMED * (1 - wish.heading(across, rising))) ** 2
+        squares += (_NAMED_WEIGHT * (1 - query.direction_match(across, rising))) ** 2
     return squares
 
 

@@ -1,4 +1,4 @@
-"""The index's file."""
+"""The SQLite schema of an index, and where the indexed folder is."""
 
 import os
 import sqlite3
@@ -6,7 +6,7 @@ from pathlib import Path
 
 from texturist.core.database import DatabaseFormat
 
-# Thumbnails stand apart, so that reading every row for a search passes over none of them.
+# Thumbnails have their own table, so that a search does not have to read past them.
 FORMAT = DatabaseFormat(
     "an index",
     b"TxIx",
@@ -24,7 +24,7 @@ FORMAT = DatabaseFormat(
 
 
 def set_folder(database: sqlite3.Connection, path: Path, folder: Path) -> None:
-    """Note the folder both as seen from the index and in full, so that either may move."""
+    """Store the folder's relative and absolute paths, so that it or the index may move."""
     full = folder.resolve()
     same_drive = full.anchor == path.resolve().anchor
     near = os.path.relpath(full, path.resolve().parent) if same_drive else full
@@ -33,7 +33,7 @@ def set_folder(database: sqlite3.Connection, path: Path, folder: Path) -> None:
 
 
 def folder_of(database: sqlite3.Connection, path: Path) -> Path | None:
-    """Where the images are now, or else where they were last."""
+    """Return the folder that holds the images, or else its last known location."""
     about = {name: os.fsdecode(value) for name, value in database.execute("SELECT * FROM about")}
     if "folder" not in about:
         return None

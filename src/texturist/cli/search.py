@@ -19,7 +19,7 @@ from texturist.cli.terminal import print_json, say, working
 from texturist.core.errors import TexturistError
 from texturist.core.files import check_output
 from texturist.core.tables import write_table
-from texturist.perception.query import wish_for
+from texturist.perception.query import parse_query
 
 
 def run(
@@ -82,7 +82,7 @@ def run(
     if json:
         print_json(rows)
     elif hits:
-        _print_groups(groups, list(wish_for(scales, text).levels_from(None)))
+        _print_groups(groups, list(parse_query(scales, text).levels_from(None)))
     if not hits:
         say("Nothing was found.")
 

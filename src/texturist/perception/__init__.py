@@ -1,1 +1,1 @@
-"""From numbers to the terms that people use, and back."""
+"""Predicting how people see a texture, and reading descriptions of textures in words."""

@@ -1,4 +1,4 @@
-"""Everything that is predicted of how an image looks, from one pass over it."""
+"""All the predictions of how an image looks, from measuring it once."""
 
 from dataclasses import dataclass, field
 from typing import Any
@@ -7,21 +7,45 @@ from texturist.core.arrays import Array
 from texturist.core.files import PathLike
 from texturist.images.validation import ImageLike
 from texturist.perception.embedding import Aspects
-from texturist.perception.features import is_blank, look_at
+from texturist.perception.features import is_blank, measure_appearance
 from texturist.perception.material import MaterialRatings
 from texturist.perception.rating_model import RatingModel, load_rating_model
 from texturist.perception.scales import plain_scales
 from texturist.perception.texturality import texturality_of
 from texturist.perception.words import WORDS, adjectives, listed
 
-_TELLING = {"contrast": 0.6, "density": 0.7, "random": 0.6, "rough": 0.8, "directional": 1.3}
-"""How much a scale tells, where that is not 1: most textures are fairly random, for one."""
-_LOOKS = ("colour", "lightness", "gloss", "touch", "origin", "checks")  # what scales do not say
+_SCALE_WEIGHTS = {"contrast": 0.6, "density": 0.7, "random": 0.6, "rough": 0.8, "directional": 1.3}
+"""How much a scale is worth mentioning; the default is 1. Most textures are fairly random."""
+# The topics that the scales do not cover.
+_MATERIAL_TOPICS = ("colour", "lightness", "gloss", "touch", "origin", "checks")
 
 
 @dataclass(frozen=True, eq=False)
 class Description:
-    """What `texturality`, `rate_scales`, `rate_material` and `embed` give, and a sentence."""
+    """The result of `describe`: how an image is predicted to look to people.
+
+    Attributes
+    ----------
+    sentence : str
+        A description in words.
+    texturality : float
+        The probability that the image is a texture, as from `texturality`.
+    scales : dict of str to float
+        The twelve scales, each from 1 to 9, as from `rate_scales`.
+    material : MaterialRatings
+        The sixteen material attributes, as from `rate_material`.
+    embedding : (78,) float32 array
+        The vector that `embed` gives.
+    own : dict of str to float, or None
+        The ratings that your own model predicts, if you gave one.
+
+    Examples
+    --------
+    >>> import texturist as tx
+    >>> description = tx.describe(tx.sample("brick"))
+    >>> len(description.scales), len(description.material), description.own
+    (12, 16, None)
+    """
 
     sentence: str
     texturality: float
@@ -29,10 +53,22 @@ class Description:
     material: MaterialRatings
     embedding: Array = field(repr=False)
     own: dict[str, float] | None = None
-    """The ratings of your own model, if one was given."""
 
     def to_dict(self) -> dict[str, Any]:
-        """All but the embedding, as plain values."""
+        """Convert everything except the embedding to plain values, ready for JSON.
+
+        Returns
+        -------
+        dict
+            The keys are ``sentence``, ``texturality``, ``scales``, ``material``,
+            ``material_errors``, ``material_unfamiliar`` and, if you gave a model, ``own``.
+
+        Examples
+        --------
+        >>> import texturist as tx
+        >>> list(tx.describe(tx.sample("brick")).to_dict())[:3]
+        ['sentence', 'texturality', 'scales']
+        """
         return {
             "sentence": self.sentence,
             "texturality": self.texturality,
@@ -51,44 +87,59 @@ def describe(
     mask: ImageLike | None = None,
     model: RatingModel | PathLike | None = None,
 ) -> Description:
-    """Predict how an image looks to people. It costs as much as any one of its parts.
+    """Predict how an image looks to people.
+
+    It gives the results of `texturality`, `rate_scales`, `rate_material` and `embed` in about the
+    time that one of them takes. Sizes are judged relative to the image's shorter side, so crop the
+    image to the surface.
 
     Parameters
     ----------
-    specular
-        A second view for the material attributes; see `rate_material`.
-    mask
-        True or white in a region of both views; its largest rectangle is described.
-    model
-        Your own, from `fit_ratings`, or its file. Its ratings are in `own`.
+    image : path, PIL.Image.Image or array
+        The image, at least 32 pixels on each side.
+    specular : path, PIL.Image.Image or array, optional
+        A second view, in which the surface reflects the light towards the camera. It improves the
+        material attributes; see `rate_material`.
+    mask : path, PIL.Image.Image or array, optional
+        True or white where the surface is, in both views. The largest rectangle inside it is
+        described. By default the whole image is.
+    model : RatingModel or path, optional
+        Your own model from `fit_ratings`, or its file. Its ratings go in the result's ``own``.
+
+    Returns
+    -------
+    Description
+        A sentence, the texturality, the scales, the material attributes and the embedding.
 
     Examples
     --------
     >>> import texturist as tx
-    >>> found = tx.describe(tx.sample("gravel"))
-    >>> found.texturality > 0.9, "texture" in found.sentence
+    >>> description = tx.describe(tx.sample("gravel"))
+    >>> description.texturality > 0.9, "texture" in description.sentence
     (True, True)
     """
-    measures = look_at(image, mask)
-    material = alone = MaterialRatings(measures)
+    measures = measure_appearance(image, mask)
+    material = single_view = MaterialRatings(measures)
     if specular is not None:
-        material = MaterialRatings(measures, look_at(specular, mask))
-    chance = texturality_of(measures)
+        material = MaterialRatings(measures, measure_appearance(specular, mask))
+    probability = texturality_of(measures)
     scales = plain_scales(measures)
     sentence = "A blank image, with no texture to see."
     if not is_blank(measures):
-        sentence = _sentence(chance, scales, material)
+        sentence = _sentence(probability, scales, material)
     own = None
     if model is not None:
         loaded = model if isinstance(model, RatingModel) else load_rating_model(model)
         own = loaded.of_measures(measures)
-    return Description(sentence, chance, scales, material, Aspects().vector(measures, alone), own)
+    return Description(
+        sentence, probability, scales, material, Aspects().vector(measures, single_view), own
+    )
 
 
-def _sentence(chance: float, scales: dict[str, float], material: MaterialRatings) -> str:
-    departures = {name: (value - 5) * _TELLING.get(name, 1) for name, value in scales.items()}
+def _sentence(probability: float, scales: dict[str, float], material: MaterialRatings) -> str:
+    departures = {name: (value - 5) * _SCALE_WEIGHTS.get(name, 1) for name, value in scales.items()}
     words = adjectives(departures, 1.2, 3)
-    if chance < 0.5:
+    if probability < 0.5:
         pattern = f"; as a pattern it is {listed(words)}" if words else ""
         return f"Probably a scene or an object rather than a texture{pattern}."
     subject = f"{', '.join(words) or 'middling'} texture"
@@ -96,7 +147,9 @@ def _sentence(chance: float, scales: dict[str, float], material: MaterialRatings
     clear = {
         name: rating
         for name, rating in material.items()
-        if WORDS[name].topic in _LOOKS and abs(rating) > material.errors[name]
+        if WORDS[name].topic in _MATERIAL_TOPICS and abs(rating) > material.errors[name]
     }
-    looks = [] if material.unfamiliar else adjectives(clear, 0.5, 3)
-    return f"{article} {subject}" + (f" that looks {listed(looks)}." if looks else ".")
+    material_words = [] if material.unfamiliar else adjectives(clear, 0.5, 3)
+    return f"{article} {subject}" + (
+        f" that looks {listed(material_words)}." if material_words else "."
+    )

@@ -1,4 +1,4 @@
-"""One vector for an image, such that distance between vectors is dissimilarity."""
+"""An embedding of images, in which distance means perceived dissimilarity."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -18,7 +18,7 @@ from texturist.psychometrics.kernel import Scaling
 
 Names = str | Sequence[str]
 
-SCALE_UNIT = 3  # steps on a scale that count as one unit of an attribute; then both spread alike
+SCALE_UNIT = 3  # Three steps of a scale vary about as much as one unit of a material attribute.
 
 DIRECTIONS = [
     f"direction.{kind}.{part}"
@@ -31,15 +31,15 @@ _COLOUR_UNIT = 50  # of CIELAB
 
 @dataclass(frozen=True)
 class Aspects:
-    """What counts towards a distance."""
+    """The aspects of appearance that count towards a distance."""
 
     attributes: tuple[str, ...] = ()
-    """Only these attributes and scales; if none, everything."""
+    """The only attributes and scales that count. If it is empty, everything counts."""
     colour: bool = True
     direction: bool = True
 
     @classmethod
-    def chosen(cls, attributes: Names | None, ignore: Names) -> "Aspects":
+    def from_options(cls, attributes: Names | None, ignore: Names) -> "Aspects":
         spelt = ["colour" if name == "color" else name for name in split_names(ignore)]
         ignored = {check_choice("thing to ignore", name, ("colour", "direction")) for name in spelt}
         names = () if attributes is None else split_names(attributes)
@@ -56,41 +56,57 @@ class Aspects:
         if self.attributes:
             scales = {name: value / SCALE_UNIT for name, value in scales_of(measures).items()}
             return stacked({**ratings, **scales}, self.attributes).astype(np.float32)
-        return joined(measures, stacked(ratings, ATTRIBUTES), fitted("structure"), self.direction)
+        return assemble_embedding(
+            measures, stacked(ratings, ATTRIBUTES), fitted("structure"), self.direction
+        )
 
 
 def embed(image: ImageLike, attributes: Names | None = None, ignore: Names = ()) -> Array:
-    """A vector whose Euclidean distance to another image's is their dissimilarity.
+    """Compute a vector whose Euclidean distance to another image's is their dissimilarity.
 
-    It describes the whole image, so another piece of one texture lies close by. Pieces of one
-    texture are mostly within 1.5 of each other, and unrelated textures about 3 apart.
+    The vector describes the texture as a whole, so another piece of the same texture lies close by.
+    Pieces of one texture are mostly within 1.5 of each other, and unrelated textures are about 3
+    apart. Compare only vectors that were made with the same options and version.
 
     Parameters
     ----------
-    attributes
-        Use only these material attributes and scales, such as ["shininess", "coarse"].
-    ignore
-        "colour", to judge the image in grey; "direction", so that turning it changes nothing.
+    image : path, PIL.Image.Image or array
+        The image, at least 32 pixels on each side.
+    attributes : str or sequence of str, optional
+        Compare only these scales and material attributes, such as ``["shininess", "coarse"]``. By
+        default the whole appearance counts.
+    ignore : str or sequence of str, default ()
+        What should not count: ``"colour"`` judges the images in grey, and ``"direction"`` leaves
+        out which way the texture runs.
+
+    Returns
+    -------
+    (78,) float32 array
+        The 16 material attributes, 48 values for the structure, 2 for the mean colour and 12 for
+        the direction. With `attributes`, it has one value for each name, and scales are divided by
+        3.
 
     Examples
     --------
     >>> import texturist as tx
+    >>> import numpy as np
     >>> gravel, brick = (tx.read(tx.sample(name)) for name in ("gravel", "brick"))
     >>> top, bottom, other = (tx.embed(part) for part in (gravel[:256], gravel[256:], brick[:256]))
     >>> bool(np.linalg.norm(top - bottom) < np.linalg.norm(top - other))
     True
     """
-    aspects = Aspects.chosen(attributes, ignore)
+    aspects = Aspects.from_options(attributes, ignore)
     measures = aspects.measure(as_rectangle(image))
     return aspects.vector(measures, MaterialRatings(measures))
 
 
-def joined(
+def assemble_embedding(
     measures: Measures, ratings: Array, structure: Mapping[str, Array], direction: bool = True
 ) -> Array:
-    """The attributes, the structure, the mean colour and the directions, end to end.
+    """Concatenate the attributes, the structure, the mean colour and the directions.
 
-    The attributes place kinds of material as people do. The structure tells near neighbours apart.
+    The attributes arrange kinds of material as people do. The structure tells similar textures
+    apart.
     """
     scores = Scaling(structure["mean"], structure["spread"])(stacked(measures, structure["names"]))
     parts = (

@@ -1,4 +1,4 @@
-"""The one way in for every perceptual model: an image becomes its measures of appearance."""
+"""The measures of appearance, which are the input of every perceptual model."""
 
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -17,26 +17,26 @@ Measures: TypeAlias = Mapping[str, Any]
 """Each measure's value for one image, or its values for many."""
 
 
-def look_at(image: ImageLike, mask: ImageLike | None = None) -> dict[str, float]:
+def measure_appearance(image: ImageLike, mask: ImageLike | None = None) -> dict[str, float]:
     return appearance_of(as_region(image, mask).rectangle())
 
 
 def stacked(measures: Measures, names: Iterable[str]) -> Array:
-    """The named measures along the last axis."""
+    """Stack the named measures along the last axis."""
     return np.array([measures[name] for name in names]).T
 
 
 def detail_of(measures: Measures) -> Any:
-    """log10 of the amplitude of luma from 16 to 64 cycles."""
+    """Return the mean log10 amplitude of luma, from 16 to 64 cycles per image."""
     return sum(measures[f"amplitude.cycles{cycles}"] for cycles in (16, 32, 64)) / 3
 
 
 def is_blank(measures: Measures) -> Any:
-    """Whether there is no more pattern than rounding leaves on a smooth ramp."""
+    """Tell whether the image has no more pattern than 8-bit rounding leaves on a gradient."""
     amplitudes = stacked(measures, (f"amplitude.cycles{c}" for c in (8, 16, 32, 64, 128)))
     return amplitudes.max(-1) < np.log10(1.02 * FAINT)
 
 
 def fitted(name: str) -> dict[str, Array]:
-    """The arrays of one of this package's models."""
+    """Load the arrays of one of this package's fitted models."""
     return load_fitted(Path(__file__).with_name(f"{name}.npz"))

@@ -24,18 +24,32 @@ def describe_files(
     scheduler: str | None = None,
     progress: Progress | None = None,
 ) -> Batch:
-    """Describe files, and the images below folders: one row each, also written to a CSV `table`.
+    """Describe many image files, and collect the results in one table.
 
-    It goes on after a bad file, and skips what an earlier run did, as `measure_files` does.
+    A file that cannot be described is reported in its row, and the others are still done. If
+    `table` is given, a second run skips the files that have not changed.
 
     Parameters
     ----------
-    specular
-        A folder with each image's specular view under the same name; for one image, its file.
-    model
-        The file of your own model, whose ratings get the columns own.NAME.
-    scheduler
-        The address of a Dask cluster to run on.
+    images : path or iterable of paths
+        Image files, or folders to search for images, including their subfolders.
+    table : path, optional
+        A CSV file to write the rows to. By default nothing is written.
+    specular : path, optional
+        A folder that holds each image's specular view under the same name. For a single image it
+        may be the view's file. See `rate_material`.
+    model : path, optional
+        The file of your own `RatingModel`. Its ratings go in columns named ``own.NAME``.
+    scheduler : str, optional
+        The address of a Dask cluster to run on. By default the work runs on this computer.
+    progress : callable, optional
+        Called from time to time with the fraction of the work that is done, from 0 to 1.
+
+    Returns
+    -------
+    Batch
+        One row for each file. The columns are ``file``, ``problem`` and the entries of
+        `Description.to_dict`, with names such as ``scales.regular``.
 
     Examples
     --------
@@ -58,7 +72,7 @@ def describe_files(
 
 
 def nested(row: Row) -> Row:
-    """A row in the shape of `Description.to_dict`, with its file and its problem."""
+    """Turn a flat row into the nested form of `Description.to_dict`, plus file and problem."""
     document: Row = {}
     for column, value in row.items():
         name, _, part = column.partition(".")

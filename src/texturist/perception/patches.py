@@ -19,14 +19,31 @@ from texturist.perception.features import detail_of
 from texturist.perception.scales import scales_of
 from texturist.perception.texturality import texturality_of
 
-_MOST_ALONG = 24  # windows along a side
-_PATCH_SHARES = (1, 0.7, 0.5, 0.35, 0.25)  # of the shorter side
-_LEAST_PATCH = 64
+_MAX_WINDOWS = 24  # windows along a side
+_PATCH_FRACTIONS = (1, 0.7, 0.5, 0.35, 0.25)  # of the shorter side
+_MIN_PATCH_SIDE = 64
 
 
 @dataclass(frozen=True, eq=False)
 class Patch:
-    """A rectangle of a photo: `photo[patch.box]`."""
+    """The result of `best_patch`: a rectangle of a photo.
+
+    Attributes
+    ----------
+    image : (H, W) or (H, W, C) float32 array
+        The rectangle's pixels, in [0, 1].
+    box : (slice, slice)
+        Its rows and columns in the photo, so that ``photo[patch.box]`` selects it.
+    texturality : float
+        The probability that the rectangle is a texture.
+
+    Examples
+    --------
+    >>> import texturist as tx
+    >>> patch = tx.best_patch(tx.read(tx.sample("grass"))[:128, :128])
+    >>> patch.image.shape[:2], patch.texturality > 0.5
+    ((128, 128), True)
+    """
 
     image: Picture = field(repr=False)
     box: tuple[slice, slice]
@@ -34,17 +51,32 @@ class Patch:
 
 
 def texturality_map(image: ImageLike, window: float = 0.3) -> Picture:
-    """For each pixel, the texturality of the squares around it; 0 where it is plain or clear.
+    """Map where in an image there is texture.
 
-    `window` is their side, as a share of the image's shorter side; at least 32 pixels are taken.
+    `texturality` is computed in overlapping square windows, and each pixel gets a weighted mean of
+    the windows that cover it.
+
+    Parameters
+    ----------
+    image : path, PIL.Image.Image or array
+        The image, at least 32 pixels on each side.
+    window : float, default 0.3
+        The side of a window, as a fraction of the image's shorter side, from 0.1 to 1. A window is
+        never smaller than 32 pixels.
+
+    Returns
+    -------
+    (H, W) float32 array
+        The probability of texture at each pixel. It is 0 where the image is featureless or
+        transparent.
 
     Examples
     --------
     >>> import texturist as tx
     >>> photo = tx.read(tx.sample("grass"))[:200, :400]
     >>> photo[:, 200:] = 0.5
-    >>> chances = tx.texturality_map(photo, window=0.5)
-    >>> chances.shape, bool(chances[100, 50] > 0.5 > chances[100, 350])
+    >>> probability = tx.texturality_map(photo, window=0.5)
+    >>> probability.shape, bool(probability[100, 50] > 0.5 > probability[100, 350])
     ((200, 400), True)
     """
     window = check_number("window", window, 0.1, 1)
@@ -52,10 +84,21 @@ def texturality_map(image: ImageLike, window: float = 0.3) -> Picture:
 
 
 def best_patch(image: ImageLike) -> Patch:
-    """The part of a photo that makes the best sample: a texture, in plain view, even and large.
+    """Find the part of a photo that makes the best texture sample.
 
-    If the whole photo is such a texture, it is the whole photo. If none of it is, it is the best
-    there is: check its `texturality`.
+    A good sample is a clearly visible texture, uniform and large. The candidates are the whole
+    photo, and squares down to a quarter of its shorter side.
+
+    Parameters
+    ----------
+    image : path, PIL.Image.Image or array
+        The photo, at least 32 pixels on each side.
+
+    Returns
+    -------
+    Patch
+        The best candidate. There is always one, so check its ``texturality`` if the photo might
+        hold no texture.
 
     Examples
     --------
@@ -65,40 +108,43 @@ def best_patch(image: ImageLike) -> Patch:
     >>> tx.best_patch(photo).box
     (slice(0, 200, None), slice(0, 200, None))
     """
-    return _patch_of(_Photo(image, min(_PATCH_SHARES)))
+    return _patch_of(_Photo(image, min(_PATCH_FRACTIONS)))
 
 
 def patch_and_map(image: ImageLike) -> tuple[Patch, Picture]:
-    """Both for the price of the patch, as the map's windows are the smallest that it tries."""
-    photo = _Photo(image, min(_PATCH_SHARES))
-    return _patch_of(photo), _map_of(photo, min(_PATCH_SHARES))
+    """Return the best patch and the texturality map, measuring their shared windows once."""
+    photo = _Photo(image, min(_PATCH_FRACTIONS))
+    return _patch_of(photo), _map_of(photo, min(_PATCH_FRACTIONS))
 
 
 def _map_of(photo: "_Photo", window: float) -> Picture:
     side = max(LEAST_SIDE, round(window * min(photo.grey.shape)))
     boxes = photo.squares(side)
     total, weight = np.zeros((2, *photo.grey.shape), np.float32)
-    bell = np.outer(*[np.hanning(side + 2)[1:-1]] * 2)
+    taper = np.outer(*[np.hanning(side + 2)[1:-1]] * 2)
     for box, measures in zip(boxes, photo.measure(boxes), strict=True):
-        total[box] += bell * _seen_texturality(measures)
-        weight[box] += bell
-    chances: Picture = cv2.resize(total / np.maximum(weight, 1e-30), photo.picture.shape[1::-1])
+        total[box] += taper * _visible_texturality(measures)
+        weight[box] += taper
+    probabilities: Picture = cv2.resize(
+        total / np.maximum(weight, 1e-30), photo.picture.shape[1::-1]
+    )
     if photo.surface is not None:
-        chances *= photo.surface
-    return chances.clip(0, 1, out=chances)
+        probabilities *= photo.surface
+    return probabilities.clip(0, 1, out=probabilities)
 
 
 def _patch_of(photo: "_Photo") -> Patch:
     rows, columns = photo.grey.shape
-    least = min(rows, columns, _LEAST_PATCH)
-    sides = {max(least, round(share * min(rows, columns))) for share in _PATCH_SHARES}
+    least = min(rows, columns, _MIN_PATCH_SIDE)
+    sides = {max(least, round(share * min(rows, columns))) for share in _PATCH_FRACTIONS}
     boxes = [photo.largest]
-    merits = [_merit(photo.measure(boxes)[0], photo.grey[photo.largest].size)]
+    scores = [_patch_score(photo.measure(boxes)[0], photo.grey[photo.largest].size)]
     for side in sorted(sides, reverse=True):
-        if _worth(1, 9, side**2) > max(merits):  # or even a perfect square of this size would lose
+        # Skip a size at which even a perfect square would lose.
+        if _score(1, 9, side**2) > max(scores):
             boxes += (squares := photo.squares(side))
-            merits += [_merit(measures, side**2) for measures in photo.measure(squares)]
-    best = int(np.argmax(merits))
+            scores += [_patch_score(measures, side**2) for measures in photo.measure(squares)]
+    best = int(np.argmax(scores))
     down, across = (
         slice(round(part.start * whole / small), round(part.stop * whole / small))
         for part, whole, small in zip(
@@ -109,18 +155,21 @@ def _patch_of(photo: "_Photo") -> Patch:
     return Patch(patch, (down, across), texturality_of(photo.measure([boxes[best]])[0]))
 
 
-def _seen_texturality(measures: dict[str, float]) -> float:
-    """0 for a clear sky, even with one thing in it; in full for two 8-bit levels all over."""
+def _visible_texturality(measures: dict[str, float]) -> float:
+    """Return the texturality, reduced where the texture is too faint to see.
+
+    A clear sky gets 0, even with one object in it. A pattern of two 8-bit levels counts in full.
+    """
     typical = detail_of(measures) - measures["sparseness.overall"] / np.log(100)
     return texturality_of(measures) * float(np.interp(typical, (-2.55, -2.2), (0, 1)))
 
 
-def _merit(measures: dict[str, float], pixels: int) -> float:
-    return _worth(_seen_texturality(measures), float(scales_of(measures)["uniform"]), pixels)
+def _patch_score(measures: dict[str, float], pixels: int) -> float:
+    return _score(_visible_texturality(measures), float(scales_of(measures)["uniform"]), pixels)
 
 
-def _worth(chance: float, evenness: float, pixels: int) -> float:
-    return float(6 * np.log(chance + 0.01) + 0.3 * evenness + 0.6 * np.log(pixels))
+def _score(probability: float, evenness: float, pixels: int) -> float:
+    return float(6 * np.log(probability + 0.01) + 0.3 * evenness + 0.6 * np.log(pixels))
 
 
 class _Photo:
@@ -145,9 +194,9 @@ class _Photo:
             self.largest = slice(top, bottom), slice(left, right)
 
     def squares(self, side: int) -> list[tuple[slice, slice]]:
-        """Opaque squares from edge to edge, each overlapping the next by about half."""
+        """List the opaque squares of a grid in which neighbours overlap by about half."""
         starts = [
-            np.linspace(0, room, min(_MOST_ALONG, 1 + math.ceil(1.9 * room / side))).round()
+            np.linspace(0, room, min(_MAX_WINDOWS, 1 + math.ceil(1.9 * room / side))).round()
             for room in np.subtract(self.grey.shape, side)
         ]
         boxes = [

@@ -1,4 +1,4 @@
-"""From scales and words to what is wished for."""
+"""Parsing scales and words into a query for design and search."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -14,10 +14,10 @@ from texturist.perception.scales import SCALES
 from texturist.perception.vocabulary import PATTERNS, Meaning, meanings
 
 STEPS_IN_A_UNIT = 2.3
-"""An adjective means this many steps from the middle of a scale, or one unit of an attribute."""
+"""How far from the middle of a scale an adjective lies. For an attribute it lies one unit away."""
 
-_MOST_CHARACTERS = 1000
-_PLAINLY = 0.7
+_MAX_CHARACTERS = 1000
+_CLEAR_DIRECTION = 0.7
 _CHANGE, _OVERSHOOT = 2.0, 0.25
 
 _DEGREES = {
@@ -37,9 +37,11 @@ _FILLERS = {
 
 
 class Level(NamedTuple):
+    """A target value for one scale or attribute."""
+
     value: float
     side: int = 0
-    """The way in which going further hardly matters: more than regular is still regular."""
+    """The direction in which overshooting hardly matters: very regular is still regular."""
 
     def gap(self, reached: Any) -> Any:
         over = reached - self.value
@@ -47,13 +49,13 @@ class Level(NamedTuple):
 
 
 @dataclass
-class Wish:
-    """Scales are from 1 to 9, and attributes in their own units."""
+class Query:
+    """What a description asks for. Scales are from 1 to 9; attributes are in their own units."""
 
     levels: dict[str, Level] = field(default_factory=dict)
     changes: dict[str, float] = field(default_factory=dict)
     patterns: dict[str, bool] = field(default_factory=dict)
-    """Whether each that was named is wanted."""
+    """For each pattern that was named: True if it is wanted, False if it is excluded."""
     colours: list[str] = field(default_factory=list)
     direction: str | None = None
 
@@ -62,58 +64,60 @@ class Wish:
         return not any(vars(self).values())
 
     def levels_from(self, example: Mapping[str, float] | None) -> dict[str, Level]:
-        """The levels, and the changes made to an example's qualities, or else to middling ones."""
+        """Return all target levels. Changes apply to the example, or to mid-scale if none."""
         changed = {}
         for name, change in self.changes.items():
             value = (example or {}).get(name, 5 * (name in SCALES)) + change
             changed[name] = Level(min(9, max(1, value)) if name in SCALES else value)
         return changed | self.levels
 
-    def heading(self, across: Array, rising: Array) -> Array:
-        """Up to 1, for a texture that plainly runs in the wished direction."""
-        ways = {"horizontal": across, "vertical": -across, None: np.ones_like(across)}
-        ways["diagonal"] = abs(rising) - abs(across) - 0.2
-        share: Array = np.minimum(1, ways[self.direction] / _PLAINLY)
+    def direction_match(self, across: Array, rising: Array) -> Array:
+        """Score how clearly a texture runs in the requested direction. The best score is 1."""
+        strengths = {"horizontal": across, "vertical": -across, None: np.ones_like(across)}
+        strengths["diagonal"] = abs(rising) - abs(across) - 0.2
+        share: Array = np.minimum(1, strengths[self.direction] / _CLEAR_DIRECTION)
         return share
 
-    def implied(self) -> dict[str, float]:
-        """The scales that go with the wanted patterns and direction, and that were not named."""
-        looks = [PATTERNS[name].look for name, wanted in self.patterns.items() if wanted]
-        looks += [{"directional": 7.5}] if self.direction else []
+    def implied_scales(self) -> dict[str, float]:
+        """Return typical values for unnamed scales, given the requested patterns and direction."""
+        typical = [
+            PATTERNS[name].typical_scales for name, wanted in self.patterns.items() if wanted
+        ]
+        typical += [{"directional": 7.5}] if self.direction else []
         return {
             name: float(np.mean(values))
             for name in SCALES
             if name not in self.levels and name not in self.changes
-            if (values := [look[name] for look in looks if name in look])
+            if (values := [scales[name] for scales in typical if name in scales])
         }
 
 
-def wish_for(scales: Mapping[str, float] | None = None, words: str | None = None) -> Wish:
-    """A number for a scale overrules a word for it.
+def parse_query(scales: Mapping[str, float] | None = None, words: str | None = None) -> Query:
+    """Parse target scales and a description. A number overrules a word for the same scale.
 
     Examples
     --------
-    >>> wish = wish_for({"rough": 3}, "very regular, woven, not directional, a bit darker")
-    >>> {name: round(level.value, 1) for name, level in wish.levels.items()}, wish.patterns
+    >>> query = parse_query({"rough": 3}, "very regular, woven, not directional, a bit darker")
+    >>> {name: round(level.value, 1) for name, level in query.levels.items()}, query.patterns
     ({'regular': 8.3, 'directional': 2.2, 'rough': 3.0}, {'woven': True})
-    >>> round(wish.changes["brightness"], 2)
+    >>> round(query.changes["brightness"], 2)
     -0.52
     """
-    if not isinstance(words, str | None) or len(words or "") > _MOST_CHARACTERS:
-        raise TexturistError(f"words must be text of up to {_MOST_CHARACTERS} characters.")
+    if not isinstance(words, str | None) or len(words or "") > _MAX_CHARACTERS:
+        raise TexturistError(f"words must be text of up to {_MAX_CHARACTERS} characters.")
     if not isinstance(scales, Mapping | None):
         raise TexturistError(f"scales must be a dict, such as {{'regular': 8}}, not {scales!r}.")
-    wish = Wish()
+    query = Query()
     for modifiers, phrase in _phrases(words or ""):
-        _add(wish, modifiers, meanings()[phrase], phrase)
+        _add(query, modifiers, meanings()[phrase], phrase)
     for name, value in (scales or {}).items():
         scale = check_choice("scale", str(name).strip().lower(), SCALES)
-        wish.levels[scale] = Level(check_number(scale, value, 1, 9))
-    return wish
+        query.levels[scale] = Level(check_number(scale, value, 1, 9))
+    return query
 
 
 def _phrases(text: str) -> Iterator[tuple[list[str], str]]:
-    """Each known phrase, the longest first, with the modifiers that come before it."""
+    """Yield each known phrase with the modifiers before it, preferring the longest match."""
     known, modifying = meanings(), {*_DEGREES, *_COMPARATIVES, *_NEGATIONS}
     for clause in re.split(r"[,;.!\n]", text.lower()):
         words, modifiers = re.findall(r"[^\s\-_\"'\u201c\u201d()]+", clause), list[str]()
@@ -136,29 +140,29 @@ def _phrases(text: str) -> Iterator[tuple[list[str], str]]:
             raise TexturistError(f"{modifiers[-1]!r} needs a word after it, such as 'regular'.")
 
 
-def _add(wish: Wish, modifiers: list[str], meaning: Meaning, phrase: str) -> None:
+def _add(query: Query, modifiers: list[str], meaning: Meaning, phrase: str) -> None:
     kind, name, sign = meaning
     degree = float(np.prod([_DEGREES.get(word, 1) for word in modifiers]))
-    way = int(np.prod([_COMPARATIVES.get(word, 1) for word in modifiers]))
+    comparative = int(np.prod([_COMPARATIVES.get(word, 1) for word in modifiers]))
     negated = bool(_NEGATIONS & set(modifiers))
     if kind == "pattern":
-        wish.patterns[name] = not negated and way > 0
+        query.patterns[name] = not negated and comparative > 0
     elif kind in ("colour", "direction"):
-        if negated or way < 0:
+        if negated or comparative < 0:
             raise TexturistError(f"Name the {kind} that you want, rather than not {phrase!r}.")
         if kind == "colour":
-            wish.colours.append(name)
+            query.colours.append(name)
         else:
-            wish.direction = name
+            query.direction = name
     else:
         unit = 1 if name in SCALES else STEPS_IN_A_UNIT
         if kind == "change" or _COMPARATIVES.keys() & modifiers:
-            wish.changes[name] = 0 if negated else sign * way * degree * _CHANGE / unit
+            query.changes[name] = 0 if negated else sign * comparative * degree * _CHANGE / unit
             return
         if negated:  # "not very" is only a little the other way
             degree = -0.5 if degree > 1 else -1.2 * np.sign(degree)
         steps = float(np.clip(sign * degree * STEPS_IN_A_UNIT, -3.8, 3.8))
         level = Level(5 * (name in SCALES) + steps / unit, int(np.sign(steps)))
-        if wish.levels.get(name, level).side * level.side < 0:
+        if query.levels.get(name, level).side * level.side < 0:
             raise TexturistError(f"{phrase!r} contradicts an earlier word for {name}. Keep one.")
-        wish.levels[name] = level
+        query.levels[name] = level

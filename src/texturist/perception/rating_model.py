@@ -1,4 +1,4 @@
-"""A model of your own ratings, on the same measures as ours."""
+"""A model fitted to your own ratings, on the measures that the built-in models use."""
 
 import json
 import zipfile
@@ -14,7 +14,7 @@ from texturist.core.errors import TexturistError
 from texturist.core.files import PathLike, check_input, replacing
 from texturist.core.fitted import save_fitted
 from texturist.images.validation import ImageLike
-from texturist.perception.features import Measures, look_at, stacked
+from texturist.perception.features import Measures, measure_appearance, stacked
 from texturist.psychometrics.kernel import KernelModel, fit_kernel
 from texturist.psychometrics.scores import column_correlations
 from texturist.psychometrics.validation import cross_validate, random_folds
@@ -26,22 +26,104 @@ _WAVES = 2048
 
 @dataclass(frozen=True, eq=False)
 class RatingModel:
-    """Call it on an image for its predicted mean ratings, in the units that it was fitted on."""
+    """A model that predicts your participants' mean ratings for new images.
+
+    Get one from `fit_ratings` or `load_rating_model`, and call it on an image.
+
+    Attributes
+    ----------
+    scores : dict of str to dict
+        For each scale, the Pearson correlation ``"r"`` and the root mean square ``"error"`` in
+        ten-fold cross-validation. ``"r"`` is None if it is undefined.
+    measures : tuple of str
+        The names of the measures of appearance that the model takes.
+    kernel : KernelModel
+        The fitted kernel regression.
+
+    Examples
+    --------
+    >>> import texturist as tx
+    >>> gravel = tx.read(tx.sample("gravel"))[:64, :64]
+    >>> with open("ratings.csv", "w") as table:
+    ...     print("stimulus,bright", file=table)
+    ...     for level in range(1, 11):
+    ...         tx.write(f"rated/{level}.png", gravel * level / 10)
+    ...         print(f"{level}.png,{level}", file=table)
+    >>> model = tx.fit_ratings(ratings="ratings.csv", images="rated")
+    >>> list(model.scores)
+    ['bright']
+    """
 
     scores: dict[str, dict[str, float | None]]
-    """For each scale, `r` and the root mean square `error` on stimuli left out of the fit."""
     measures: tuple[str, ...] = field(repr=False)
     kernel: KernelModel = field(repr=False)
 
     def __call__(self, image: ImageLike) -> dict[str, float]:
-        return self.of_measures(look_at(image))
+        """Predict the mean ratings of an image.
+
+        Parameters
+        ----------
+        image : path, PIL.Image.Image or array
+            The image, at least 32 pixels on each side.
+
+        Returns
+        -------
+        dict of str to float
+            The rating on each scale, in the units that the model was fitted on.
+        """
+        return self.of_measures(measure_appearance(image))
 
     def of_measures(self, measures: Measures) -> dict[str, float]:
+        """Predict the mean ratings from measures that were already computed.
+
+        Parameters
+        ----------
+        measures : dict of str to float
+            A value for each name in the model's ``measures``.
+
+        Returns
+        -------
+        dict of str to float
+            The rating on each scale, in the units that the model was fitted on.
+
+        Examples
+        --------
+        >>> import texturist as tx
+        >>> gravel = tx.read(tx.sample("gravel"))[:64, :64]
+        >>> with open("ratings.csv", "w") as table:
+        ...     print("stimulus,bright", file=table)
+        ...     for level in range(1, 11):
+        ...         tx.write(f"rated/{level}.png", gravel * level / 10)
+        ...         print(f"{level}.png,{level}", file=table)
+        >>> model = tx.fit_ratings(ratings="ratings.csv", images="rated")
+        >>> list(model.of_measures(dict.fromkeys(model.measures, 0.0)))
+        ['bright']
+        """
         values = self.kernel(stacked(measures, self.measures)).tolist()
         return dict(zip(self.scores, values, strict=True))
 
     def save(self, path: PathLike) -> None:
-        """As plain arrays. Neither the images nor their ratings are in the file."""
+        """Write the model to a file that `load_rating_model` reads.
+
+        The file holds plain arrays. It includes neither the images nor their ratings.
+
+        Parameters
+        ----------
+        path : path
+            The file to write. Its name must end in ``.npz``.
+
+        Examples
+        --------
+        >>> import texturist as tx
+        >>> gravel = tx.read(tx.sample("gravel"))[:64, :64]
+        >>> with open("ratings.csv", "w") as table:
+        ...     print("stimulus,bright", file=table)
+        ...     for level in range(1, 11):
+        ...         tx.write(f"rated/{level}.png", gravel * level / 10)
+        ...         print(f"{level}.png,{level}", file=table)
+        >>> model = tx.fit_ratings(ratings="ratings.csv", images="rated")
+        >>> model.save("model.npz")
+        """
         about = {"format": FORMAT, "scores": self.scores, "measures": self.measures}
         with replacing(check_model_name(path)) as temporary:
             save_fitted(temporary, {"about": json.dumps(about), **asdict(self.kernel)})
@@ -58,7 +140,7 @@ def check_model_name(path: PathLike) -> PathLike:
 def fit_rating_model(
     measures: Mapping[str, Array], ratings: Array, scales: Sequence[str]
 ) -> RatingModel:
-    """Fit (stimuli, scales), and score the same fit in ten folds."""
+    """Fit ratings of shape (stimuli, scales), and score the fit by ten-fold cross-validation."""
     features, spread = stacked(measures, measures), np.where(np.ptp(ratings, 0), ratings.std(0), 1)
 
     def fit(rows: Array | slice) -> KernelModel:
@@ -77,7 +159,32 @@ def fit_rating_model(
 
 
 def load_rating_model(path: PathLike) -> RatingModel:
-    """Read a model that `texturist study fit` or `RatingModel.save` wrote."""
+    """Read a model that ``texturist study fit`` or `RatingModel.save` wrote.
+
+    Parameters
+    ----------
+    path : path
+        The model's ``.npz`` file.
+
+    Returns
+    -------
+    RatingModel
+        The model. Call it on an image, or give it to `describe`.
+
+    Examples
+    --------
+    >>> import texturist as tx
+    >>> gravel = tx.read(tx.sample("gravel"))[:64, :64]
+    >>> with open("ratings.csv", "w") as table:
+    ...     print("stimulus,bright", file=table)
+    ...     for level in range(1, 11):
+    ...         tx.write(f"rated/{level}.png", gravel * level / 10)
+    ...         print(f"{level}.png,{level}", file=table)
+    >>> model = tx.fit_ratings(ratings="ratings.csv", images="rated")
+    >>> model.save("model.npz")
+    >>> list(tx.load_rating_model("model.npz")(tx.sample("grass")))
+    ['bright']
+    """
     check_input(path)
     try:
         with zipfile.ZipFile(path) as archive:

@@ -1,6 +1,6 @@
 """The twelve scales, each defined as a formula of the measures of appearance.
 
-A formula gives the order of textures along its scale; `scales` puts that on 1 to 9.
+A formula only orders textures along its scale. The module `scales` maps its value to 1 to 9.
 
 Source: the scales are Rao and Lohse's, as used by Liu et al. (2015). The formulas are ours.
 """
@@ -19,7 +19,7 @@ def contrast(m: Measures) -> Any:
 
 
 def repetitive(m: Measures) -> Any:
-    """How closely the same element comes again, in step or not."""
+    """How closely the same element repeats, whether or not it is evenly spaced."""
     step = np.maximum(m["period.broad.best"], m["period.fine.best"])
     return (
         0.5 * step
@@ -30,7 +30,7 @@ def repetitive(m: Measures) -> Any:
 
 
 def granular(m: Measures) -> Any:
-    """Made of small, distinct grains: round, of one size, and in plain view."""
+    """Made of small, distinct grains that are round, of one size and clearly visible."""
     lines = 3 * m["elongation.overall"] + 0.8 * m["crossed.overall"]
     sizes = 0.4 * np.maximum(m["wavelength.of_detail"] - 2.7, 0) + 0.4 * m["wavelength.spread"]
     gaps = 0.5 * np.maximum(m["sparseness.overall"] - 0.5, 0)
@@ -55,7 +55,7 @@ def rough(m: Measures) -> Any:
 
 
 def density(m: Measures) -> Any:
-    """How many visible elements there are to the area: small ones, with no room between them."""
+    """How many visible elements there are per unit area: small ones, with no gaps between them."""
     gaps = m["patchiness.overall"] + 0.5 * m["sparseness.overall"]
     size = 0.5 * (m["wavelength.mean"] + m["wavelength.of_detail"])
     faintness = 1.5 * np.maximum(-1.5 - detail_of(m), 0) + 8 * np.maximum(-2.3 - detail_of(m), 0)
@@ -63,7 +63,7 @@ def density(m: Measures) -> Any:
 
 
 def directional(m: Measures) -> Any:
-    """One direction rules the whole image.
+    """One direction dominates the whole image.
 
     Light from one side gives any relief a broad bias of direction, which people discount. So the
     measure rests on the sharper second harmonic, and the first only tells stripes from a grid.
@@ -85,7 +85,7 @@ def complexity(m: Measures) -> Any:
 
 
 def coarse(m: Measures) -> Any:
-    """How large the elements are, against the image's shorter side: their mean log wavelength."""
+    """How large the elements are, relative to the shorter side: their mean log wavelength."""
     return 0.6 * m["wavelength.of_detail"] + 0.4 * m["wavelength.mean"]
 
 
@@ -104,7 +104,7 @@ def oriented(m: Measures) -> Any:
 
 def uniform(m: Measures) -> Any:
     """The same all over: large parts agree in tone, strength of detail and direction."""
-    # Below these floors a difference is not seen, and is mostly the border's.
+    # Differences below these floors are invisible, and mostly caused by the image's border.
     energy, direction = (np.logaddexp(m[f"layout.{name}"], -3) for name in ("energy", "direction"))
     return -(np.logaddexp(2 * m["layout.tone"], -2.5) + 1.3 * energy + 1.3 * direction)
 

@@ -3,17 +3,35 @@
 import math
 
 from texturist.images.validation import ImageLike
-from texturist.perception.features import Measures, fitted, is_blank, look_at, stacked
+from texturist.perception.features import Measures, fitted, is_blank, measure_appearance, stacked
 from texturist.psychometrics.kernel import KernelModel
 
 
 def texturality(image: ImageLike) -> float:
-    """The probability that an image is a texture, if textures and other images are equally likely.
+    """Estimate the probability that an image is a texture, rather than a scene or an object.
 
-    A blank image gets 0. The model was fitted on sets of textures against sets of scenes and
-    objects, which is a proxy for what people would say.
+    Parameters
+    ----------
+    image : path, PIL.Image.Image or array
+        The image, at least 32 pixels on each side.
 
-    Source: Kurosawa, Orima, Okada and Motoyoshi (2021), with more measures than their 34.
+    Returns
+    -------
+    float
+        The probability, assuming that textures and other images are equally likely beforehand. A
+        blank image gets 0.
+
+    Notes
+    -----
+    The classifier follows [1]_, with more image statistics than their 34. It was fitted to tell
+    data sets of textures from data sets of scenes and objects, which only approximates what people
+    would say.
+
+    References
+    ----------
+    .. [1] F. Kurosawa, T. Orima, K. Okada and I. Motoyoshi (2021). "Textures vs non-textures: a
+       simple computational method for classifying perceived 'texturality' in natural images."
+       i-Perception. https://doi.org/10.1177/20416695211054540
 
     Examples
     --------
@@ -21,7 +39,7 @@ def texturality(image: ImageLike) -> float:
     >>> tx.texturality(tx.sample("gravel")) > 0.9
     True
     """
-    return texturality_of(look_at(image))
+    return texturality_of(measure_appearance(image))
 
 
 def texturality_of(measures: Measures) -> float:

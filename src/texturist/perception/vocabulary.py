@@ -8,8 +8,8 @@ from texturist.perception.words import WORDS
 
 class Pattern(NamedTuple):
     synonyms: str
-    look: dict[str, float]
-    """The scales that such a pattern tends to have. They are our judgment, and were not fitted."""
+    typical_scales: dict[str, float]
+    """Scale values that such a pattern tends to have. They were chosen, not fitted."""
 
 
 PATTERNS = {
@@ -171,7 +171,10 @@ class Meaning(NamedTuple):
 
 @cache
 def meanings() -> dict[str, Meaning]:
-    """By phrase, in lower case without hyphens. A pattern's or a scale's meaning wins."""
+    """Map each phrase, in lower case and without hyphens, to its meaning.
+
+    If a phrase has several meanings, that of a pattern or a scale is used.
+    """
     found: dict[str, Meaning] = {}
 
     def add(phrases: str, meaning: Meaning) -> None:
@@ -184,7 +187,8 @@ def meanings() -> dict[str, Meaning]:
         own = words.high, words.low, words.more, words.less
         for place, phrases in enumerate(zip(own, _SYNONYMS.get(name, [""] * 4), strict=True)):
             meaning = Meaning(("level", "change")[place // 2], name, 1 - 2 * (place % 2))
-            plain = [p for p in phrases if not p.startswith(("more ", "less "))]  # the reader's job
+            # The parser handles "more" and "less" itself.
+            plain = [p for p in phrases if not p.startswith(("more ", "less "))]
             add(", ".join(plain), meaning)
     for word in (*COLOURS, *_COLOUR_SYNONYMS):
         add(word, Meaning("colour", _COLOUR_SYNONYMS.get(word, word)))

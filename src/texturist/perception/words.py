@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 
 class Words(NamedTuple):
-    """Adjectives for the two ends of a quality. Of qualities with one `topic`, one is mentioned."""
+    """Adjectives for the two ends of a quality. A sentence uses one quality per `topic`."""
 
     topic: str
     low: str
@@ -18,7 +18,7 @@ def _more(topic: str, low: str, high: str) -> Words:
     return Words(topic, low, high, f"less {high}", f"more {high}")
 
 
-# An empty adjective is a lack that nobody would mention.
+# An adjective is empty where nobody would mention that the quality is absent.
 WORDS = {
     "contrast": Words(
         "contrast", "low-contrast", "high-contrast", "lower in contrast", "higher in contrast"
@@ -54,7 +54,7 @@ WORDS = {
 
 
 def salient(amounts: Mapping[str, float], least: float, count: int) -> list[str]:
-    """The qualities with the largest amounts either way, at most one of a topic."""
+    """Return the qualities with the largest absolute amounts, at most one per topic."""
     by_topic: dict[str, str] = {}
     for name in sorted(amounts, key=lambda name: -abs(amounts[name])):
         if abs(amounts[name]) >= least:

@@ -8,7 +8,7 @@ from texturist.core.files import PathLike
 from texturist.core.progress import Progress, silent
 from texturist.core.registry import split_names
 from texturist.images.frames import frames
-from texturist.perception.features import look_at
+from texturist.perception.features import measure_appearance
 from texturist.perception.rating_model import RatingModel, fit_rating_model
 from texturist.psychometrics.choices import Choices, Named
 from texturist.psychometrics.table import Sources
@@ -75,7 +75,10 @@ def fit_ratings(
     if len(means := mean_ratings(judgments.ratings).dropna()) < _LEAST:
         raise TexturistError(f"A model needs {_LEAST} stimuli with every scale, not {len(means)}.")
     table = measured(
-        means.index, judgments.folders[0], lambda p: look_at(next(frames(p))), progress or silent
+        means.index,
+        judgments.folders[0],
+        lambda p: measure_appearance(next(frames(p))),
+        progress or silent,
     )
     columns = {name: table[name].to_numpy() for name in table}
     return fit_rating_model(columns, means.to_numpy(), list(means.columns))

@@ -18,7 +18,7 @@ from texturist.core.errors import TexturistError
 from texturist.core.progress import Progress
 from texturist.core.schema import Message
 from texturist.core.threads import map_each
-from texturist.perception.query import wish_for
+from texturist.perception.query import parse_query
 from texturist.procedural.recipe import Recipe, recipe_from
 from texturist.rendering.relief import as_relief
 from texturist.rendering.render import render
@@ -65,7 +65,7 @@ def add_design_routes(app: FastAPI, workshop: Workshop) -> None:
         return example_in(workshop.step(query.photo).path) if query.photo else None
 
     def goal(query: Query) -> Goal:
-        return Goal.of(wish_for(query.scales, query.words), example(query))
+        return Goal.of(parse_query(query.scales, query.words), example(query))
 
     def candidates(query: Query) -> dict[str, Any]:
         found = design(query.scales, query.words, example(query), page=query.page, refine=False)

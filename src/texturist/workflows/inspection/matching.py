@@ -18,7 +18,7 @@ from texturist.images.colour import ciede2000, from_linear, to_lab, to_linear
 from texturist.images.pixels import LUMA, with_channels
 from texturist.images.region import as_rectangle
 from texturist.images.validation import ImageLike, Images, covering, each_image
-from texturist.perception.comparison import turn_between, turn_words
+from texturist.perception.comparison import rotation_between, rotation_phrase
 from texturist.perception.embedding import SCALE_UNIT, Aspects
 from texturist.perception.material import MaterialRatings
 from texturist.perception.scales import plain_scales
@@ -185,8 +185,10 @@ class Standard:
         words = [
             WORDS[n].more if changes[n] > 0 else WORDS[n].less for n in salient(changes, 1.5, 3)
         ]
-        turn = turn_between({name: values.mean() for name, values in usual.items()}, own.qualities)
-        turned = [turn_words(turn)] if turn > 10 and self._aspects.direction else []
+        turn = rotation_between(
+            {name: values.mean() for name, values in usual.items()}, own.qualities
+        )
+        turned = [rotation_phrase(turn)] if turn > 10 and self._aspects.direction else []
         return listed([*turned, *words][:3]) or "different in its fine structure"
 
 
