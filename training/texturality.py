@@ -172,8 +172,8 @@ def main():
 
     weights = balancing_weights(label[judged], source[judged])
     slope, offset = fit_odds(familiar[judged], label[judged], weights)
-    probabilities = 1 / (1 + np.exp(-slope * unseen[judged] - offset))
-    error = calibration_error(probabilities, label[judged], weights)
+    predicted = 1 / (1 + np.exp(-slope * unseen[judged] - offset))
+    error = calibration_error(predicted, label[judged], weights)
     print(f"\nCalibration error on unseen sources: {error:.3f}")
 
     model = fitter(kernel, columns_of(SHIPPED))(np.ones(len(label), bool))
@@ -187,7 +187,7 @@ def main():
     alike = np.array(each(lambda path, _: tx.resemblance(path), paths))
     print(f"Resemblance against texturality on unseen sources, {len(paths)} images:", end=" ")
     print(
-        f"r = {pearson(alike, probabilities[chosen]):.2f}, rank {spearman(alike, probabilities[chosen]):.2f}"
+        f"r = {pearson(alike, predicted[chosen]):.2f}, rank {spearman(alike, predicted[chosen]):.2f}"
     )
     accuracy = balanced_accuracy(alike > 0.5, label[judged][chosen], source[judged][chosen])
     print(f"Balanced accuracy of resemblance over a half: {accuracy:.3f}")

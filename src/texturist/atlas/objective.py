@@ -98,7 +98,7 @@ class Goal:
             if shows(name, entry)[0] != wanted:
                 lacks.append(f"{'not' if wanted else 'still'} {name}")
         if self._heading(entry)[0] < 0.4:
-            lacks.append(f"not {self.wish.direction}")
+            lacks.append(f"not {self.query.direction}")
         return lacks
 
     def _heading(self, entries: Entries) -> Array:

@@ -261,6 +261,8 @@ def _opened(path: Path, member: str, limit: int) -> Iterator[zipfile.ZipFile]:
             if entry.file_size > min(limit, 2**20 + 100 * entry.compress_size):
                 raise TexturistError(f"{path} holds a file that is far too large to be a stack's.")
             yield archive
+    except TexturistError:
+        raise
     except (
         OSError,
         ValueError,

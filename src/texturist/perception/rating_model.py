@@ -198,6 +198,8 @@ def load_rating_model(path: PathLike) -> RatingModel:
                 about["scores"], tuple(about["measures"]), KernelModel.from_arrays(arrays)
             )
         model.of_measures(dict.fromkeys(model.measures, 0.0))
+    except TexturistError:
+        raise
     except (
         OSError,
         ValueError,
