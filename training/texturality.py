@@ -172,8 +172,8 @@ def main():
 
     weights = balancing_weights(label[judged], source[judged])
     slope, offset = fit_odds(familiar[judged], label[judged], weights)
-    predicted = 1 / (1 + np.exp(-slope * unseen[judged] - offset))
-    error = calibration_error(predicted, label[judged], weights)
+    estimates = 1 / (1 + np.exp(-slope * unseen[judged] - offset))
+    error = calibration_error(estimates, label[judged], weights)
     print(f"\nCalibration error on unseen sources: {error:.3f}")
 
     model = fitter(kernel, columns_of(SHIPPED))(np.ones(len(label), bool))
@@ -184,12 +184,11 @@ def main():
     chosen = [np.flatnonzero(source[judged] == name) for name in TEXTURES + OTHERS]
     chosen = np.concatenate([rows[np.linspace(0, len(rows) - 1, 25, dtype=int)] for rows in chosen])
     paths = [jobs[number][1] for number in image[judged][chosen]]
-    alike = np.array(each(lambda path, _: tx.resemblance(path), paths))
+    likeness = np.array(each(lambda path, _: tx.resemblance(path), paths))
     print(f"Resemblance against texturality on unseen sources, {len(paths)} images:", end=" ")
-    print(
-        f"r = {pearson(alike, predicted[chosen]):.2f}, rank {spearman(alike, predicted[chosen]):.2f}"
-    )
-    accuracy = balanced_accuracy(alike > 0.5, label[judged][chosen], source[judged][chosen])
+    ours = estimates[chosen]
+    print(f"r = {pearson(likeness, ours):.2f}, rank {spearman(likeness, ours):.2f}")
+    accuracy = balanced_accuracy(likeness > 0.5, label[judged][chosen], source[judged][chosen])
     print(f"Balanced accuracy of resemblance over a half: {accuracy:.3f}")
 
 

@@ -35,6 +35,15 @@ class Frame(NamedTuple):
         The index of the kept frame that replaces it. For a kept frame it is its own index.
     gain : float
         The factor by which the kept frame's values are multiplied.
+
+    Examples
+    --------
+    >>> import texturist as tx
+    >>> for level in (1, 2, 3):
+    ...     tx.write(f"lights/{level}.png", tx.read(tx.sample("gravel"))[:64, :64] * level / 3)
+    >>> stack = tx.reduce_stack("lights", "lights.zip", count=1)
+    >>> stack.frames[0].name, stack.frames[0].gain <= 1
+    ('1.png', True)
     """
 
     name: str
@@ -54,6 +63,15 @@ class Errors:
         The same difference, for the worst frame.
     psnr : float or None
         The peak signal-to-noise ratio in decibels, or None if no pixel differs.
+
+    Examples
+    --------
+    >>> import texturist as tx
+    >>> for level in (1, 2, 3):
+    ...     tx.write(f"lights/{level}.png", tx.read(tx.sample("gravel"))[:64, :64] * level / 3)
+    >>> stack = tx.reduce_stack("lights", "lights.zip", count=1)
+    >>> stack.errors.psnr > 40
+    True
     """
 
     statistics: float
