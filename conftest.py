@@ -1,5 +1,6 @@
 """What the tests and the docstring examples share."""
 
+from importlib.util import find_spec
 from pathlib import Path
 
 import cv2
@@ -18,6 +19,9 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
 )
 settings.load_profile("quick")
+
+# Looking for examples in these modules would import PyTorch, which is optional.
+collect_ignore_glob = [] if find_spec("torch") else ["*/ps/autograd.py", "*/ps/tensors.py"]
 
 
 @pytest.fixture(autouse=True)

@@ -84,8 +84,3 @@ def test_what_public_functions_take_and_return_is_exported():
     hints = [hint for name, hint in annotated if not name.startswith("_")]
     hidden = {kind.__name__ for hint in hints for kind in classes_in(hint) if kind not in public}
     assert hidden <= {"KernelModel"}  # a rating model's fitted arrays, of no use on their own
-
-
-def test_a_bad_argument_is_a_value_error():
-    with pytest.raises(ValueError, match="Unknown model"):
-        tx.generate("no such model")

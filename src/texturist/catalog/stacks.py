@@ -281,6 +281,8 @@ def _opened(path: Path, member: str, limit: int) -> Iterator[zipfile.ZipFile]:
             yield archive
     except TexturistError:
         raise
+    except TexturistError:
+        raise
     except (
         OSError,
         ValueError,

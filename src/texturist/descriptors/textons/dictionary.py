@@ -127,6 +127,8 @@ def _load(path: Path, *_stamp: int) -> TextonDictionary:
             pools = tuple(map(tuple, about["pools"]))
             bank = FilterBank(about["bank"], stored["kernels"], tuple(about["names"]), pools)
             return TextonDictionary(bank, stored["centres"])
+    except TexturistError:
+        raise
     except (
         OSError,
         EOFError,

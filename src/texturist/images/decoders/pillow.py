@@ -26,6 +26,8 @@ def pages(file: BinaryIO, path: PathLike) -> Iterator[Page]:
                 if number or not image.info.get("default_image"):
                     page = page_of(frame, str(path))
                     yield replace(page, profile=page.profile or profile_for_codes(codes, path))
+    except TexturistError:
+        raise
     except Image.DecompressionBombError as error:
         raise TexturistError(f"{path} is over the size limit. Use a smaller size.") from error
     except _ERRORS as error:
