@@ -1,1 +1,1 @@
-"""From a sample to more of its texture."""
+"""Texture synthesis: making more of a texture from a sample of it."""

@@ -1,4 +1,4 @@
-"""The synthesis methods by name, and the one call that runs them."""
+"""The registry of synthesis methods, and `synthesize`, which runs one."""
 
 from typing import Any
 
@@ -51,30 +51,46 @@ def synthesize(
     progress: Progress | None = None,
     **options: Any,
 ) -> Synthesis:
-    """Make more of a texture.
+    """Make a new image of the same texture as a sample.
 
     Parameters
     ----------
-    image
-        The sample; for a copying method, also a list of them at one scale.
-    method
-        docs/synthesis.md says which suits what.
-    shape
-        (rows, columns) of the result; by default the sample's.
-    seed
-        The same seed gives the same picture, on any number of threads.
-    tile
-        The result must wrap around without a seam.
-    mask
-        True or white where the sample may be used; for several samples, a list.
-    best_patch
-        Use only the part of each sample that `tx.best_patch` finds.
-    even_light
-        Apply `tx.even_lighting` to each sample first.
-    progress
-        Called with the fraction done.
-    **options
-        The method's own; docs/options.md lists them.
+    image : path, Pillow image or array, or a list of them
+        The sample, in grey or colour. A method that copies pixels takes up to 64 samples, which
+        should be at the same scale.
+    method : str, default "patches"
+        The synthesis method. "patches" suits most textures, and "ps" makes stimuli with matched
+        statistics. "patches", "quilt", "efros-leung", "markov" and "iid" copy pixels of the sample.
+        "ps", "de-bonet", "heeger-bergen" and "random-phase" compute new ones.
+    shape : (int, int), optional
+        The rows and columns of the result. By default it has the sample's. The limit is 8192 x 8192
+        pixels, or 4096 x 4096 for "ps" and 2048 x 2048 for "efros-leung".
+    seed : int, default 0
+        The seed of the random numbers. The same seed gives the same image on any number of threads.
+    tile : bool, default False
+        Make the result wrap around without a seam.
+    mask : path, Pillow image or array, or a list of them, optional
+        A mask of the sample's size that is true or white at the pixels that may be used. For
+        several samples, give one mask for each.
+    best_patch : bool, default False
+        Use only the part of each sample that `best_patch` finds.
+    even_light : bool, default False
+        Apply `even_lighting` to each sample first.
+    progress : callable, optional
+        Called with the fraction of the work that is done, from 0 to 1.
+    **options : dict
+        The options of the chosen method.
+
+    Returns
+    -------
+    Synthesis
+        The new image as its `image`, with the source of each pixel or the remaining error.
+
+    See Also
+    --------
+    synthesize_files : The same for many files.
+    make_tileable : Make a photo tile without changing its size.
+    inpaint : Fill a hole in an image.
 
     Examples
     --------
@@ -101,6 +117,7 @@ def synthesize(
 def prepare_samples(
     images: Images, masks: Images | None, best_patch: bool, even_light: bool
 ) -> Samples:
+    """Read the samples, and apply their masks and the options that all methods share."""
     given = listed(images)
     if len(given) > _MOST_SAMPLES:
         raise TexturistError(f"One synthesis takes up to {_MOST_SAMPLES} samples. Give fewer.")

@@ -36,9 +36,9 @@ def synthesize_file(
     progress: Progress = silent,
     make: Callable[[Progress], Synthesis] | None = None,
 ) -> Row:
-    """Write one synthesis, and return its size and depth, and any errors, measured on the file.
+    """Write one synthesis, and return a row with its size, its bit depth and any errors.
 
-    `make` gets it from a batch that is made together.
+    The errors are measured on the written file. If `make` is given, it supplies the synthesis.
     """
     inputs = [*METHODS.files(method, options).values(), *(options.get("mask") or [])]
     outputs = Outputs(samples, output, bits, also, inputs)
@@ -73,24 +73,50 @@ def synthesize_files(
     progress: Progress | None = None,
     **options: Any,
 ) -> Batch:
-    """Write `count` PNG syntheses of every sample into `folder`, and the table synthesis.csv.
+    """Synthesise from many sample files, and write the results into a folder.
 
-    Each file has its own seed, which follows from `seed`, the sample's name and the file's number,
-    and stands in the table. A sample that fails is noted in its row and the rest go on. Running
-    the same call again does only what is missing or out of date.
+    The results are named ``NAME_1.png``, ``NAME_2.png`` and so on, and are listed in the table
+    ``synthesis.csv``. If a sample fails, the reason is noted in its row and the others go on.
+    Running the same call again makes only the files that are missing or out of date.
 
     Parameters
     ----------
-    samples
-        Image files, or folders, which are searched with their subfolders.
-    bits
-        8 or 16; by default each sample's depth.
-    mask
-        One for all the samples.
-    scheduler
-        The address of a Dask cluster to run on.
-    **options
-        As for `synthesize`.
+    samples : path or list of paths
+        Image files, or folders that are searched with their subfolders.
+    folder : path
+        The folder for the results. It is made if necessary.
+    method : str, default "patches"
+        The synthesis method, as for `synthesize`.
+    shape : (int, int), optional
+        The rows and columns of each result. By default it has its sample's.
+    seed : int, default 0
+        Each file's own seed is derived from this one, the sample's name and the file's number, and
+        is recorded in the table.
+    count : int, default 1
+        The number of results for each sample, up to 10,000.
+    bits : {8, 16}, optional
+        The bit depth of the files. By default it is each sample's.
+    tile : bool, default False
+        Make the results wrap around without a seam.
+    mask : path, optional
+        One mask for all the samples, which is white at the pixels that may be used.
+    best_patch : bool, default False
+        Use only the part of each sample that `best_patch` finds.
+    even_light : bool, default False
+        Apply `even_lighting` to each sample first.
+    scheduler : str, optional
+        The address of a Dask scheduler to run on, such as ``"tcp://HOST:8786"``. By default the
+        work runs on this machine.
+    progress : callable, optional
+        Called with the fraction of the work that is done, from 0 to 1.
+    **options : dict
+        The options of the chosen method, as for `synthesize`.
+
+    Returns
+    -------
+    Batch
+        One row for each result, with its "output", "sample", "seed", "method" and options. For
+        "ps", the row also has the remaining errors.
 
     Examples
     --------

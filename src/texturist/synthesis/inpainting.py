@@ -20,7 +20,8 @@ from texturist.synthesis.copying.window import OUTSIDE, UNFILLED
 from texturist.synthesis.result import Synthesis
 from texturist.synthesis.samples import Montage, Samples
 
-_MARGIN, _CELL = 96, 16  # the least that is looked at around a hole; holes are grouped by cells
+# In pixels: the least margin that is searched around a hole, and the grid that groups holes.
+_MARGIN, _CELL = 96, 16
 _CONTEXT = 24  # pixels by which a block is wider than the hole is thick
 
 
@@ -32,14 +33,33 @@ def inpaint(
     tile: bool = False,
     progress: Progress | None = None,
 ) -> Synthesis:
-    """Fill where the mask is true or white with pieces of the rest. No other pixel changes.
+    """Fill holes in an image with pieces of the texture around them.
 
-    What lies under the mask is never looked at. The result can `replay` on other maps.
+    No pixel outside the holes changes, and the pixels inside them have no effect on the result.
 
     Parameters
     ----------
-    tile
-        The image wraps around, so a hole at one edge must also join the opposite edge.
+    image : path, Pillow image or array
+        The image: (H, W) if grey, or (H, W, 3) or (H, W, 4) if colour.
+    mask : path, Pillow image or array
+        An (H, W) mask that is true or white in the holes.
+    seed : int, default 0
+        The seed of the random numbers. The same seed gives the same result.
+    tile : bool, default False
+        The image wraps around, so a hole at one edge must also match the opposite edge.
+    progress : callable, optional
+        Called with the fraction of the work that is done, from 0 to 1.
+
+    Returns
+    -------
+    Synthesis
+        The filled image as its `image`. Its `replay` fills other maps of the same material in the
+        same way.
+
+    Notes
+    -----
+    Blocks are pasted from the edge of each hole inwards, and the seams are then repaired as in the
+    "patches" method of `synthesize`. The seam cost is that of Kwatra et al. (2003).
 
     Examples
     --------
@@ -70,12 +90,13 @@ def inpaint(
             sources = _sources(picture[box], usable[box], own, tile, generator, report)
             filled[box][own], indices[box][own] = picture[box][sources], indices[box][sources]
     advance(1)
-    filled = as_picture(filled) if filled.shape[2:] == (4,) else filled  # it may now be opaque
+    # drops alpha if the result is opaque
+    filled = as_picture(filled) if filled.shape[2:] == (4,) else filled
     return Synthesis(filled, "inpaint", seed, None, (montage, indices))
 
 
 def _usable(picture: Picture, holes: Array) -> Array:
-    """All but the holes and what is transparent, unless that belongs to the pattern."""
+    """The pixels that may be copied: not holes, nor transparent ones that are not pattern."""
     if (alpha := alpha_of(picture)) is None:
         return ~holes
     surface = (alpha >= 0.5) & ~holes
@@ -83,7 +104,7 @@ def _usable(picture: Picture, holes: Array) -> Array:
 
 
 def _groups(holes: Array, usable: Array) -> Iterator[tuple[tuple[slice, ...], Array]]:
-    """Holes that lie near each other, each group in a box with enough around it to copy from."""
+    """Yield each group of nearby holes, as a box with enough texture to copy and a mask."""
     if not holes.any():
         return
     cells = np.zeros([-(-side // _CELL) for side in holes.shape], np.uint8)

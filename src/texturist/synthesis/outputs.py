@@ -1,4 +1,4 @@
-"""Writing a synthesis, and the same copy of its material's other maps."""
+"""Writing a synthesis, and the other maps of its material synthesised in the same way."""
 
 from collections.abc import Sequence
 from pathlib import Path

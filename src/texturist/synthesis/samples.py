@@ -1,4 +1,4 @@
-"""What a synthesis draws from: one picture or several, each with the pixels that may be used."""
+"""The samples of a synthesis: one or more pictures, each with a mask of its usable pixels."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,14 +12,14 @@ from texturist.images.region import Region, as_region
 from texturist.images.transparency import colours_of, is_pattern, surface_of, with_alpha
 from texturist.images.validation import ImageLike, as_picture
 
-_SPECK = 0.0002  # of the surface; a larger hole is copied around
+_SPECK = 0.0002  # holes up to this fraction of the surface are filled; larger ones are masked out
 
 
 class Montage:
-    """A box of each sample, one under another, each framed by a pixel that belongs to none.
+    """The layout of the samples in one array, one under another, with one-pixel borders.
 
-    A place on the sheet is one number, `row * width + column`. The frames keep a step from any
-    sample's pixel on the sheet.
+    A pixel is addressed by its flat index, `row * width + column`. The borders ensure that every
+    pixel of a sample has four neighbours in the array.
     """
 
     def __init__(self, shapes: Sequence[Shape], boxes: Sequence[Box] | None = None) -> None:
@@ -29,10 +29,10 @@ class Montage:
         sizes = np.array([[part.stop for part in box] for box in self._boxes]) - self._starts
         self.width = int(sizes[:, 1].max()) + 2
         self.tops = np.cumsum([1, *(sizes[:, 0] + 1)])
-        """Each sample's first row, and then the sheet's height."""
+        """Each sample's first row, followed by the montage's height."""
 
     def lay(self, pictures: Sequence[Array]) -> Array:
-        """The sheet, from an array for each sample; zero elsewhere. Grey is made to fit colour."""
+        """Build the montage from an array for each sample. Grey is converted to match colour."""
         channels = max(picture.shape[2:] for picture in pictures)
         montage = np.zeros((self.tops[-1], self.width, *channels), pictures[0].dtype)
         for top, picture, box in zip(self.tops, pictures, self._boxes, strict=False):
@@ -44,17 +44,17 @@ class Montage:
         return montage
 
     def copy(self, pictures: Sequence[Array], indices: Array) -> Array:
-        """The pixels at these places."""
+        """The pictures' pixels at these flat indices."""
         montage = self.lay(pictures)
         return montage.reshape(-1, *montage.shape[2:]).take(indices, 0)
 
     def identity_indices(self) -> Array:
-        """The places of the first sample's pixels, if its box is all of it."""
+        """The flat index of each pixel of the first sample, which must not be cropped."""
         rows, columns = (np.arange(1, side + 1, dtype=np.int32) for side in self.shapes[0])
         return rows[:, None] * np.int32(self.width) + columns
 
     def coordinates(self, indices: Array) -> tuple[Array, Array, Array]:
-        """The sample, the row and the column of each place."""
+        """The sample's number, the row and the column for each flat index."""
         rows, columns = np.divmod(indices, self.width)
         index = np.searchsorted(self.tops, rows, "right") - 1
         rows += (self._starts[:, 0] - self.tops[:-1]).astype(np.int32)[index]
@@ -65,8 +65,8 @@ class Montage:
 def as_sample(image: ImageLike, mask: ImageLike | None = None) -> Region:
     """The pixels that may be copied. The picture keeps its alpha if that is part of the texture.
 
-    So a fence keeps its gaps and tinted glass its opacity. What is clear around a shape, or in a
-    hole in it, is no texture and is left out.
+    So a fence keeps its gaps, and tinted glass keeps its opacity. The transparent area around a
+    shape, or in a hole in it, is not texture and is masked out.
     """
     picture = as_picture(image)
     surface = surface_of(picture)
@@ -80,7 +80,7 @@ def as_sample(image: ImageLike, mask: ImageLike | None = None) -> Region:
 class Samples:
     regions: Sequence[Region]
     trim: bool = False
-    """Leave the rows and columns around each mask off the sheet."""
+    """Crop each sample to the bounding box of its mask."""
 
     @cached_property
     def montage(self) -> Montage:
@@ -95,7 +95,7 @@ class Samples:
 
     @cached_property
     def usable(self) -> Array:
-        """The sheet's pixels that may be copied."""
+        """A mask of the montage's pixels that may be copied."""
         return self.montage.lay(
             [np.ones(r.picture.shape[:2], bool) if r.mask is None else r.mask for r in self.regions]
         )
@@ -111,7 +111,7 @@ class Samples:
         return shape or (down.stop - down.start, across.stop - across.start)
 
     def single(self, method: str, least: int = 1) -> Picture:
-        """The one sample's largest whole rectangle, for a method that can take nothing else."""
+        """The only sample as a full rectangle, for a method that takes no mask and no list."""
         if len(self.regions) > 1:
             remedy = (
                 "Give the second as mix" if method == "ps" else "Use patches or quilt for several"

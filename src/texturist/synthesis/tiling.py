@@ -32,16 +32,33 @@ def make_tileable(
     even_light: bool = False,
     progress: Progress | None = None,
 ) -> Synthesis:
-    """Hide the seams of a tiled photo under pieces of itself. Edges that already meet are left.
+    """Make a photo tile seamlessly at its own size, by covering its seams with pieces of itself.
+
+    Opposite edges that already match are left as they are.
 
     Parameters
     ----------
-    band
-        How far in from an edge pixels may change, as a share of the side of a square of the
-        image's area. Make it about the size of one element. It is never over a quarter of the
-        shorter side.
-    even_light
-        Apply `tx.even_lighting` first, which changes every pixel a little.
+    image : path, Pillow image or array
+        The image: (H, W) if grey, or (H, W, 3) or (H, W, 4) if colour.
+    seed : int, default 0
+        The seed of the random numbers. The same seed gives the same result.
+    band : float, default 0.08
+        How far from an edge pixels may change, as a fraction of ``sqrt(H * W)``, from 0.005 to
+        0.25. Make it about the size of one element of the texture. The band is at least 6 pixels
+        wide, and at most a quarter of the shorter side.
+    even_light : bool, default False
+        Apply `even_lighting` first, which changes every pixel a little.
+    progress : callable, optional
+        Called with the fraction of the work that is done, from 0 to 1.
+
+    Returns
+    -------
+    Synthesis
+        The tile as its `image`. Its `replay` tiles other maps of the same material in the same way.
+
+    See Also
+    --------
+    synthesize : Make a tile of any size, with ``tile=True``.
 
     Examples
     --------

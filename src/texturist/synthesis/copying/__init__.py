@@ -1,1 +1,1 @@
-"""Methods in which every pixel of the result is a pixel of the sample."""
+"""Non-parametric methods, which copy every pixel of the result from the sample."""

@@ -22,19 +22,28 @@ from texturist.synthesis.samples import Samples
 
 Block = Annotated[
     int | None,
-    Option("A block's side in pixels. Default: 0.28 of the sample's; 0.1 with a guide.", 8, 4096),
+    Option(
+        "A block's side, in pixels. Default: 0.28 of the sample's side, or 0.1 with a guide.",
+        8,
+        4096,
+    ),
 ]
 GuidePicture = Annotated[
-    ImageLike | None, Option("A picture to follow in lightness; it also sets the size.")
+    ImageLike | None,
+    Option("An image whose lightness the result follows. It sets the default size."),
 ]
-Overlap = Annotated[float, Option("The share of a block that overlaps the next.", 0.05, 0.5)]
+Overlap = Annotated[
+    float, Option("The fraction of a block's side that overlaps the next block.", 0.05, 0.5)
+]
 GuideWeight = Annotated[float, Option("How closely to follow the guide.", 0, 1)]
 
 _SHARE, _GUIDED_SHARE = 0.28, 0.1
 _CELLS = 15
 _OVERLAP, _TOLERANCE = 0.28, 0.02
-_FREEDOM = (0.25, 0.55), (1, 0.2)  # from these degrees of order, to these weights
-_LATTICE_CELLS = 400**2  # beyond this, looking for a lattice costs more than the rest
+# As regularity rises from 0.25 to 0.55, the weight of the secondary costs falls from 1 to 0.2.
+_FREEDOM = (0.25, 0.55), (1, 0.2)
+# in a larger sample, finding a lattice would take longer than the synthesis
+_LATTICE_CELLS = 400**2
 
 
 def patches(
@@ -48,24 +57,25 @@ def patches(
     guide: GuidePicture = None,
     guide_weight: GuideWeight = 0.8,
 ) -> Synthesis:
-    """Pieces of the sample, laid out as large blocks and then mended from coarse to fine.
+    """Copies large blocks of the sample, and then repairs the seams with ever smaller blocks.
 
-    Blocks are chosen to continue their neighbours and any lattice, to vary over long distances as
-    the sample does, to use it evenly, and not to repeat close by. Ever smaller blocks then cover
-    the worst seams. No piece is larger than a block: by default, 8% of the sample.
+    Each block is chosen to match its neighbours and to stay in phase with the sample's lattice, if
+    it has one. The choice also favours blocks that reproduce the sample's large-scale variation,
+    that have been used little, and that are not already nearby. No copied piece is larger than a
+    block, which by default has 8% of the sample's area.
 
-    Source: ours, from Efros and Freeman (2001) and Kwatra et al. (2003).
+    Source: texturist's own method, based on Efros and Freeman (2001) and Kwatra et al. (2003).
     """
     job = _Job(samples, shape, tile, block, guide, guide_weight)
     generator = np.random.default_rng(seed)
     rules = SelectionRules(
         _TOLERANCE, repetition=1
-    )  # plain parts of a guide would all get one block
+    )  # Without a cost for repetition, the flat parts of a guide would all get the same block.
     if guide is None:
-        # Stripes and lattices leave little choice: any other wish would break their lines.
+        # For a periodic sample, keeping the lattice's phase outweighs the other terms of the cost.
         freedom = float(np.interp(regularity_of(job.blocks), *_FREEDOM)) if job.lattice else 1
         job.guidance = drift_guidance(job.blocks, job.copy.indices.shape, freedom**2, generator)
-        # Unlike samples meet badly, so it takes more to make the result go from one to another.
+        # Different samples join badly, so it takes a higher cost of overuse to switch between them.
         overuse = 0.35 if len(samples.regions) == 1 else 1
         rules = SelectionRules(_TOLERANCE, overuse * freedom, 0.15 * freedom)
     job.lay_out(_OVERLAP, rules, generator, lambda done: progress(0.3 * done))
@@ -88,14 +98,19 @@ def quilt(
     *,
     block: Block = None,
     overlap: Overlap = 1 / 6,
-    tolerance: Annotated[float, Option("Draw among blocks within this of the best.", 0, 1)] = 0.1,
+    tolerance: Annotated[
+        float,
+        Option(
+            "Choose at random among blocks whose error is within this fraction of the least.", 0, 1
+        ),
+    ] = 0.1,
     guide: GuidePicture = None,
     guide_weight: GuideWeight = 0.8,
 ) -> Synthesis:
-    """Blocks of the sample in rows, each joined to the last along a cut of least error.
+    """Copies blocks of the sample in rows, and joins them along minimum-error boundary cuts.
 
-    We search at a reduced size and refine the best eight, and never take the block that would
-    simply go on copying its neighbour.
+    Unlike the paper's method, it searches at a reduced size and refines the best eight matches. It
+    also never takes the block that would simply continue copying its neighbour.
 
     Source: Efros and Freeman (2001), "Image quilting for texture synthesis and transfer".
     """
@@ -105,7 +120,7 @@ def quilt(
 
 
 class _Job:
-    """The blocks to choose from, what steers the choice, and the output, still unfilled."""
+    """What both methods start from: the blocks, any guidance or lattice, and an empty output."""
 
     def __init__(
         self,

@@ -13,7 +13,7 @@ from texturist.synthesis.copying.window import UNFILLED
 
 @kernel
 def cheapest_path(costs: Array) -> Array:
-    """A column for each row, moving by at most one from row to row, with the least total cost."""
+    """The top-to-bottom path of least cost, as a column for each row. It moves by at most one."""
     rows, columns = costs.shape
     totals = np.full((rows + 1, columns + 2), np.float32(1e30))
     totals[0] = 0
@@ -31,7 +31,7 @@ def cheapest_path(costs: Array) -> Array:
 
 @kernel
 def mismatches(packed: Array, first: Array, second: Array) -> Array:
-    """Between two arrays of places; 0 where the second has none."""
+    """The `mismatch` of the pixels at two arrays of indices, or 0 where the second is unfilled."""
     costs = np.zeros(first.shape, np.float32)
     for y in range(len(costs)):
         for x in range(first.shape[1]):
@@ -41,7 +41,7 @@ def mismatches(packed: Array, first: Array, second: Array) -> Array:
 
 
 def inside_cuts(packed: Array, block: Array, window: Array, overlap: int) -> Array:
-    """Where a block is to cover a window: inside a cut along each edge that is already filled."""
+    """The pixels of a window that a block replaces, after a cut along each filled edge."""
     costs, taken = mismatches(packed, block, window), np.ones(block.shape, bool)
     for turn in (lambda a: a, np.fliplr, np.transpose, lambda a: np.flipud(a).T):
         edge = turn(window)[:, 0]

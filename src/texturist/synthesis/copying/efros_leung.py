@@ -17,7 +17,8 @@ from texturist.synthesis.samples import Samples
 
 MAX_PIXELS = 2048**2
 
-_SEARCHED = 4608  # places; all of a 64x64 sample, and a run of rows of a larger one
+# positions searched for each pixel: all of a 64x64 sample, or a band of a larger one
+_SEARCHED = 4608
 _AT_ONCE = 4096  # pixels between reports of progress
 _INFINITE = np.float32(1e30)
 
@@ -29,13 +30,21 @@ def efros_leung(
     tile: bool,
     progress: Progress,
     *,
-    window: Annotated[int, Option("The side of a pixel's neighbourhood; odd.", 3, 41)] = 13,
-    tolerance: Annotated[float, Option("Draw among matches within this of the best.", 0, 1)] = 0.1,
+    window: Annotated[
+        int, Option("The side of a pixel's neighbourhood, in pixels. It must be odd.", 3, 41)
+    ] = 13,
+    tolerance: Annotated[
+        float,
+        Option(
+            "Choose at random among matches whose error is within this fraction of the least.", 0, 1
+        ),
+    ] = 0.1,
 ) -> Synthesis:
-    """Grown outwards from one pixel, each copied from a place with a like neighbourhood.
+    """Grows the image pixel by pixel, copying each from a place with a similar neighbourhood.
 
-    Differences are weighted by a Gaussian. A sample of up to 64x64 is searched whole. In a larger
-    one, we search as many places from a random row on, and those that continue a neighbour.
+    Growth starts in the middle. Differences between neighbourhoods are weighted by a Gaussian. A
+    sample of up to 64x64 pixels is searched completely. In a larger one, the search covers a random
+    band of about that many positions, and the positions that continue a neighbour's copy.
 
     Source: Efros and Leung (1999), "Texture synthesis by non-parametric sampling".
     """
@@ -64,7 +73,7 @@ def efros_leung(
 
 
 def _outwards(shape: Shape) -> Array:
-    """Every pixel, square by square from the middle, and along each side from its middle."""
+    """The (row, column) of every pixel, ordered in square rings from the middle outwards."""
     y, x = (abs(np.arange(side) - side // 2) for side in shape)
     rank = np.maximum.outer(y, x) * max(shape) + np.minimum.outer(y, x)
     return np.column_stack(np.divmod(rank.argsort(None, kind="stable"), shape[1]))
@@ -112,7 +121,10 @@ def _grow(
 def _errors(
     planes: Array, pitch: int, weights: Array, window: Array, start: int, out: Array
 ) -> None:
-    """One known neighbour at a time against a run of corners, so that the sum vectorises."""
+    """Write the weighted squared error of the window at consecutive positions from `start`.
+
+    The loop over positions is innermost, so that it vectorises.
+    """
     out[:] = 0
     sums = row(out.reshape(1, -1), (0,))
     first, second, third = row(planes, (0,)), row(planes, (1,)), row(planes, (2,))

@@ -1,4 +1,4 @@
-"""Filling the gaps in a copy from their rims inwards, and mending what that leaves."""
+"""Filling the gaps in an output from their edges inwards, and then repairing the seams."""
 
 import cv2
 import numpy as np
@@ -20,13 +20,14 @@ _REPAIR = RepairSettings(
 
 
 def depths_of(gaps: Array) -> Array:
-    """How far each pixel of the gaps lies from their rim."""
+    """The distance from each pixel of the gaps to the nearest pixel outside them."""
     return cv2.distanceTransform(gaps.view(np.uint8), cv2.DIST_L2, 3)
 
 
 def fill(
     source: Source, copy: CopyMap, side: int, generator: np.random.Generator, progress: Progress
 ) -> None:
+    """Cover every unfilled pixel of `copy` with blocks of up to `side` pixels, in place."""
     side = fitting_side(source, side)
     side = min(side, *copy.indices.shape) if copy.wrap else side
     blocks, gaps = blocks_of(source, side, _CELLS), copy.indices == UNFILLED

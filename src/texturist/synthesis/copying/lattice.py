@@ -1,7 +1,8 @@
-"""The lattice of a regular texture, bent just enough to fit a tile.
+"""Finding the lattice of a periodic texture, and keeping blocks in phase with it.
 
-Blocks that each match their neighbours drift in phase, and meet themselves out of step where the
-output wraps. Holding each to a lattice with whole cycles to the tile spreads that over all seams.
+Blocks that only match their neighbours slowly drift in phase, so they are out of step where a tile
+wraps around. Holding each block to a lattice that has a whole number of cycles in the tile spreads
+that error over all the seams.
 """
 
 from typing import Any
@@ -17,15 +18,15 @@ from texturist.synthesis.copying.guidance import centred_planes
 from texturist.synthesis.copying.search import Blocks
 
 _LEAST_CYCLES = 2.5  # across the sample
-_LEAST_SHARE = 0.02  # of the variance, in one wave
-_LEAST_SHARE_UNTILED = 0.15  # with no seam to meet, only a strong lattice is worth holding to
-_LEAST_PROMINENCE = 25  # over the power around it
+_LEAST_SHARE = 0.02  # the fraction of the variance that one wave must hold
+_LEAST_SHARE_UNTILED = 0.15  # without tiling, only a strong lattice is worth keeping in phase
+_LEAST_PROMINENCE = 25  # a peak's power divided by the power around it
 _WEIGHT = 1.5
 _SURVEYED, _MOST_STRETCH = 200**2, 0.12
 
 
 class Lattice:
-    """Holds each block to the phases that one or two waves have at its place in the output."""
+    """The one or two fundamental waves of a sample, and their phases at each block."""
 
     def __init__(self, blocks: Blocks, tile: Shape | None) -> None:
         self._blocks, self._tiled = blocks, tile is not None
@@ -36,6 +37,7 @@ class Lattice:
         self._wanted = self._waves if tile is None else np.round(self._waves * tile) / tile
 
     def gap(self, top: int, left: int, part: Box) -> Array | float:
+        """The cost of each block in `part` for being out of phase at (top, left) in the output."""
         phases = (2 * np.pi * self._wanted @ (top, left)).astype(np.float32)
         gaps: Array | float = sum(
             1 - np.cos(own[part] - at) for own, at in zip(self._own, phases, strict=True)
@@ -43,7 +45,7 @@ class Lattice:
         return _WEIGHT * gaps
 
     def nudged(self, top: int, left: int, y: int, x: int) -> tuple[int, int]:
-        """A block's corner, moved a little towards its phases if the output is to tile."""
+        """Move a block's corner slightly towards the right phase, if the output is to tile."""
         if not (self._tiled and len(self._waves)):
             return y, x
         cell, within = np.divmod((y, x), self._blocks.factor)
@@ -56,7 +58,7 @@ class Lattice:
 
 
 def stretched_to_fit(sample: Picture, tile: Shape) -> Picture:
-    """Stretched and turned a little, so that its lattice has whole cycles to the tile."""
+    """Stretch and rotate a sample slightly, so that whole cycles of its lattice fit the tile."""
     size, small = np.array(sample.shape[:2]), to_grey(flattened(shrink_to(sample, _SURVEYED)))
     gradient = np.hypot(*np.gradient(small))  # thin lines show their period best in it
     signal = np.stack([small - small.mean(), gradient - gradient.mean()])
@@ -74,8 +76,10 @@ def stretched_to_fit(sample: Picture, tile: Shape) -> Picture:
 
 
 def regularity_of(blocks: Blocks) -> float:
-    """From 0 to 1, how well the sample's detail matches itself a block away: stripes do, and so do
-    lattices."""
+    """The autocorrelation of the sample's detail at a distance of one block, from 0 to 1.
+
+    It is high for stripes and lattices.
+    """
     (luma, _), used = centred_planes(blocks)
     cells = blocks.side // blocks.factor
     detail = (luma - cv2.GaussianBlur(luma, (0, 0), max(1, cells / 4))) * used
@@ -97,7 +101,7 @@ def _phases(plane: Array, wave: tuple[float, float], blocks: Blocks) -> Array:
 
 
 def _fundamentals(signal: Array, least_share: float) -> list[tuple[int, tuple[float, float]]]:
-    """The channel and cycles a cell of the longest strong wave, and of the longest across it."""
+    """The longest strong wave and the longest one across it, as (channel, cycles per cell)."""
     shape = signal.shape[1:]
     window = np.outer(*map(np.hanning, shape)) ** 0.5
     padded = 4 * shape[0], 4 * shape[1]
@@ -107,21 +111,21 @@ def _fundamentals(signal: Array, least_share: float) -> list[tuple[int, tuple[fl
         power = (abs(np.fft.fft2(plane, padded)) ** 2).astype(np.float32) + 1e-6
         share = 2 * power / (window.sum() ** 2 * np.sum(plane**2) / np.sum(window**2) + 1e-6)
         framed = np.pad(np.log(power), 24, "wrap")
-        ground = np.exp(cv2.blur(framed, (33, 33)))[24:-24, 24:-24]
+        background = np.exp(cv2.blur(framed, (33, 33)))[24:-24, 24:-24]
         highest = (framed == cv2.dilate(framed, np.ones((9, 9))))[24:-24, 24:-24]
-        found = highest & (share > least_share) & (power > _LEAST_PROMINENCE * ground)
+        found = highest & (share > least_share) & (power > _LEAST_PROMINENCE * background)
         found &= (radius * min(shape) > _LEAST_CYCLES) & (radius < 0.35)
         for y, x in np.argwhere(found):
             around = framed[y + 23 : y + 26, x + 23 : x + 26]
-            v, u = np.array([_summit(around[:, 1]), _summit(around[1])]) / padded
+            v, u = np.array([_peak_offset(around[:, 1]), _peak_offset(around[1])]) / padded
             peaks.append((radius[y, x], -share[y, x], channel, down[y, x] + v, across[y, x] + u))
-    # Tiles of chance tones add faint waves longer than their grid's.
+    # Tiles with random tones add faint waves that are longer than their grid's period.
     strong = _longest_two([peak for peak in peaks if peak[1] < min(p[1] for p in peaks) / 3.5])
     return strong if len(strong) == 2 else _longest_two(peaks)
 
 
-def _summit(three: Array) -> float:
-    """Of a parabola through them, from the middle one."""
+def _peak_offset(three: Array) -> float:
+    """The peak of a parabola through three values, as an offset from the middle one."""
     return float((three[0] - three[2]) / (2 * (three[0] - 2 * three[1] + three[2]) - 1e-9))
 
 

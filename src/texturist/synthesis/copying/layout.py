@@ -19,26 +19,26 @@ from texturist.synthesis.copying.search import Blocks, best_blocks, whole_blocks
 from texturist.synthesis.copying.source import Source
 from texturist.synthesis.copying.window import OUTSIDE, paste, pixels_of, window_of
 
-_MOST_COMPARISONS = 10**10  # of one block with one place: some minutes
+_MOST_COMPARISONS = 10**10  # of a block with a position; this many take several minutes
 _CANDIDATES = 8
-_STRIP_SEARCHED = 24  # blocks
-_NEAR = 2  # blocks, within which a repeat catches the eye
+_STRIP_SEARCHED = 24  # the length of a long strip that is searched, in blocks
+_NEAR = 2  # a repeat within this many blocks is conspicuous
 
 
 @dataclass(frozen=True)
 class SelectionRules:
-    """How blocks are chosen. The last two are logarithms of what an error is multiplied by."""
+    """How blocks are chosen. The penalties are logarithms of a factor on a block's error."""
 
     tolerance: float
-    """A block is drawn from those whose error is within this share of the least."""
+    """A block is drawn at random from those whose error is within this fraction of the least."""
     overuse: float = 0
-    """For each time that a block's pixels have been used more than others."""
+    """The penalty for each time that a block's pixels have been used more than others."""
     repetition: float = 0
-    """For being used again close by."""
+    """The penalty for using the same pixels again nearby."""
 
 
 def fitting_side(source: Source, side: int) -> int:
-    """`side`, or the largest below it for which the samples offer a fair choice of blocks."""
+    """Reduce the block size `side` until the samples offer enough different blocks."""
     usable = np.count_nonzero(source.usable)
     side = max(side, LEAST_SIDE)
     while side > LEAST_SIDE and np.count_nonzero(source.fits(side)) < usable / 5:
@@ -69,7 +69,8 @@ def lay_blocks(
             "Set a larger block, or use less of the samples."
         )
     usage, scatter = np.zeros_like(allowed), 0.02 * generator.random(2 * allowed.size, np.float32)
-    share = rules.overuse * (1 - overlap / side) ** 2  # of a block, what stays in view
+    # counting only the part of a block that stays visible
+    share = rules.overuse * (1 - overlap / side) ** 2
     steps = np.add.outer(np.arange(side) * source.pitch, np.arange(side)).astype(np.int32)
     laid = np.zeros((len(tops), len(lefts), 2), np.int64)
     is_wide, offset = int(len(lefts) >= len(tops)), 50 * float(scatter[0])
@@ -100,7 +101,7 @@ def lay_blocks(
 
 
 def _search_area(source: Source, blocks: Blocks, along: float) -> Box:
-    """The cells to search: all, or of a long strip those this share of the way along it.
+    """The cells to search: all of them, or the part of a long strip at the fraction `along`.
 
     A strip's blocks are small and many, so searching all of it for each would take quadratic time.
     """
@@ -115,7 +116,7 @@ def _search_area(source: Source, blocks: Blocks, along: float) -> Box:
 
 
 def _corners(shape: Sequence[int], side: int, overlap: int, wrap: bool) -> list[Array]:
-    """Along each axis, where blocks start: evenly spaced, if the last must meet the first."""
+    """Where blocks start along each axis. In a tile they are evenly spaced."""
     step = side - overlap
     if wrap:
         return [np.linspace(0, n, math.ceil(n / step), endpoint=False, dtype=int) for n in shape]
@@ -135,7 +136,7 @@ def _avoid_neighbours(
     j: int,
     repetition: float,
 ) -> None:
-    """Count against the blocks laid close by, and rule out their own continuations."""
+    """Penalise the blocks that were used nearby, and those that would continue a neighbour."""
     (rows, columns), shape, factor = laid.shape[:2], copy.indices.shape, blocks.factor
     cells = blocks.side / factor
     for di in range(-_NEAR, _NEAR + 1):
@@ -154,7 +155,7 @@ def _avoid_neighbours(
 
 @kernel
 def _add_overlap(bias: Array, y: float, x: float, cells: float, weight: float) -> None:
-    """Add, at each corner, the share that its block has in common with the one at (y, x)."""
+    """Add to each block `weight` times the fraction that it overlaps the block at (y, x)."""
     for v in range(max(0, int(y - cells) + 1), min(len(bias), int(y + cells) + 1)):
         for u in range(max(0, int(x - cells) + 1), min(bias.shape[1], int(x + cells) + 1)):
             bias[v, u] += weight * (1 - abs(v - y) / cells) * (1 - abs(u - x) / cells)

@@ -1,7 +1,7 @@
-"""Cutting a block along the closed loop that saves the most of the seams' cost.
+"""Cutting a block along the closed loop that lowers the cost of the seams most.
 
-The loop has one radius in each direction, so the best is found by dynamic programming round the
-block, as Efros and Freeman find a cut down one side of it.
+The loop has one radius in each direction. The best loop is therefore found by dynamic programming
+around the block, in the same way that Efros and Freeman find a cut down one side of it.
 """
 
 from functools import lru_cache
@@ -15,14 +15,14 @@ from texturist.synthesis.copying.seams import mismatch, seam
 
 
 class Rays(NamedTuple):
-    """A square's rings, and rays from its middle to its rim."""
+    """Polar coordinates on a square: concentric square rings, and rays from its centre."""
 
     ray: Array
     """For each pixel, the nearest ray."""
     ring: Array
-    """For each pixel, its ring; those on the rim are beyond every loop."""
+    """For each pixel, its ring. The outermost ring is outside every loop."""
     pixel: Array
-    """For each ray and ring, the nearest pixel, counted along the rows."""
+    """For each ray and ring, the flat index of the nearest pixel."""
 
 
 @lru_cache(maxsize=16)
@@ -66,7 +66,7 @@ def best_loop(
 
 @inlined
 def _cheapest_radii(crossing: Array, gains: Array, pixel: Array) -> Array:
-    """One and a half times round, so that the last whole turn all but closes."""
+    """Find the loop's radius on each ray, going round 1.5 times so that its ends nearly meet."""
     count, rings = pixel.shape
     steps = count + count // 2
     totals, came = np.zeros(rings, np.float32), np.empty((steps, rings), np.int16)

@@ -1,4 +1,4 @@
-"""Drawing each item by what came just before it: in any sequence, or in an image row by row."""
+"""Markov chain synthesis of any sequence, and of an image in raster order."""
 
 from collections.abc import Hashable, Sequence
 from typing import Annotated, TypeVar, overload
@@ -18,7 +18,7 @@ from texturist.synthesis.samples import Samples
 
 Item = TypeVar("Item", bound=Hashable)
 
-# Rows up and columns left of a pixel, nearest first.
+# A pixel's causal neighbours as (rows up, columns left), nearest first.
 _BEFORE = np.array(
     [
         (0, 1),
@@ -38,14 +38,17 @@ _BEFORE = np.array(
 _RUN_IN, _TILE_OVERLAP = (
     8,
     16,
-)  # rows that the chain takes to settle; pixels that a tile overlaps itself
+)  # The rows that the chain takes to settle, and the pixels by which a tile overlaps itself.
 _LONGEST = 10**8
 
 
 def iid(
     samples: Samples, shape: Shape | None, seed: int, tile: bool, progress: Progress
 ) -> Synthesis:
-    """Each pixel drawn from the sample by itself. Only the histogram is kept. It always tiles."""
+    """Draws each pixel from the sample independently, which keeps only the histogram.
+
+    The result always tiles.
+    """
     usable = np.flatnonzero(samples.usable).astype(np.int32)
     uniforms = np.random.default_rng(seed).random(samples.shape_or(shape))
     return copied(samples, usable[(uniforms * len(usable)).astype(np.int32)], "iid", seed)
@@ -58,15 +61,19 @@ def markov(
     tile: bool,
     progress: Progress,
     *,
-    order: Annotated[int, Option("Earlier neighbours that a pixel depends on.", 0, 12)] = 3,
-    levels: Annotated[int, Option("Colours that neighbours are told apart by.", 2, 256)] = 16,
+    order: Annotated[
+        int, Option("The number of earlier neighbours that a pixel depends on.", 0, 12)
+    ] = 3,
+    levels: Annotated[
+        int, Option("The number of colours that the neighbours are quantised to.", 2, 256)
+    ] = 16,
 ) -> Synthesis:
-    """Row by row, each pixel drawn from those whose nearest earlier neighbours were the same.
+    """Draws each pixel, row by row, from the sample's pixels that have the same earlier neighbours.
 
-    The neighbours are the left one, the one above, those above left and right, and so on. Where
-    the sample has no such pixel, the furthest are dropped.
+    The neighbours are, in order, the pixel to the left, the one above, those above to the left and
+    right, and so on. If no pixel of the sample has the same neighbours, the furthest are ignored.
 
-    Source: Shannon (1948), in two dimensions.
+    Source: Shannon (1948), extended to two dimensions.
     """
     source, (rows, columns) = Source(samples), samples.shape_or(shape)
     colours = Image.fromarray(source.features[..., [0, 2, 3]][source.usable][None])
@@ -75,9 +82,11 @@ def markov(
     width = (
         columns + _TILE_OVERLAP + 2
     )  # the last two columns lie between one row's end and the next
-    own, ours = (_BEFORE[:order] @ (pitch, 1) for pitch in (source.pitch, width))
+    source_lags, output_lags = (_BEFORE[:order] @ (pitch, 1) for pitch in (source.pitch, width))
     length = (rows + _RUN_IN + _TILE_OVERLAP) * width
-    indices = _chain(symbols.ravel(), np.flatnonzero(source.usable), own, ours, length, seed)
+    indices = _chain(
+        symbols.ravel(), np.flatnonzero(source.usable), source_lags, output_lags, length, seed
+    )
     indices = indices.reshape(-1, width)[_RUN_IN:, 2:]
     indices = wrapped(source.packed, indices, _TILE_OVERLAP) if tile else indices[:rows, :columns]
     return copied(samples, indices, "markov", seed)
@@ -92,9 +101,30 @@ def markov_chain(
 def markov_chain(
     items: Sequence[Item], length: int, order: int = 2, seed: int = 0
 ) -> Sequence[Item]:
-    """More of a sequence: each item is one that followed the same `order` items in it.
+    """Generate a sequence with a Markov chain that is fitted to an example.
 
-    The sequence is taken as a ring, so the chain never runs out. Text gives text.
+    Each new item is drawn from those that follow the same `order` items in the example. The
+    example's end is joined to its start, so that the chain never runs out.
+
+    Parameters
+    ----------
+    items : str or sequence
+        The example: text, or a list of hashable items such as words, numbers or tuples.
+    length : int
+        The number of items to generate, up to 100 million.
+    order : int, default 2
+        The number of earlier items that each item depends on, from 0 to 64.
+    seed : int, default 0
+        The seed of the random numbers. The same seed gives the same result.
+
+    Returns
+    -------
+    str or list
+        Text if `items` is text, and otherwise a list.
+
+    References
+    ----------
+    Shannon (1948), "A mathematical theory of communication".
 
     Examples
     --------
@@ -122,24 +152,29 @@ def markov_chain(
     return "".join(made) if isinstance(items, str) else made  # type: ignore[return-value]
 
 
-def _chain(symbols: Array, usable: Array, own: Array, ours: Array, length: int, seed: int) -> Array:
-    """A place among `usable` for each step. The context lies `own` back in `symbols`, and `ours`
-    back in the result."""
-    keys = _context_keys(symbols, usable, own)
+def _chain(
+    symbols: Array, usable: Array, source_lags: Array, output_lags: Array, length: int, seed: int
+) -> Array:
+    """Run the chain, and return the index in `symbols` that each step chose among `usable`.
+
+    An item's context lies `source_lags` before it in `symbols`, and `output_lags` before it in the
+    result.
+    """
+    keys = _context_keys(symbols, usable, source_lags)
     order = keys.argsort(1, kind="stable")
     uniforms = np.random.default_rng(seed).random(length)
-    return _draw(symbols, np.take_along_axis(keys, order, 1), usable[order], ours, uniforms)
+    return _draw(symbols, np.take_along_axis(keys, order, 1), usable[order], output_lags, uniforms)
 
 
 @inlined
 def _extended(key: int, symbol: int) -> int:
-    """A 64-bit hash of a context, from that of the one before."""
+    """The 64-bit hash of a context that is extended by one symbol."""
     return (key ^ symbol + 1) * 6364136223846793005 + 1442695040888963407
 
 
 @kernel
 def _context_keys(symbols: Array, usable: Array, lags: Array) -> Array:
-    """(lags + 1, usable): each place's context, of every order from 0."""
+    """(lags + 1, usable): the hash of each position's context, for every order from 0."""
     keys = np.zeros((len(lags) + 1, len(usable)), np.int64)
     for k, lag in enumerate(lags):
         for n, index in enumerate(usable):

@@ -1,7 +1,7 @@
-"""Mending a copy: over its worst seams go other blocks, first large and then ever smaller.
+"""Repairing the worst seams of an output by covering them with ever smaller blocks.
 
-A block is kept only if the seams then cost less, and it never goes on with a piece that it touches.
-So the cost only falls, and no piece grows.
+A block is kept only if it lowers the cost of the seams, and never if it continues a piece that it
+touches. So the cost can only fall, and no copied piece grows.
 """
 
 from typing import NamedTuple
@@ -25,24 +25,27 @@ _AT_ONCE = 16
 
 
 class RepairSettings(NamedTuple):
+    """How thoroughly seams are repaired."""
+
     shares: tuple[float, ...] = (0.9, 0.7, 0.7, 0.5, 0.5, 0.35, 0.25)
-    """Of the first blocks' side, round by round."""
+    """The blocks' side in each round, as a fraction of the side of the original blocks."""
     span: int = 56
-    """How many cells a side of a large sheet are searched."""
+    """The side of the area that is searched in a large sample, in cells."""
     candidates: int = 8
-    """Blocks that are slid to their best pixel."""
+    """How many of the best coarse matches are refined at full resolution."""
     cuts: int = 3
-    """Of those, how many are cut to see what they save."""
+    """How many of those are cut along a loop, to see how much they lower the cost."""
     worst: float = 0.4
-    """The share of the seams' peaks that a round tries."""
+    """The fraction of the peaks of seam cost that each round tries to repair, worst first."""
     worth: float = 300
-    """What a block must save for each pixel of its side. Slight seams are better left."""
+    """The least saving that a block must give for each pixel of its side."""
 
 
 class CopyMap(NamedTuple):
-    """An output, as the place on the sheet that each of its pixels has."""
+    """An output image, stored as the source of each of its pixels."""
 
     indices: Array
+    """(H, W): each pixel's flat index in the samples' `Montage`."""
     free: Array
     """The pixels that may change."""
     wrap: bool
@@ -51,6 +54,7 @@ class CopyMap(NamedTuple):
 def repair_seams(
     source: Source, copy: CopyMap, side: int, progress: Progress, settings: RepairSettings
 ) -> None:
+    """Repair `copy` in place. `side` is the size of the blocks that it was made from."""
     sides = [max(LEAST_SIDE, round(share * side)) for share in settings.shares]
     for number, size in enumerate(sides, 1):
         if size <= side:
@@ -75,7 +79,7 @@ def _worst_windows(source: Source, copy: CopyMap, side: int, share: float) -> Ar
 def cover(
     source: Source, blocks: Blocks, copy: CopyMap, corners: Array, settings: RepairSettings
 ) -> None:
-    """Every window is given its block on the same output; then each is laid if it still helps."""
+    """Find the best block for each window in parallel, and then paste those that still help."""
     rays = rays_of(blocks.side)
     firsts, radii = (
         np.empty(len(corners), np.int64),
@@ -172,7 +176,7 @@ def _under(copy: CopyMap, corner: Array, side: int) -> tuple[Array, Array]:
 
 @inlined
 def _searched(blocks: Blocks, window: Array, span: int) -> tuple[int, int, Array]:
-    """The cells around where the window's pixels are from, or all if those have no block."""
+    """The cells to search: those near the source of the window's pixels, or all if none fits."""
     y, x = divmod(max(0, window.max()), blocks.fits.shape[1])
     rows, columns = blocks.allowed.shape
     top = max(0, min(y // blocks.factor - span // 2, rows - span))
@@ -183,7 +187,7 @@ def _searched(blocks: Blocks, window: Array, span: int) -> tuple[int, int, Array
 
 @inlined
 def _continues_piece(window: Array, free: Array, first: int, pitch: int) -> bool:
-    """Whether the block is one piece with some free pixel of a window that is all filled."""
+    """Whether the block would copy a free pixel of a filled window from its present source."""
     same = False
     for i in range(len(window)):
         for j in range(len(window)):

@@ -1,6 +1,7 @@
-"""What the seams of a copy cost.
+"""The cost of the seams between copied pieces.
 
-Two neighbouring pixels from different pieces cost what those pieces differ by, at both pixels.
+Where two neighbouring pixels come from different pieces, the cost is the difference between the two
+pieces at the first pixel plus their difference at the second.
 
 Source: Kwatra et al. (2003), "Graphcut textures".
 """
@@ -10,12 +11,12 @@ import numpy as np
 from texturist.core.arrays import Array
 from texturist.core.jit import ZERO, inlined, kernel
 
-_MASKING = np.float32(24)  # the steepness at which a difference counts half
+_MASKING = np.float32(24)  # the gradient magnitude at which a difference counts half
 
 
 @inlined
 def mismatch(first: int, second: int) -> float:
-    """How visibly two pixels' features differ: less so amid steep detail."""
+    """The squared difference of two packed pixels, reduced where strong gradients mask it."""
     total, gradient = np.int32(0), np.int32((first >> 8 & 255) + (second >> 8 & 255))
     for shift in (0, 8, 16, 24):
         difference = np.int32(np.int32(first >> shift & 255) - np.int32(second >> shift & 255))
@@ -25,7 +26,7 @@ def mismatch(first: int, second: int) -> float:
 
 @inlined
 def seam(packed: Array, index: int, next_index: int, step: int) -> float:
-    """The cost between a pixel and the one that lies `step` further on the sheet, if one piece."""
+    """The cost between two neighbours, whose indices would differ by `step` within one piece."""
     if index + step == next_index or min(index, next_index) < 0:
         return ZERO
     # A piece may have no pixel beyond the seam: at a sample's edge, or at the rim of a hole.
@@ -59,7 +60,7 @@ def seam_costs(packed: Array, pitch: int, indices: Array, wrap: bool, cell: int)
 
 @kernel
 def saving(packed: Array, pitch: int, window: Array, first: int, taken: Array) -> float:
-    """How much cheaper a window's seams get if the block at `first` is copied where `taken`."""
+    """How much a window's seam cost falls if the block at `first` is copied where `taken`."""
     side, total = len(window), 0.0
     for i in range(side - 1):
         for j in range(side - 1):

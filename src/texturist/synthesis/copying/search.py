@@ -1,4 +1,7 @@
-"""Finding the blocks of a sample that best match what a window of the output holds."""
+"""Finding the blocks of a sample that best match the filled pixels of a window of the output.
+
+The search runs first on cells, which are small squares of averaged pixels, and is then refined.
+"""
 
 from typing import NamedTuple
 
@@ -13,7 +16,7 @@ _INFINITE = np.float32(1e30)
 
 
 class Blocks(NamedTuple):
-    """Every block of one size that the samples have."""
+    """All the blocks of one size in the samples."""
 
     features: Array
     fits: Array
@@ -27,7 +30,7 @@ class Blocks(NamedTuple):
 
 
 def blocks_of(source: Source, side: int, cells: int) -> Blocks:
-    """Blocks that are searched for at this many cells a side, or somewhat more."""
+    """Prepare blocks of `side` pixels for a search with at least `cells` cells along that side."""
     fits, factor = source.fits(side), max(1, side // cells)
     rows, columns = (length // factor for length in fits.shape)
     allowed = fits[::factor, ::factor][:rows, :columns].astype(np.float32)
@@ -52,10 +55,10 @@ def whole_blocks_in(blocks: Blocks, top: int, left: int, rows: int, columns: int
 def best_blocks(
     blocks: Blocks, window: Array, target: Array, penalties: Array, top: int, left: int, count: int
 ) -> tuple[Array, Array]:
-    """The places and costs of the best few blocks: found among cells, then slid to the best pixel.
+    """The flat indices and costs of the `count` blocks that best match a window.
 
-    Only the cells under `penalties`, from (top, left) on, are searched. A handicap multiplies a
-    block's error, and 0 rules it out.
+    Only the cells that `penalties` covers, starting at (top, left), are searched. A penalty
+    multiplies a block's error, and a penalty of 0 rules the block out.
     """
     rows, columns = penalties.shape
     errors = _coarse_errors(blocks, window, target, top, left, rows, columns)
@@ -71,7 +74,7 @@ def best_blocks(
         scores[max(0, i - 1) : i + 2, max(0, j - 1) : j + 2] = _INFINITE
         y, x = (top + i) * blocks.factor, (left + j) * blocks.factor
         found[n], error = _slide(blocks, y, x, target, runs)
-        # Fine grain matches nowhere, so the coarse error keeps half of the say.
+        # Fine grain matches nowhere, so the cost is the geometric mean of both errors.
         costs[n] = np.sqrt(error * errors[i, j]) * penalties[i, j]
     return found, costs
 
@@ -80,7 +83,10 @@ def best_blocks(
 def _coarse_errors(
     blocks: Blocks, window: Array, target: Array, top: int, left: int, rows: int, columns: int
 ) -> Array:
-    """One known cell at a time against every corner, in one long row, so that sums vectorise."""
+    """The mean squared error of every block against the window's filled cells.
+
+    The blocks' corners are treated as one long row, so that the inner loop vectorises.
+    """
     factor, cells = blocks.factor, blocks.side // blocks.factor
     planes = np.ascontiguousarray(blocks.planes[:, top : top + rows, left : left + columns])
     errors, means, known = np.zeros((rows, columns), np.float32), np.empty(4, np.float32), 0
@@ -106,7 +112,7 @@ def _coarse_errors(
 
 @inlined
 def _cell_means(window: Array, target: Array, top: int, left: int, side: int, means: Array) -> bool:
-    """Whether all of a cell is known."""
+    """Write a cell's mean features into `means`, and return whether all of the cell is filled."""
     a = b = c = d = 0
     for y in range(top, top + side):
         for x in range(left, left + side):
@@ -124,7 +130,10 @@ def _cell_means(window: Array, target: Array, top: int, left: int, side: int, me
 
 @inlined
 def _least(scores: Array) -> tuple[int, int]:
-    """As integers, positive floats keep their order, and their minimum vectorises."""
+    """The (row, column) of the least score.
+
+    Positive floats keep their order when viewed as integers, and an integer minimum vectorises.
+    """
     bits = scores.view(np.int32).ravel()
     least = bits[0]
     for q in range(len(bits)):
@@ -137,7 +146,7 @@ def _least(scores: Array) -> tuple[int, int]:
 
 @inlined
 def _slide(blocks: Blocks, y: int, x: int, target: Array, runs: Array) -> tuple[int, float]:
-    """The best corner within a cell of (y, x), by ever smaller steps, and its error."""
+    """Refine a corner near (y, x) by ever smaller steps, and return its flat index and error."""
     fits, step = blocks.fits, blocks.factor
     error = _error(blocks.features, y, x, target, runs)
     while step > 1:
@@ -154,7 +163,7 @@ def _slide(blocks: Blocks, y: int, x: int, target: Array, runs: Array) -> tuple[
 
 @inlined
 def _runs(window: Array) -> Array:
-    """The row, start and length of each run of known pixels; of a tall window, some rows only."""
+    """The row, start and length of each run of filled pixels. A tall window's rows are sampled."""
     side = len(window)
     rows = range(0, side, 1 + side // 100)
     runs, count = np.zeros((len(rows) * (side // 2 + 1), 3), np.int64), 0

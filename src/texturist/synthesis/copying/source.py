@@ -1,4 +1,4 @@
-"""The samples in the form in which blocks of them are compared."""
+"""The features by which pixels of the samples are compared."""
 
 from typing import cast
 
@@ -11,17 +11,17 @@ from texturist.images.region import eroded
 from texturist.images.transparency import flattened
 from texturist.synthesis.samples import Samples
 
-_SPREAD = 36  # 8-bit levels for a standard deviation of the samples, however faint they are
+_SPREAD = 36  # features are scaled to this standard deviation, however faint the samples are
 _SEARCH_WHITENING = 0.6
 
-# Luma, nothing yet, and two differences of colour.
+# Luma, a slot for its gradient magnitude, and two colour differences.
 _CHANNELS = np.array([LUMA, (0, 0, 0), (0.6, -0.6, 0), (0.25, 0.25, -0.5)])
 
 
 class Source:
-    """Four bytes for each pixel of the samples' sheet: luma, its steepness, and two of colour.
+    """Four bytes for each pixel of the montage: luma, gradient magnitude and two for colour.
 
-    The steepness survives averaging, so a coarse search still tells thin lines from plain ground.
+    Gradient magnitude survives averaging, so a coarse search can tell thin lines from flat areas.
     """
 
     def __init__(self, samples: Samples) -> None:
@@ -35,8 +35,8 @@ class Source:
         """(rows, columns, 4), for finding blocks."""
         for_seams = _as_bytes(planes, self.usable, 1) if montage.ndim == 3 else self.features
         self.packed = for_seams.view(np.uint32).ravel()
-        """For judging seams, by place: the four bytes as one number, or 0 if not usable. Here the
-        channels count alike, as a step in a smooth one stands out however slight it is."""
+        """For seam costs: each pixel's four bytes as one uint32, or 0 if it is not usable. The
+        channels are whitened fully, because even a slight step in a smooth channel is visible."""
 
     def fits(self, side: int) -> Array:
         """For each pixel, whether the square with that top left corner is all usable."""
@@ -48,7 +48,7 @@ class Source:
 
 
 def _as_bytes(planes: Array, usable: Array, whitening: float) -> Array:
-    """A `whitening` of 0 keeps the channels' proportions, and one of 1 makes them alike."""
+    """Scale the features to bytes. A `whitening` of 1 gives all channels the same variance."""
     mean, spread = (each.ravel() for each in cv2.meanStdDev(planes, mask=usable.view(np.uint8)))
     gain = (spread + 0.03 * np.linalg.norm(spread) + 1e-6) ** -whitening
     gain *= _SPREAD / (np.linalg.norm(gain * spread) + 1e-3)
@@ -61,7 +61,7 @@ def _as_bytes(planes: Array, usable: Array, whitening: float) -> Array:
 
 
 def _gradient_magnitude(luma: Array, usable: Array) -> Array:
-    """The mean step to the usable neighbours."""
+    """Twice the mean absolute difference between each pixel and its usable neighbours."""
     total, count = np.zeros(luma.shape, np.uint16), np.zeros(luma.shape, np.uint8)
     for first, second in ((np.s_[1:], np.s_[:-1]), (np.s_[:, 1:], np.s_[:, :-1])):
         both = usable[first] & usable[second]

@@ -6,7 +6,7 @@ from texturist.core.arrays import Array
 from texturist.core.jit import inlined, kernel
 
 UNFILLED, OUTSIDE = -1, -2
-"""In place of a place on the sheet."""
+"""The index of a pixel that has no source yet, and of one that lies outside the output."""
 
 
 @inlined
@@ -31,7 +31,7 @@ def window_of(plane: Array, top: int, left: int, side: int, wrap: bool, outside:
 
 @kernel
 def pixels_of(features: Array, window: Array) -> Array:
-    """(side, side, 4): the features at a window's places; zero where it has none."""
+    """(side, side, 4): the features of a window's pixels, or zero where it is unfilled."""
     side, packed = len(window), features.ravel().view(np.uint32)
     pixels = np.empty((side, side), np.uint32)
     for i in range(side):
@@ -44,7 +44,7 @@ def pixels_of(features: Array, window: Array) -> Array:
 def paste(
     indices: Array, top: int, left: int, wrap: bool, first: int, pitch: int, taken: Array
 ) -> None:
-    """Copy the `taken` pixels of the block whose top left corner is at the place `first`."""
+    """Copy the `taken` pixels of the block whose top left corner has the flat index `first`."""
     side = len(taken)
     rows, columns = (
         _along(top, side, len(indices), wrap),

@@ -1,4 +1,4 @@
-"""Many PS syntheses at once, which is what makes a GPU worth having."""
+"""Running many Portilla-Simoncelli syntheses as one batch, to keep a GPU busy."""
 
 from collections.abc import Callable, Sequence
 from threading import Lock
@@ -29,9 +29,33 @@ def metamers(
     progress: Progress | None = None,
     **options: Any,
 ) -> list[list[Synthesis]]:
-    """For each image, a PS synthesis from each seed. On a GPU, those of one size run as a batch.
+    """Make several Portilla-Simoncelli metamers of each of several images.
 
-    `options` are those of the method "ps", such as `device="cuda"`.
+    A metamer is a new image with the same statistics as its sample. On the CPU each equals the
+    result of ``synthesize(image, "ps", shape, seed)``. On a GPU, those of one size run as a batch.
+
+    Parameters
+    ----------
+    images : path, Pillow image or array, or a list of them
+        The samples, in grey or colour.
+    seeds : sequence of int, default (0,)
+        One metamer of each sample is made from each seed.
+    shape : (int, int), optional
+        The rows and columns of each result. By default it has its sample's.
+    progress : callable, optional
+        Called with the fraction of the work that is done, from 0 to 1.
+    **options : dict
+        The options of the "ps" method of `synthesize`, such as ``device="cuda"``.
+
+    Returns
+    -------
+    list of list of Synthesis
+        Item ``[i][j]`` is the metamer of image ``i`` from seed ``j``.
+
+    References
+    ----------
+    Portilla and Simoncelli (2000), "A parametric texture model based on joint statistics of complex
+    wavelet coefficients".
 
     Examples
     --------
@@ -58,7 +82,10 @@ def metamers(
 
 
 class Prefetcher:
-    """For jobs that each want one synthesis: the first to ask makes those that follow it too."""
+    """Lets jobs that each need one synthesis share a GPU batch.
+
+    The first job that asks for its result also computes those of the jobs that follow it.
+    """
 
     def __init__(self, shape: Shape | None, options: dict[str, Any]) -> None:
         self._shape, self._settings = shape, METHODS.settings("ps", options)
@@ -70,7 +97,7 @@ class Prefetcher:
     def register(
         self, samples: Callable[[], Samples], seed: int
     ) -> Callable[[Progress], Synthesis]:
-        """Note a synthesis that may be wanted, and return the function that gets it."""
+        """Register a synthesis that may be needed, and return the function that gets it."""
         position = len(self._registered)
         self._registered.append((samples, seed))
         return lambda progress: self._take(position, progress)
@@ -87,7 +114,7 @@ class Prefetcher:
         return made
 
     def _make_from(self, first: int, progress: Progress) -> None:
-        # A job that asks late, after a later one has, is made alone.
+        # A job that was passed over by an earlier batch is computed alone.
         stop = first + 1 if first < self._next else min(len(self._registered), first + _MOST_AHEAD)
         requests: dict[int, Request] = {}
         for start in range(first, stop, _PREPARED_AT_ONCE):

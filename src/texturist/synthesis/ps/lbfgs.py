@@ -14,7 +14,7 @@ from texturist.synthesis.ps.primitives import SolverPrimitives
 Objective = Callable[[Array, Array], Array]
 """Given points (batch, length), writes their gradients and returns their losses."""
 
-# Longer histories gain a tenth in loss and cost more than that in time.
+# A longer history lowers the loss by a tenth, but adds more than a tenth to the time.
 _HISTORY = 5
 # The loss has kinks where pixels clip. A step that raises it slightly is taken, to get over them.
 _TOLERATED_RISE = 1.02
@@ -44,19 +44,19 @@ class _Lbfgs:
             (xp.zeros_like(point), xp.zeros_like(point), xp.zeros(len(point)))
             for _ in range(_HISTORY + 1)
         ]
-        # The first move would halve the loss, were it linear.
+        # The first step is scaled to halve the loss if the loss were linear.
         self._scale = self._loss / (2 * ops.dot(self._gradient, self._gradient) + _TINY)
         self._length = xp.ones(len(point))
 
     def step(self) -> None:
         ops, xp = self._ops, self._ops.xp
         move, change, inverse = self._pairs.pop(0)
-        self._aim(move)
+        self._search_direction(move)
         xp.add(self._point, move, out=self._trial)
         loss = self._objective(self._trial, change)
         change -= self._gradient
         curvature = ops.dot(move, change)
-        # A refused step still shows the curvature. One that shows none leaves an inert pair.
+        # A rejected step still gives curvature. A pair with no positive curvature gets zero weight.
         convex = curvature > 0
         inverse[:] = convex / curvature.clip(_TINY)
         self._pairs.append((move, change, inverse))
@@ -69,8 +69,8 @@ class _Lbfgs:
         ops.add_scaled(self._point, share, move)
         ops.add_scaled(self._gradient, share, change)
 
-    def _aim(self, move: Array) -> None:
-        """Write the next move, by the two-loop recursion."""
+    def _search_direction(self, move: Array) -> None:
+        """Write the next step into `move`, by the two-loop recursion."""
         ops, xp = self._ops, self._ops.xp
         xp.multiply(self._gradient, -xp.astype(self._length, xp.float32)[:, None], out=move)
         shares = []

@@ -1,4 +1,4 @@
-"""The statistics as a loss for PyTorch, through our own gradient."""
+"""The Portilla-Simoncelli statistics as a differentiable loss for PyTorch."""
 
 from collections.abc import Callable
 from typing import Any
@@ -19,11 +19,45 @@ from texturist.synthesis.ps.target import target_of
 def ps_loss(
     sample: ImageLike, *, scales: int = 4, orientations: int = 4, width: int = 7
 ) -> Callable[[Any], Any]:
-    """A differentiable function from tensors (batch, channels, rows, columns) to their losses.
+    """Make a PyTorch loss that measures how far images are from a sample's texture statistics.
 
-    A loss is the mean over the groups of statistics of their mean squared error, so it is about the
-    square of a synthesis's `error`. Tensors hold values from 0 to 1, on the CPU or a GPU, and have
-    the sample's channels: one or three. It has no second derivative.
+    It needs PyTorch, which the ``[gpu]`` extra installs.
+
+    Parameters
+    ----------
+    sample : path, Pillow image or array
+        The target texture, in grey or colour.
+    scales : int, default 4
+        The number of scales of the steerable pyramid, from 1 to 8.
+    orientations : int, default 4
+        The number of orientations at each scale, from 2 to 16.
+    width : int, default 7
+        The side of the autocorrelation window, an odd number from 3 to 31.
+
+    Returns
+    -------
+    callable
+        A function from a (batch, channels, rows, columns) tensor to a (batch,) tensor of losses.
+        The tensor holds values from 0 to 1, on the CPU or a GPU, and has one channel if the sample
+        is grey or three if it is colour. The function can be differentiated once.
+
+    Notes
+    -----
+    The loss is the mean squared error of each group of Portilla-Simoncelli statistics, averaged
+    over the groups. It is about the square of `Synthesis.error`.
+
+    References
+    ----------
+    Portilla and Simoncelli (2000), "A parametric texture model based on joint statistics of complex
+    wavelet coefficients".
+
+    Examples
+    --------
+    >>> import texturist as tx
+    >>> import torch  # doctest: +SKIP
+    >>> loss = tx.ps_loss(tx.sample("gravel"))  # doctest: +SKIP
+    >>> images = torch.rand(2, 1, 64, 64, requires_grad=True)  # doctest: +SKIP
+    >>> loss(images).mean().backward()  # doctest: +SKIP
     """
     check_torch("ps_loss")
     from texturist.descriptors.ps.autograd import Statistics

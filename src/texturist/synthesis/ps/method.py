@@ -52,12 +52,15 @@ def ps(
     *,
     quality: Annotated[Quality, Option("How closely to match the statistics.")] = "standard",
     periodic: Annotated[
-        bool, Option("Use the sample's periodic component, if its opposite edges differ.")
+        bool,
+        Option("Measure the sample's periodic component, so that its borders add no false edges."),
     ] = False,
-    start: Annotated[ImageLike | None, Option("An image to start from, not noise.")] = None,
-    omit: Annotated[Sequence[Group], Option("Groups of statistics to leave free.")] = (),
-    mix: Annotated[ImageLike | None, Option("A second sample, to mix with the first.")] = None,
-    mix_weight: Annotated[float, Option("The second sample's share.", 0, 1)] = 0.5,
+    start: Annotated[ImageLike | None, Option("An image to start from, instead of noise.")] = None,
+    omit: Annotated[Sequence[Group], Option("Groups of statistics that are not matched.")] = (),
+    mix: Annotated[
+        ImageLike | None, Option("A second sample, whose statistics are averaged with the first's.")
+    ] = None,
+    mix_weight: Annotated[float, Option("The weight of the second sample in the mix.", 0, 1)] = 0.5,
     scales: statistics.Scales = 4,
     orientations: statistics.Orientations = 4,
     width: statistics.Width = 7,
@@ -65,10 +68,10 @@ def ps(
     working_size: statistics.WorkingSize = 2048,
     device: Device = "cpu",
 ) -> Synthesis:
-    """An image with the sample's Portilla-Simoncelli statistics. It always tiles.
+    """Makes a new image with the sample's Portilla-Simoncelli statistics. It always tiles.
 
-    Source: Portilla and Simoncelli (2000) for the statistics. They impose them by turns; we
-    minimise the error of all at once, by its gradient.
+    Source: Portilla and Simoncelli (2000) define the statistics, and impose them one after another.
+    Here the error of all of them is minimised at once, with L-BFGS.
     """
     ops = solver_primitives(device)
     own = quality, periodic, start, omit, mix, mix_weight, scales, orientations, width
@@ -115,6 +118,7 @@ def request_for(
 def run_requests(
     requests: Sequence[Request], ops: SolverPrimitives, progress: Progress
 ) -> list[Synthesis]:
+    """Run the syntheses, in batches if the device allows, and return them in order."""
     made = []
     for (job, _, _, seed), planes in zip(requests, fit(requests, ops, progress), strict=True):
         image = planes[0] if len(planes) == 1 else np.moveaxis(planes, 0, 2)

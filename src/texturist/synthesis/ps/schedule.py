@@ -29,9 +29,10 @@ SCHEDULES = {
     ),
 }
 
-# A colour step costs 3.6 grey ones. With this share of them, colour takes under three times grey.
+# A colour step takes 3.6 times as long as a grey one. With this fraction of the steps, a colour
+# synthesis takes less than three times as long as a grey one.
 _COLOUR_SHARE = 0.75
-# Where a given start is flat its bands have no phase, and so no gradient: this much noise is added.
+# Noise added to a given starting image, whose flat parts have no phase and so no gradient.
 _DITHER = 0.01
 
 
@@ -81,7 +82,10 @@ class Request(NamedTuple):
 
     @property
     def begins_at_half_size(self) -> bool:
-        """That would lose a start's detail, and its statistics would stand in for omitted ones."""
+        """Whether the first stages run at half size.
+
+        They do not if that would lose a starting image's detail, or impose omitted statistics.
+        """
         if self.start is not None or self.job.omit or self.job.settings.scales == 1:
             return False
         # Below the floor, the sample has nothing coarse enough to match at half size.
@@ -89,7 +93,7 @@ class Request(NamedTuple):
 
 
 def fit(requests: Sequence[Request], ops: SolverPrimitives, progress: Progress) -> list[Array]:
-    """For each, planes with its job's statistics. Those that take the same steps go in batches."""
+    """Synthesise planes for each request. Requests that take the same steps are batched."""
     fitted: dict[int, Array] = {}
     kinds: dict[object, list[int]] = {}
     halving = map_each(lambda request: request.begins_at_half_size, requests)
@@ -136,8 +140,8 @@ def _fit_alike(requests: list[Request], ops: SolverPrimitives, progress: Progres
         planes += _each(
             lambda n: resample(rough[n] - resample(planes[n], halves[n].shape), jobs[n].shape), jobs
         )
-    foreign = first.start is not None or _starts_white(first.job)
-    return _run(jobs, planes, fine, foreign, generators, ops, lambda: advance(1))
+    other_spectrum = first.start is not None or _starts_white(first.job)
+    return _run(jobs, planes, fine, other_spectrum, generators, ops, lambda: advance(1))
 
 
 def _each(work: Callable[[int], Array], jobs: Sequence[Job]) -> Array:
@@ -145,7 +149,7 @@ def _each(work: Callable[[int], Array], jobs: Sequence[Job]) -> Array:
 
 
 def _starts_white(job: Job) -> bool:
-    """Noise with the sample's spectrum would bring back what this group was left out to remove."""
+    """Whether to start from white noise, because the sample's spectrum is to be left out."""
     return "lowpass_autocorrelation" in job.omit
 
 
@@ -164,12 +168,12 @@ def _run(
     jobs: list[Job],
     planes: Array,
     stages: list[Stage],
-    foreign: bool,
+    other_spectrum: bool,
     generators: list[np.random.Generator],
     ops: SolverPrimitives,
     tick: Callable[[], None],
 ) -> Array:
-    """`foreign` planes have another spectrum than the sample, which steps must be able to undo."""
+    """Run the stages. With `other_spectrum`, step sizes also follow the planes' own spectrum."""
     solver = Solver(ops, [job.target for job in jobs], planes)
 
     def sizes(images: Array | None, n: int) -> Array:
@@ -178,6 +182,6 @@ def _run(
         return step_sizes(power, job.shape, job.settings)
 
     for stage in stages:
-        own = _each(partial(sizes, solver.images() if foreign else None), jobs)
+        own = _each(partial(sizes, solver.images() if other_spectrum else None), jobs)
         solver.run(own, generators, stage, tick)
     return solver.images()

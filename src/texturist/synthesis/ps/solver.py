@@ -1,9 +1,9 @@
-"""Moving a batch of images until they have their targets' statistics.
+"""Optimising a batch of images until they have their targets' statistics.
 
-The unknowns are the images' spectra in decorrelated channels, each frequency in units of its step
-size. Pixels that leave the sample's range are pulled back. In the last steps they are also clipped
-before they are measured, so the image that is returned is the very one that was fitted. Clipping
-from the first step would leave specks where the starting noise overshoots.
+The unknowns are the images' spectra in decorrelated channels, with each frequency divided by its
+step size. A penalty pulls back pixels that leave the sample's range. In the last steps they are
+also clipped before they are measured, so that the returned image is exactly the one that was
+fitted. Clipping from the first step would leave specks where the starting noise overshoots.
 """
 
 from collections.abc import Callable, Sequence
@@ -26,7 +26,7 @@ _PROBE = 0.02
 
 
 class Stage(NamedTuple):
-    """One weighing of the statistics (see `Weighting`), and the steps that follow it."""
+    """One estimate of the statistics' weights (see `Weighting`), and the steps that use it."""
 
     probes: int
     damping: float
@@ -144,14 +144,14 @@ class Solver:
         probes: int,
         tick: Callable[[], object],
     ) -> Array:
-        """(batch, probes, statistics): how the unclipped statistics answer random unit steps."""
+        """(batch, probes, statistics): how the unclipped statistics respond to random steps."""
         xp, model, length = self._ops.xp, self._model, point.shape[1]
 
         def statistics_at(where: Array) -> Array:
             self._draw(where, model.images)
             return model.statistics(model.forward(), self._floor)
 
-        # Windows on one run of random signs are as good as fresh draws, and far cheaper.
+        # Shifted slices of one array of random signs work as well as fresh draws, and cost less.
         size = _PROBE / length**0.5
         signs = [generator.integers(0, 2, length + 97 * probes, bool) for generator in generators]
         noise = (2 * xp.asarray(signs, xp.float32) - 1) * size

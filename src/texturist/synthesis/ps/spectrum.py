@@ -1,7 +1,7 @@
 """The sample's power spectrum, which shapes the starting noise and scales the optimiser's steps.
 
-Spectra here are halves, (channels, rows, columns // 2 + 1), of densities: their mean over the
-whole frequency plane is the channel's variance.
+The spectra here are half spectra of shape (channels, rows, columns // 2 + 1). They hold power
+densities, so their mean over the whole frequency plane is the channel's variance.
 """
 
 import cv2
@@ -17,8 +17,9 @@ from texturist.filters.masks import steerable_masks
 _BAND_FLOOR = 1e-4
 # Likewise for a channel, as a share of all the channels' variance.
 _CHANNEL_FLOOR = 1e-6
-# The power of a band's amplitude that its steps follow; the pixels' own statistics would want 0.
-_FOLLOWING = 0.8
+# Step size is proportional to a band's amplitude to this power. The pixel statistics alone would
+# converge best with 0.
+_AMPLITUDE_EXPONENT = 0.8
 
 
 def smoothed_power(planes: Array, basis: Array, shape: Shape, settings: Settings) -> Array:
@@ -73,7 +74,7 @@ def step_sizes(power: Array, shape: Shape, settings: Settings) -> Array:
         covered, blend = power[place], np.zeros((len(power), count, columns), np.float32)
         for share in stack**2:  # the squared masks sum to one at every frequency
             density = (covered * share).sum((1, 2), np.float64) / max(share.sum(), 1e-30)
-            relative = (density / variance + _BAND_FLOOR) ** (_FOLLOWING / 2)
+            relative = (density / variance + _BAND_FLOOR) ** (_AMPLITUDE_EXPONENT / 2)
             amplitude = np.sqrt(variance) * relative / 2**scale
             blend += share * np.log(amplitude).astype(np.float32)[:, None, None]
         logarithm[place] += blend

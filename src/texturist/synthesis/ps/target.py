@@ -27,11 +27,11 @@ class Target:
 
     layout: Layout
     wanted: Array
-    """Which statistics are to be matched: not those omitted, nor the ratios of an empty band."""
+    """Which statistics to match: all but the omitted ones and the ratios of an empty band."""
     values: Array
     """As `measure` gives them."""
     softened: Array
-    """The same with `floor` under the variances, as the optimiser computes them."""
+    """The statistics with `floor` added to the variances, as the optimiser computes them."""
     floor: float
     mean: Array
     covariance: Array

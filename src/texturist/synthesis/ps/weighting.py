@@ -14,7 +14,8 @@ import numpy as np
 from texturist.core.arrays import Array
 from texturist.descriptors.ps.layout import OPPONENTS, Layout
 
-# Spreads, skews and kurtoses are few against the correlations, and would be the last to settle.
+# There are few standard deviations, skews and kurtoses beside the correlations, so without extra
+# weight they would converge last.
 _MOMENT_EMPHASIS = 1.4
 
 
@@ -24,14 +25,14 @@ class Weighting:
     Parameters
     ----------
     responses
-        (batch, probes, statistics): how the statistics answered random unit steps.
+        (batch, probes, statistics): how the statistics responded to random unit steps.
     wanted
         (batch, statistics): which count at all.
     damping
         Added to the blocks' correlation matrices. Less of it decorrelates further, and needs
         more probes.
-    moment_exponent        From 0 to 1: how far a moment that moves easily, such as a kurtosis of 60, still counts in
-        its own units. More of it settles those closely, and slows the rest.
+    moment_exponent        From 0 to 1: how much extra weight goes to a moment that changes easily, such as a kurtosis
+        of 60. A higher value matches such moments more closely, and slows the other statistics.
     """
 
     def __init__(
@@ -68,7 +69,7 @@ class Weighting:
 
 @lru_cache(maxsize=8)
 def _structure(layout: Layout) -> tuple[Array, Array, Array]:
-    """Each block's statistics, padded to one length; where they are not padding; the moments."""
+    """The padded members of each block, the entries that are not padding, and a mask of moments."""
     blocks: dict[str, list[int]] = {}
     for position, name in enumerate(layout.names):
         if key := _block_of(name):
@@ -81,8 +82,11 @@ def _structure(layout: Layout) -> tuple[Array, Array, Array]:
 
 
 def _block_of(name: str) -> str:
-    """One block for each autocorrelation, with a lowpass's spread; one for each channel's skews
-    and kurtoses, in which those of red, green and blue go with luma's."""
+    """The name of a statistic's block, or "" if it is in none.
+
+    Each autocorrelation is a block, which for a lowpass image includes its standard deviation. Each
+    channel's skews and kurtoses are a block, and those of red, green and blue go with luma's.
+    """
     if "skew" in name or "kurtosis" in name:
         return next((channel for channel in OPPONENTS if channel in name), OPPONENTS[0])
     if name.startswith("lowpass_std"):

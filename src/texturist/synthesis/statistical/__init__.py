@@ -1,1 +1,1 @@
-"""The lecture's methods that give noise some of the sample's statistics."""
+"""Classic methods that give noise some of the sample's statistics."""

@@ -19,7 +19,7 @@ from texturist.synthesis.result import Synthesis
 from texturist.synthesis.samples import Samples
 
 _TILE_OVERLAP = 24  # pixels by which a tile overlaps itself
-_MOST_ALIKE = 16  # that are kept for each place
+_MOST_ALIKE = 16  # the number of similar positions that are kept for each position
 
 
 def de_bonet(
@@ -30,13 +30,15 @@ def de_bonet(
     progress: Progress,
     *,
     threshold: Annotated[
-        float, Option("How far parents may differ, in standard deviations; more is wilder.", 0, 5)
+        float,
+        Option("How much parents may differ, in standard deviations. Higher is more random.", 0, 5),
     ] = 0.7,
 ) -> Synthesis:
-    """A Laplacian pyramid drawn from the top down, each value from one with like ancestors.
+    """Samples a Laplacian pyramid from coarse to fine, among coefficients with similar parents.
 
-    Places are alike if, at every coarser level, their Laplacian and slopes are within the
-    threshold. The top level is the sample's, tiled, so its broad layout repeats.
+    Two positions are similar if their Laplacians and gradients differ by less than the threshold at
+    every coarser level. The coarsest level is the sample's own, tiled, so its large-scale layout
+    repeats.
 
     Source: De Bonet (1997), "Multiresolution sampling procedure for analysis and synthesis of
     texture images".
@@ -55,8 +57,8 @@ def de_bonet(
     )
     places, image = rows[:, None] * top.shape[1] + columns, top[np.ix_(rows, columns)]
     features = _features(top, top)
-    offers = np.tile(np.arange(len(features), dtype=np.int32), (len(features), 1))
-    alike = _alike(features, offers, threshold, generator.random(len(offers)))
+    candidates = np.tile(np.arange(len(features), dtype=np.int32), (len(features), 1))
+    alike = _alike(features, candidates, threshold, generator.random(len(candidates)))
     above: Array = top
     for level in reversed(range(count)):
         band, size = pyramid.bands[level], level_shape(shape, level)
@@ -65,9 +67,11 @@ def de_bonet(
         )
         image = LaplacianPyramid([band.reshape(-1, *band.shape[2:])[places]], image).reconstruct()
         if level:
-            offers = _children(alike, above.shape[1], band.shape[:2])
+            candidates = _children(alike, above.shape[1], band.shape[:2])
             above = LaplacianPyramid([band], above).reconstruct()
-            alike = _alike(_features(above, band), offers, threshold, generator.random(len(offers)))
+            alike = _alike(
+                _features(above, band), candidates, threshold, generator.random(len(candidates))
+            )
     image = image.clip(0, 1)
     if tile:
         made = Samples([Region(image)])
@@ -78,7 +82,7 @@ def de_bonet(
 
 
 def _features(blurred: Array, band: Array) -> Array:
-    """(places, 3), in standard deviations."""
+    """(pixels, 3): the Laplacian and the two gradients, each divided by its standard deviation."""
     grey = to_grey(blurred)
     slopes = (cv2.Sobel(grey, cv2.CV_32F, *way) for way in ((1, 0), (0, 1)))
     features = np.dstack([np.atleast_3d(band).mean(2), *slopes]).reshape(-1, 3)
@@ -87,13 +91,15 @@ def _features(blurred: Array, band: Array) -> Array:
 
 
 @kernel
-def _alike(features: Array, offers: Array, threshold: float, uniforms: Array) -> Array:
-    """For each place, itself and then some of those offered that are like it, filled up with -1."""
+def _alike(features: Array, candidates: Array, threshold: float, uniforms: Array) -> Array:
+    """For each position, itself and then the candidates that are similar, padded with -1."""
     alike = np.full((len(features), _MOST_ALIKE), -1, np.int32)
     for place in range(len(features)):
         alike[place, 0], count = place, 1
-        for n in range(offers.shape[1]):
-            other = offers[place, (n + int(uniforms[place] * offers.shape[1])) % offers.shape[1]]
+        for n in range(candidates.shape[1]):
+            other = candidates[
+                place, (n + int(uniforms[place] * candidates.shape[1])) % candidates.shape[1]
+            ]
             if other >= 0 and other != place and count < _MOST_ALIKE:
                 gap = 0.0
                 for f in range(features.shape[1]):
@@ -105,16 +111,16 @@ def _alike(features: Array, offers: Array, threshold: float, uniforms: Array) ->
 
 @kernel
 def _children(alike: Array, parents_width: int, size: Shape) -> Array:
-    """For each place of a level, the children of the places that are like its parent."""
-    offers = np.full((size[0] * size[1], 4 * _MOST_ALIKE), -1, np.int32)
-    for place in range(len(offers)):
+    """For each position in a level, the children of the positions similar to its parent."""
+    candidates = np.full((size[0] * size[1], 4 * _MOST_ALIKE), -1, np.int32)
+    for place in range(len(candidates)):
         y, x = divmod(place, size[1])
         for n, parent in enumerate(alike[y // 2 * parents_width + x // 2]):
             for quarter in range(4 if parent >= 0 else 0):
-                offers[place, 4 * n + quarter] = _child(
+                candidates[place, 4 * n + quarter] = _child(
                     parent, parents_width, quarter // 2, quarter % 2, size
                 )
-    return offers
+    return candidates
 
 
 @kernel
@@ -125,7 +131,7 @@ def _child(parent: int, parents_width: int, down: int, across: int, size: Shape)
 
 @kernel
 def _draw(parents: Array, alike: Array, parents_width: int, size: Shape, uniforms: Array) -> Array:
-    """For each pixel, the matching child of a place that is like the one its parent came from."""
+    """For each output pixel, the matching child of a position similar to its parent's source."""
     places = np.empty(uniforms.shape, np.int64)
     for y in range(len(places)):
         for x in range(uniforms.shape[1]):

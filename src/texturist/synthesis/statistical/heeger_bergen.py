@@ -26,11 +26,12 @@ def heeger_bergen(
     *,
     scales: Annotated[int, Option("Number of scales.", 1, 8)] = 4,
     orientations: Annotated[int, Option("Orientations at each scale.", 2, 16)] = 4,
-    iterations: Annotated[int, Option("Rounds of matching.", 1, 100)] = 5,
+    iterations: Annotated[int, Option("Rounds of histogram matching.", 1, 100)] = 5,
 ) -> Synthesis:
-    """Noise given the histograms of the sample's pixels and bands by turns. It always tiles.
+    """Matches noise to the sample's histograms of pixels and of steerable pyramid bands.
 
-    Each principal component of colour is made by itself. Small images get fewer scales.
+    The two are matched alternately. Each principal component of colour is synthesised separately.
+    Small images get fewer scales. The result always tiles.
 
     Source: Heeger and Bergen (1995), "Pyramid-based texture analysis/synthesis".
     """
@@ -77,7 +78,7 @@ def _quantiles(plane: Array) -> Array:
 
 @kernel
 def _match(plane: Array, quantiles: Array) -> None:
-    """Give a plane the histogram that has these quantiles, in place. Fine bins spare a sort."""
+    """Match a plane's histogram to these quantiles, in place. Fine bins avoid a sort."""
     low = plane.min()
     scale = (_BINS - 1) / (plane.max() - low + 1e-30)
     below = np.zeros(_BINS + 1)

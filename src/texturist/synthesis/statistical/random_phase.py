@@ -13,15 +13,16 @@ from texturist.images.pixels import as_planes
 from texturist.synthesis.result import Synthesis
 from texturist.synthesis.samples import Samples
 
-_TAPERED = 0.1  # of a side, at each end
+_TAPERED = 0.1  # the fraction of each side that is faded at each end
 
 
 def random_phase(
     samples: Samples, shape: Shape | None, seed: int, tile: bool, progress: Progress
 ) -> Synthesis:
-    """The spectrum of the sample's periodic component, with random phases. It always tiles.
+    """Keeps the amplitude spectrum of the sample's periodic component, and randomises its phases.
 
-    The channels' phases are shifted alike, so colours stay together. Values are clipped to [0, 1].
+    All channels get the same phase shifts, which preserves the colours. Values are clipped to [0,
+    1]. The result always tiles.
 
     Source: Galerne, Gousseau and Morel (2011), "Random phase textures: theory and synthesis".
     """
@@ -33,7 +34,7 @@ def random_phase(
 
 
 def randomise_phases(planes: Array, shape: Shape, generator: np.random.Generator) -> Array:
-    """Planes of any shape with the means and cross-spectra of these."""
+    """New planes of the given shape, with the means and cross-spectra of these (C, H, W) planes."""
     means = planes.mean((1, 2), keepdims=True)
     spot = _fitted(planes - means, shape)
     spectra = fft.half_spectra((len(planes) + 1, *shape))
@@ -54,7 +55,7 @@ def randomise_phases(planes: Array, shape: Shape, generator: np.random.Generator
 
 
 def _fitted(spot: Array, shape: Shape) -> Array:
-    """Faded at its ends, and wrapped round if too long, with the power that fills the shape."""
+    """Taper zero-mean planes and wrap them to fit into `shape`, keeping their variance."""
     variance = np.mean(spot**2)
     for axis, length in enumerate(shape, 1):
         spot = np.moveaxis(spot, axis, -1)
