@@ -12,6 +12,8 @@ import pytest
 
 import texturist as tx
 from texturist.core import cluster as running
+from texturist.core.jobs import Job
+from texturist.core.progress import silent
 
 distributed = pytest.importorskip("distributed")
 
@@ -63,6 +65,12 @@ def test_measure_describe_and_synthesize_give_the_same(cluster, folder):
     assert Path("there/01_2.png").read_bytes() == Path("here/01_2.png").read_bytes()
     there, here = (tx.describe_files("in", scheduler=s).rows for s in (cluster.address, None))
     assert there == [pytest.approx(row, abs=1e-5) for row in here]
+
+
+def test_ctrl_c_is_noticed_while_the_workers_work(cluster, ctrl_c_as_on_windows):
+    job = Job({"name": "a"}, lambda _: time.sleep(0.5) or {})
+    with pytest.raises(KeyboardInterrupt):
+        running.run_on_cluster([job], 1, lambda *_: None, silent, cluster.address)
 
 
 def test_an_index_is_whole_though_a_worker_is_killed_midway(cluster, folder):

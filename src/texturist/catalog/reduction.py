@@ -94,7 +94,7 @@ def reduce_stack(
     if Path(path).suffix.lower() != ".zip":
         raise TexturistError(f"{path} will be a ZIP file. End its name with .zip.")
     check_output(path, [stack])
-    with tempfile.TemporaryDirectory() as scratch:
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         files, extras = _files_of(Path(stack), Path(scratch))
         paths = list(files.values())
         statistics, samples = measure_frames(paths, part_of(progress, 0, 0.45))

@@ -210,7 +210,7 @@ class ReducedStack:
     @contextmanager
     def _extracted(self, name: str) -> Iterator[Path]:
         member = _member([*self.kept, *self.extras].index(name), name)
-        with tempfile.TemporaryDirectory() as scratch:
+        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
             with _opened(self.path, member, _MOST_FILE_BYTES) as archive:
                 file = Path(archive.extract(member, scratch))
             yield file
@@ -279,8 +279,6 @@ def _opened(path: Path, member: str, limit: int) -> Iterator[zipfile.ZipFile]:
             if entry.file_size > min(limit, 2**20 + 100 * entry.compress_size):
                 raise TexturistError(f"{path} holds a file that is far too large to be a stack's.")
             yield archive
-    except TexturistError:
-        raise
     except TexturistError:
         raise
     except (

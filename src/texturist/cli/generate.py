@@ -142,7 +142,7 @@ def _list(names: list[str], json: bool) -> None:
         print(textwrap.fill(f"{name:24}{Model(name).summary}", 100, subsequent_indent=" " * 24))
     if len(names) == 1:
         for key, p in Model(names[0]).parameters.items():
-            text = f"  --{key:20}{p.summary}" + (f" From {p.limits}." if p.limits else "")
+            text = f"  --{key:20}{p.summary}"
             print(textwrap.fill(text, 100, subsequent_indent=" " * 24))
 
 

@@ -11,6 +11,7 @@ import typer
 from texturist.core.arrays import Shape
 from texturist.core.errors import TexturistError
 from texturist.core.files import check_place
+from texturist.core.member_help import member_help
 from texturist.core.registry import Parameter, Registry
 from texturist.images.writing import SUFFIXES
 
@@ -101,7 +102,22 @@ def check_folder(output: Path) -> None:
 
 
 def with_options_of(family: Registry, hidden: bool = False) -> Callable[[Verb], Verb]:
-    """Give a verb a flag for each option of the family's members, collected in its `**options`."""
+    """Give a verb a flag for each option of the family's members, collected in its `**options`.
+
+    It also gets --about, which prints one member's formula and options in place of running.
+    """
+
+    def show(member: str | None) -> None:
+        if member is not None:
+            print(member_help(family, member, as_flags=True))
+            raise typer.Exit
+
+    about = typer.Option(
+        metavar="NAME",
+        help=f"Show one {family.kind}'s formula and options. One of: {', '.join(family)}.",
+        callback=show,
+        is_eager=True,
+    )
 
     def decorate(verb: Verb) -> Verb:
         owners: dict[str, dict[str, Parameter]] = {}
@@ -109,7 +125,8 @@ def with_options_of(family: Registry, hidden: bool = False) -> Callable[[Verb], 
             for name, parameter in family.parameters(member).items():
                 owners.setdefault(name, {})[member] = parameter
         *own, _ = inspect.signature(verb).parameters.values()
-        flags = [_flag(name, parameters, hidden) for name, parameters in owners.items()]
+        flags = [_keyword("about", str, about)]
+        flags += [_flag(name, parameters, hidden) for name, parameters in owners.items()]
         verb.__signature__ = inspect.Signature([*own, *flags])  # type: ignore[attr-defined]
         verb.__annotations__ = {each.name: each.annotation for each in (*own, *flags)}
         return verb
@@ -127,16 +144,21 @@ def given(options: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _flag(name: str, parameters: Mapping[str, Parameter], hidden: bool) -> inspect.Parameter:
-    kind, metavar = _FLAGS[next(iter(parameters.values())).kind]
+    first = next(iter(parameters.values()))
+    kind, metavar = _FLAGS[first.kind]
     meanings: dict[str, list[str]] = {}
     for member, parameter in parameters.items():
         meanings.setdefault(parameter.summary, []).append(member)
     option = typer.Option(
-        "--" + name.replace("_", "-"),
+        first.flag,
         metavar=metavar,
         help=" ".join(f"({', '.join(members)}) {text}" for text, members in meanings.items()),
         show_default=False,
         hidden=hidden,
     )
+    return _keyword(name, kind, option)
+
+
+def _keyword(name: str, kind: Any, option: Any) -> inspect.Parameter:
     hint: Any = Annotated[kind | None, option]
     return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=hint)

@@ -1,10 +1,12 @@
 """Writing files so that nothing is lost."""
 
 import os
+import re
 import secrets
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
+from itertools import takewhile
+from pathlib import Path, PurePath
 from typing import BinaryIO, TypeAlias
 
 from texturist.core.errors import TexturistError
@@ -18,6 +20,14 @@ def path_of(name: str, value: object) -> str:
     if not isinstance(value, str | os.PathLike):
         raise TexturistError(f"Here {name} must be a file. Save it first, and give its path.")
     return os.fspath(value)
+
+
+def names_from_common_folder(paths: Iterable[PurePath]) -> list[str]:
+    """Name absolute paths from the folder that they share, or else from their drives."""
+    split = [(*re.findall(r"[^\\/:?]+", path.drive), *path.parts[1:]) for path in paths]
+    levels = zip(*(parts[:-1] for parts in split), strict=False)
+    shared = len(list(takewhile(lambda names: len(set(names)) == 1, levels)))
+    return ["/".join(parts[shared:]) for parts in split]
 
 
 def check_input(path: PathLike) -> None:
@@ -58,9 +68,11 @@ def writing_errors(path: PathLike) -> Iterator[None]:
     try:
         yield
     except OSError as error:
+        # Windows denies access to a file that is open in another program, such as a spreadsheet.
+        is_denied = isinstance(error, PermissionError)
+        remedy = "Close it in any other program" if is_denied else "Free some space"
         raise TexturistError(
-            f"Cannot write {path}: {error.strerror or error}. Free some space, or choose another "
-            "place."
+            f"Cannot write {path}: {error.strerror or error}. {remedy}, or choose another place."
         ) from error
 
 

@@ -1,7 +1,7 @@
 """Independent jobs, and running many of them on this machine's threads."""
 
 from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import FIRST_EXCEPTION, CancelledError, ThreadPoolExecutor, wait
+from concurrent.futures import CancelledError, ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from threading import Event, Lock
@@ -9,13 +9,12 @@ from typing import Any, TypeAlias
 
 from texturist.core.errors import TexturistError
 from texturist.core.progress import Progress
-from texturist.core.threads import submit, thread_count, threads
+from texturist.core.threads import submit, thread_count, threads, wait_for
 
 Row: TypeAlias = dict[str, Any]
 
 # More jobs at once would mostly wait for the GIL, and each holds its own images.
 _MOST_AT_ONCE = 4
-_WAKE_SECONDS = 0.1  # on Windows, Ctrl-C does not interrupt a wait without a timeout
 
 
 @dataclass(frozen=True)
@@ -88,10 +87,6 @@ def run_on_threads(jobs: Iterable[Job], count: int, finish: Finish, progress: Pr
 
     with ThreadPoolExecutor(workers) as pool:
         try:
-            running = {submit(pool, work) for _ in range(workers)}
-            while running:
-                ended, running = wait(running, _WAKE_SECONDS, FIRST_EXCEPTION)
-                for future in ended:
-                    future.result()
+            wait_for(submit(pool, work) for _ in range(workers))
         finally:
             stopping.set()

@@ -1,7 +1,7 @@
 """Families of functions that are called by name, and the options that they declare.
 
 A member's options are its keyword-only parameters annotated with an `Option`. Their checks, the
-command's flags and the manual's tables all follow from that one declaration.
+command's flags, `help()` and the manual's tables all follow from that one declaration.
 """
 
 import inspect
@@ -17,25 +17,70 @@ from texturist.core.errors import TexturistError, check_choice, check_integer, c
 from texturist.core.files import path_of
 
 _LONGEST_LIST = 1024
+_NO_LIMIT = 2**31
+_TYPE_NAMES = {
+    "choice": "str",
+    "file": "path",
+    "choices": "list of str",
+    "ints": "list of int",
+    "offsets": "list of (row, column)",
+}
 
 
 @dataclass(frozen=True)
 class Option:
-    """One line of help, the bounds of a number, and the part of them that is worth drawing from."""
+    """What a method or a model declares about one of its options.
+
+    Attributes
+    ----------
+    help : str
+        What the option means, with its unit if it has one.
+    low, high : float
+        The least and the greatest value that a number may have.
+    good : (float, float) or None
+        The narrower range that gives good pictures. Random recipes are drawn from it.
+    usual : bool
+        Whether the default gives a distinct kind of picture. Half of the random recipes then
+        keep it.
+
+    Examples
+    --------
+    >>> import texturist as tx
+    >>> option = tx.models()["perlin"].parameters["octaves"].option
+    >>> option.low, option.high
+    (1, 10)
+    """
 
     help: str
     low: float = 0
-    high: float = 2**31
+    high: float = _NO_LIMIT
     good: tuple[float, float] | None = None
     usual: bool = False
-    """The default is a look of its own, and gets half of the draws."""
 
 
 @dataclass(frozen=True)
 class Parameter:
-    """A declared option.
+    """One option of a method or a model, with its name, type and default.
 
-    Its kind is int, float, bool, choice or file, or a list: choices, ints or offsets.
+    Attributes
+    ----------
+    name : str
+        The keyword that sets it.
+    kind : str
+        "int", "float", "bool", "choice" or "file"; or, for a list, "choices", "ints" or "offsets".
+    default : object
+        Its value when it is not given.
+    option : Option
+        Its meaning and its range.
+    choices : tuple of str
+        The names to choose from, if its kind is "choice" or "choices".
+
+    Examples
+    --------
+    >>> import texturist as tx
+    >>> octaves = tx.models()["perlin"].parameters["octaves"]
+    >>> octaves.kind, octaves.default, octaves.limits, octaves.check(3)
+    ('int', 5, '1 to 10', 3)
     """
 
     name: str
@@ -45,12 +90,24 @@ class Parameter:
     choices: tuple[str, ...] = ()
 
     @property
+    def flag(self) -> str:
+        """Its name in the command, such as ``--mix-weight``."""
+        return "--" + self.name.replace("_", "-")
+
+    @property
+    def type_name(self) -> str:
+        """Its type as a docstring would give it, such as "list of int"."""
+        return _TYPE_NAMES.get(self.kind, self.kind)
+
+    @property
     def summary(self) -> str:
-        """The help, with the choices and the default."""
+        """Its meaning, its choices or its range, and its default, as a few sentences."""
         text = self.option.help
         if self.choices:
             text += f" {'One' if self.kind == 'choice' else 'Any'} of: {', '.join(self.choices)}."
-        if self.kind not in ("bool", "file") and self.default not in (None, ()):
+        if self.limits:
+            text += f" Range: {self.limits}."
+        if self.kind != "file" and self.default not in (None, ()):
             values = self.default if isinstance(self.default, tuple) else [self.default]
             text += (
                 f" Default: {','.join(f'{v:.4g}' if type(v) is float else str(v) for v in values)}."
@@ -59,11 +116,30 @@ class Parameter:
 
     @property
     def limits(self) -> str:
-        numeric = self.kind in ("int", "float", "ints", "offsets")
-        return f"{self.option.low} to {self.option.high}" if numeric else ""
+        """Its range as text, such as "1 to 10". It is empty unless the option is numeric."""
+        if self.kind not in ("int", "float", "ints", "offsets"):
+            return ""
+        low, high = self.option.low, self.option.high
+        return f"{low} or more" if high == _NO_LIMIT else f"{low} to {high}"
 
     def check(self, value: Any) -> Any:
-        """Return the value in its plain form, or refuse it by name."""
+        """Check a value for this option.
+
+        Parameters
+        ----------
+        value : object
+            The value. A list may also be text with commas, such as "1,2".
+
+        Returns
+        -------
+        object
+            The value as a plain Python number, string or tuple.
+
+        Raises
+        ------
+        TexturistError
+            If it has the wrong type or is out of range.
+        """
         low, high = self.option.low, self.option.high
         if self.kind == "file" or (value is None and self.default is None):
             return value

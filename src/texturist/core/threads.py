@@ -5,8 +5,8 @@ Work is always cut up by its size and never by the thread count, which keeps res
 """
 
 import os
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import FIRST_EXCEPTION, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from contextvars import ContextVar, copy_context
 from typing import Any, TypeVar
@@ -15,6 +15,8 @@ from texturist.core.errors import check_integer
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+
+_WAKE_SECONDS = 0.1
 
 _count: ContextVar[int | None] = ContextVar("thread_count", default=None)
 _pool: ContextVar[ThreadPoolExecutor | None] = ContextVar("thread_pool", default=None)
@@ -33,7 +35,20 @@ def thread_count() -> int:
 
 @contextmanager
 def threads(count: int) -> Iterator[None]:
-    """Limit the calls inside the block to `count` threads. Results do not depend on it.
+    """Limit the number of threads that the calls inside a ``with`` block use.
+
+    Outside any block, the limit is the environment variable TEXTURIST_THREADS, or else the number
+    of cores. Results do not depend on it.
+
+    Parameters
+    ----------
+    count : int
+        The most threads to use, 1 or more.
+
+    Yields
+    ------
+    None
+        The limit holds until the block ends.
 
     Examples
     --------
@@ -71,6 +86,18 @@ def submit(
     return pool.submit(context.run, work, *arguments)
 
 
+def wait_for(futures: Iterable[Future[Any]]) -> None:
+    """Wait until all have ended, or raise the first error among them.
+
+    It wakes often, because on Windows Ctrl-C does not interrupt a wait that has no timeout.
+    """
+    running = set(futures)
+    while running:
+        ended, running = wait(running, _WAKE_SECONDS, FIRST_EXCEPTION)
+        for future in ended:
+            future.result()
+
+
 def run_each(work: Callable[[Item], object], items: Sequence[Item], parallel: bool = True) -> None:
     """Call `work` on every item, spread over the threads. `work` should release the GIL."""
     count = min(len(items), thread_count()) if parallel and len(items) > 1 else 1
@@ -90,13 +117,12 @@ def run_each(work: Callable[[Item], object], items: Sequence[Item], parallel: bo
         others = [submit(pool, run_share, index) for index in range(1, count)]
         try:
             run_share(0)
-            wait(others)
+            for other in others:  # in order, so that the same error is raised each time
+                wait_for([other])
         except BaseException:
             stopped = True
-            wait(others)
+            wait(others)  # each has one item at most to finish
             raise
-        for other in others:
-            other.result()
 
 
 def map_each(work: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:

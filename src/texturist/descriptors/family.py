@@ -8,6 +8,7 @@ import numpy as np
 
 from texturist.core.errors import TexturistError
 from texturist.core.files import PathLike
+from texturist.core.member_help import documents_members
 from texturist.core.registry import Registry
 from texturist.core.threads import shared_pool
 from texturist.descriptors.measurement import Measurement
@@ -35,6 +36,7 @@ DESCRIPTORS = Registry(
 )
 
 
+@documents_members(DESCRIPTORS)
 def measure(
     image: ImageLike,
     features: str | Sequence[str] = "ps",

@@ -12,6 +12,7 @@ import numpy as np
 from texturist.core.arrays import Array
 from texturist.core.errors import TexturistError
 from texturist.core.limits import MAX_VALUES
+from texturist.core.member_help import documents_members
 from texturist.core.registry import Registry
 from texturist.filters.convolution import Convolver, Tile, pool_responses
 from texturist.images.pixels import to_grey
@@ -94,6 +95,7 @@ class FilterBank:
         return pool_responses(tile.pairs, self.pools)
 
 
+@documents_members(BANKS)
 def filter_bank(name: str, **options: Any) -> FilterBank:
     """A bank of filters. docs/filters.md shows each, and docs/options.md lists their options.
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path, PurePosixPath
 
 from texturist.core.errors import TexturistError
-from texturist.core.files import PathLike
+from texturist.core.files import PathLike, names_from_common_folder
 from texturist.core.provenance import FOLDER, was_made_from
 from texturist.images.containers import RAW_SUFFIXES, VIDEO_SUFFIXES
 
@@ -38,8 +38,8 @@ def find_images(
         where = ", ".join(map(str, given)) or "the list"
         raise TexturistError(f"There are no images in {where}. Check the folder.")
     if len({name.casefold() for name in names.values()}) < len(names):
-        common = os.path.commonpath([os.path.abspath(path.parent) for path in names])
-        names = {path: Path(os.path.relpath(path, common)).as_posix() for path in names}
+        longer = names_from_common_folder(Path(os.path.abspath(path)) for path in names)
+        names = dict(zip(names, longer, strict=True))
     return {name: path for path, name in names.items()}
 
 

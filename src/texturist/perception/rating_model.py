@@ -200,8 +200,6 @@ def load_rating_model(path: PathLike) -> RatingModel:
         model.of_measures(dict.fromkeys(model.measures, 0.0))
     except TexturistError:
         raise
-    except TexturistError:
-        raise
     except (
         OSError,
         ValueError,

@@ -11,6 +11,7 @@ import numpy as np
 from texturist.core.arrays import Picture, Shape
 from texturist.core.errors import TexturistError, check_integer
 from texturist.core.limits import check_shape
+from texturist.core.member_help import documents_members
 from texturist.core.registry import Parameter, Registry
 from texturist.core.seeds import derive_seed
 from texturist.core.threads import shared_pool
@@ -83,6 +84,7 @@ def models() -> dict[str, Model]:
     return {name: Model(name) for name in MODELS}
 
 
+@documents_members(MODELS)
 def generate(model: str, shape: Shape = (512, 512), seed: int = 0, **parameters: Any) -> Picture:
     """A height map that tiles, as float32 from 0 to 1.
 

@@ -14,7 +14,7 @@ import pandas as pd
 from texturist.core.arrays import Array
 from texturist.core.cells import Cells, NoTableError, parsed, read_cells
 from texturist.core.errors import TexturistError
-from texturist.core.files import PathLike
+from texturist.core.files import PathLike, names_from_common_folder
 from texturist.core.table_files import TABLE_ENDINGS, file_and_sheet
 from texturist.psychometrics.choices import Choices, fits
 from texturist.psychometrics.exports import layout_of, program_of
@@ -75,7 +75,7 @@ def file_names(paths: Sequence[PathLike]) -> list[str]:
     stems = [file_and_sheet(path)[1] or path.stem for path in whole]
     if len(set(stems)) == len(stems):
         return stems
-    return [path.relative_to(os.path.commonpath(whole)).as_posix() for path in whole]
+    return names_from_common_folder(whole)
 
 
 def listed(names: Iterable[str], mark: str = ", ") -> str:

@@ -7,6 +7,7 @@ import numpy as np
 
 from texturist.core.arrays import Picture
 from texturist.core.limits import check_pixels
+from texturist.core.member_help import documents_members
 from texturist.core.progress import Progress, silent
 from texturist.core.registry import Registry
 from texturist.core.threads import shared_pool
@@ -28,6 +29,7 @@ LEAST_SIDE = 16
 MAX_PIXELS = 2**26
 
 
+@documents_members(DETECTORS)
 def find_boundaries(
     image: ImageLike,
     method: str = DEFAULT_DETECTOR,

@@ -7,6 +7,7 @@ import numpy as np
 from texturist.core.arrays import Shape
 from texturist.core.errors import TexturistError, check_integer
 from texturist.core.limits import check_pixels, check_shape
+from texturist.core.member_help import documents_members
 from texturist.core.progress import Progress, silent
 from texturist.core.registry import Registry
 from texturist.core.threads import shared_pool
@@ -38,6 +39,7 @@ MAX_PIXELS = 8192**2
 _MOST_SAMPLES = 64
 
 
+@documents_members(METHODS)
 def synthesize(
     image: Images,
     method: str = DEFAULT_METHOD,

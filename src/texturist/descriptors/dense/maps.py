@@ -11,6 +11,7 @@ from texturist.core.arrays import Array, Picture
 from texturist.core.errors import TexturistError, check_choice, check_integer
 from texturist.core.files import PathLike, replacing
 from texturist.core.limits import MAX_VALUES
+from texturist.core.member_help import documents_members
 from texturist.core.registry import Registry
 from texturist.core.threads import shared_pool
 from texturist.images.region import as_region
@@ -60,6 +61,7 @@ class FeatureMaps:
             np.savez(file, names=self.names, values=self.values, **about)
 
 
+@documents_members(DENSE)
 def feature_maps(
     image: ImageLike,
     features: str | Sequence[str] = "cooccurrence",
