@@ -34,14 +34,26 @@ def listed(images: Images) -> list[ImageLike]:
     return [images]  # type: ignore[list-item]
 
 
-def each_image(images: ImageLike | Iterable[ImageLike]) -> list[ImageLike]:
-    """One image, or those of a stack or any collection; a folder stands for the images below it."""
-    is_one = isinstance(images, str) or not isinstance(images, Iterable)
-    is_one = not is_stack(images) if isinstance(images, np.ndarray) else is_one
-    given: Any = images
+def is_collection(images: object) -> bool:
+    """Whether the argument holds several images: a stack, a column of a table or an iterable."""
+    if hasattr(images, "ndim") and not isinstance(images, str):
+        values = np.asarray(images)
+        return values.dtype.kind in "OU" or is_stack(values)
+    return isinstance(images, Iterable) and not isinstance(images, str)
+
+
+def each_image(
+    images: ImageLike | Iterable[ImageLike], expand_folders: bool = True
+) -> list[ImageLike]:
+    """List one image, or those of a collection. A folder stands for the images below it."""
+    given: Any = images if is_collection(images) else [images]
+    if getattr(given, "ndim", 1) == 2:
+        if given.shape[1] != 1:
+            raise TexturistError(f"The table has {given.shape[1]} columns. Give the one of images.")
+        given = np.asarray(given)[:, 0]
     found: list[ImageLike] = []
-    for image in [given] if is_one else given:
-        is_folder = isinstance(image, str | os.PathLike) and os.path.isdir(image)
+    for image in given:
+        is_folder = expand_folders and isinstance(image, str | os.PathLike) and os.path.isdir(image)
         found += find_images(image).values() if is_folder else [image]
     if not found:
         raise TexturistError("There are no images. Give at least one.")
