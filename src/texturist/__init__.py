@@ -76,6 +76,7 @@ _HOMES = {
     "file_options": "core.file_options",
     "filter_bank": "filters.banks",
     "find_boundaries": "segmentation.detectors",
+    "find_boundaries_files": "segmentation.files",
     "fit_ratings": "studies.fitting",
     "fold": "procedural.operators",
     "frames": "images.frames",
@@ -123,6 +124,7 @@ _HOMES = {
     "resemblance": "workflows.resemblance",
     "sample": "samples",
     "score_boundaries": "segmentation.scoring",
+    "score_boundaries_files": "segmentation.benchmarking",
     "search": "catalog.searching",
     "segment": "segmentation.regions",
     "segment_file": "reports.region_files",
@@ -224,7 +226,9 @@ if TYPE_CHECKING:
     from texturist.reports.study.page import study_report as study_report
     from texturist.reports.texturality import draw_texturality as draw_texturality
     from texturist.samples import sample as sample
+    from texturist.segmentation.benchmarking import score_boundaries_files as score_boundaries_files
     from texturist.segmentation.detectors import find_boundaries as find_boundaries
+    from texturist.segmentation.files import find_boundaries_files as find_boundaries_files
     from texturist.segmentation.rectification import Rectification as Rectification
     from texturist.segmentation.rectification import rectify as rectify
     from texturist.segmentation.regions import RegionTree as RegionTree

@@ -34,7 +34,16 @@ def test_boundaries_of_one_image_a_folder_and_their_stages(run):
 def test_a_method_or_given_maps_are_scored(run, steps):
     found = json.loads(run("boundaries steps --method canny --truth truth -o plot.png --json").out)
     assert (found["images"], found["ods"] > 0.99, Path("plot.png").exists()) == (3, True, True)
+    assert (found["tolerance"], found["thinning"], found["suppression"]) == (
+        0.0075,
+        True,
+        "detector",
+    )
+    assert found["ods"] == tx.score_boundaries_files("steps", "truth", "canny").ods
     run("boundaries steps --method canny -o maps")
+    assert (
+        json.loads(run("boundaries maps --maps --truth truth --json").out)["suppression"] == "none"
+    )
     assert f"ODS {found['ods']:.4f}" in run("boundaries maps --maps --truth truth").out
     Path("truth/a.png").unlink()
     done = run("boundaries maps --maps --truth truth")

@@ -100,3 +100,20 @@ def test_what_is_no_truth_is_refused(gravel):
     ):
         with pytest.raises(tx.TexturistError, match=message):
             tx.score_boundaries(found, truth)
+
+
+def test_a_folder_is_detected_and_scored_in_one_call_each():
+    for name, column in {"a": 80, "b": 150}.items():
+        tx.write(f"photos/{name}.png", line(column).cumsum(1) > 0)
+        tx.write(f"truth/{name}.png", line(column))
+    batch = tx.find_boundaries_files("photos", "maps", "canny", sigma=1)
+    assert [(row["output"], row["sigma"]) for row in batch.rows] == [("a.png", 1), ("b.png", 1)]
+    run = tx.score_boundaries_files("photos", "truth", "canny", thresholds=9, sigma=1)
+    given = tx.score_boundaries_files("maps", "truth", None, thresholds=9)
+    np.testing.assert_array_equal(run.counts, given.counts)
+    assert (run.ods > 0.99, run.suppression, given.suppression) == (True, "detector", "none")
+    tx.write("photos/c.png", line(9))
+    with pytest.raises(tx.TexturistError, match=r"1 of 3 images .* no c\.mat"):
+        tx.score_boundaries_files("photos", "truth", "sobel")
+    with pytest.raises(tx.TexturistError, match="Give the method"):
+        tx.score_boundaries_files("maps", "truth", None, sigma=1)

@@ -1,6 +1,5 @@
 """`texturist boundaries`."""
 
-from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -11,8 +10,8 @@ from texturist.cli.terminal import finish_batch, print_json, report_written, say
 from texturist.core.errors import TexturistError
 from texturist.core.files import check_output
 from texturist.images.writing import check_format
-from texturist.segmentation.detectors import DEFAULT_DETECTOR, DETECTORS, find_boundaries
-from texturist.segmentation.files import write_all_boundaries, write_boundaries
+from texturist.segmentation.detectors import DEFAULT_DETECTOR, DETECTORS
+from texturist.segmentation.files import find_boundaries_files, write_boundaries
 
 
 @with_options_of(DETECTORS)
@@ -24,7 +23,7 @@ def run(
             "--output",
             "-o",
             metavar="PATH",
-            help="An image; for several, a folder; with --truth, a plot.",
+            help="The image to write, a folder for several images, or with --truth a plot.",
         ),
     ] = None,
     method: Annotated[
@@ -34,35 +33,37 @@ def run(
         ),
     ] = None,
     steps: Annotated[
-        bool, typer.Option("--steps", help="Write a sheet of every stage of pb-lite instead.")
+        bool, typer.Option("--steps", help="Write a picture of every stage of pb-lite instead.")
     ] = False,
     truth: Annotated[
         Path | None,
-        typer.Option(metavar="DIR", help="Score against people's boundaries, as .mat or PNG."),
+        typer.Option(
+            metavar="DIR",
+            help="Score against the true boundaries in this folder, as .mat or PNG files.",
+        ),
     ] = None,
     maps: Annotated[
         bool, typer.Option("--maps", help="With --truth: the images are already a detector's maps.")
     ] = False,
     thresholds: Annotated[
-        int, typer.Option(metavar="N", help="With --truth: how many to try.")
+        int, typer.Option(metavar="N", help="With --truth: the number of thresholds to try.")
     ] = 99,
     json: Json = False,
     **options: Any,
 ) -> None:
-    """Find the boundaries between textures and objects, or score them against people's."""
+    """Find the boundaries between textures and objects, or score them against ground truth."""
     options = given(options)
     if maps and (truth is None or method or options):
-        raise TexturistError("--maps goes with --truth, and with no method.")
+        raise TexturistError(
+            "--maps scores finished maps. Give it with --truth and without a method."
+        )
     method = method or ("pb-lite" if steps else DEFAULT_DETECTOR)
     DETECTORS.settings(method, options)  # a wrong option is refused before any file is read
     several = len(images) > 1 or images[0].is_dir()
     if steps and (method != "pb-lite" or several or truth):
-        raise TexturistError("--steps shows pb-lite on one image.")
+        raise TexturistError("--steps shows pb-lite on one image. Give one file, and no --truth.")
     if truth:
-        detect = Path if maps else partial(find_boundaries, method=method, **options)
-        _score(
-            images, truth, detect, "the given maps" if maps else method, thresholds, output, json
-        )
+        _score(images, truth, None if maps else method, options, thresholds, output, json)
     elif output is None:
         raise TexturistError("Give -o for the result, or --truth to score it.")
     elif steps:
@@ -74,7 +75,7 @@ def run(
     elif several or output.is_dir() or not output.suffix:
         check_folder(output)
         with working("Finding boundaries") as progress:
-            batch = write_all_boundaries(images, output, method, options, progress)
+            batch = find_boundaries_files(images, output, method, progress=progress, **options)
         if json:
             print_json(batch.rows)
         finish_batch(batch, f"written to {output} with {method}")
@@ -87,34 +88,35 @@ def run(
 def _score(
     images: list[Path],
     truth: Path,
-    detect: Any,
-    name: str,
+    method: str | None,
+    options: dict[str, Any],
     thresholds: int,
     plot: Path | None,
     json: bool,
 ) -> None:
     from texturist.images.folders import find_images
-    from texturist.segmentation.benchmarking import score_files
+    from texturist.segmentation.benchmarking import score_boundaries_files
 
     if plot:
         check_format(plot, 8)
         check_output(plot, [*find_images(images).values(), *truth.rglob(f"*{plot.suffix}")])
     with working("Scoring") as progress:
-        score, batch = score_files(images, truth, detect, thresholds, progress)
-    if score is None:
-        finish_batch(batch, "could be scored, so there is no score")
-        return
+        score = score_boundaries_files(
+            images, truth, method, thresholds=thresholds, progress=progress, **options
+        )
+    name, count = method or "the given maps", len(score.counts)
     figures = {"ods": score.ods, "ois": score.ois, "ap": score.ap, "threshold": score.best[0]}
     if json:
+        protocol = {n: getattr(score, n) for n in ("tolerance", "thinning", "suppression")}
         curve = {n: getattr(score, n).tolist() for n in ("thresholds", "recall", "precision")}
-        print_json({"method": name, "images": len(batch.rows), **figures, **curve})
+        print_json({"method": name, "images": count, **figures, **protocol, **curve})
     else:
         print(
             "ODS {ods:.4f} at a threshold of {threshold:.2f}\nOIS {ois:.4f}\nAP  {ap:.4f}".format(
                 **figures
             )
         )
-    say(f"Scored {name} on {len(batch.rows)} images.")
+    say(f"Scored {name} on {count} images.")
     if plot:
         from texturist.reports.sheets import draw
 

@@ -1,7 +1,4 @@
-"""Scoring boundaries against people's, by the protocol of the BSDS500 benchmark.
-
-Source: Martin, Fowlkes and Malik (2004); Arbeláez, Maire, Fowlkes and Malik (2011).
-"""
+"""Scoring boundaries against ground truth, by the protocol of the BSDS500 benchmark."""
 
 import os
 from collections.abc import Iterable
@@ -16,7 +13,7 @@ from texturist.core.limits import check_pixels
 from texturist.core.threads import run_each
 from texturist.images.pixels import to_grey
 from texturist.images.validation import ImageLike, Images, as_picture, listed
-from texturist.segmentation.matching import count_matches
+from texturist.segmentation.matching import TOLERANCE, count_matches
 from texturist.segmentation.truth import lines_of, read_truth
 
 MOST_THRESHOLDS = 1000
@@ -25,26 +22,61 @@ _MOST_PIXELS = 2**22  # the tolerance grows with the image, and the work with it
 
 @dataclass(frozen=True, eq=False)
 class BoundaryScore:
-    """How well boundaries agree with people's, over a set of images."""
+    """How well detected boundaries agree with those that people drew, over a set of images.
+
+    Scores can be compared only if their `tolerance`, `thinning` and `suppression` are the same.
+
+    Attributes
+    ----------
+    counts : (images, thresholds, 4) int array
+        For each image and threshold: the true pixels that were matched, all true pixels, the
+        detected pixels that were matched, and all detected pixels.
+    tolerance : float
+        The greatest distance at which two pixels match, as a fraction of the image's diagonal. It
+        is 0.0075, as in BSDS500.
+    thinning : bool
+        Whether each thresholded map was thinned to lines one pixel wide before matching. It is
+        True, as in BSDS500.
+    suppression : {"none", "detector"}
+        The non-maximum suppression that was applied. It is "none" if maps were scored as they were
+        given, and "detector" if one of texturist's detectors was run, as all of them apply their
+        own.
+
+    Examples
+    --------
+    >>> import texturist as tx
+    >>> truth = np.zeros((200, 300), bool)
+    >>> truth[:, 100] = True
+    >>> score = tx.score_boundaries([truth], [truth], thresholds=3)
+    >>> score
+    BoundaryScore(tolerance=0.0075, thinning=True, suppression='none')
+    >>> score.ods, score.thresholds.tolist()
+    (1.0, [0.25, 0.5, 0.75])
+    """
 
     counts: Array = field(repr=False)
-    """(images, thresholds, 4): people's pixels matched, all theirs, found pixels matched, all."""
+    tolerance: float = TOLERANCE
+    thinning: bool = True
+    suppression: str = "none"
 
     @property
     def thresholds(self) -> Array:
+        """The thresholds that were tried, as a rising array between 0 and 1."""
         return thresholds_of(self.counts.shape[1])
 
     @property
     def recall(self) -> Array:
+        """The fraction of the true pixels that were matched, at each threshold."""
         return _rates(self.counts.sum(0))[0]
 
     @property
     def precision(self) -> Array:
+        """The fraction of the detected pixels that were matched, at each threshold."""
         return _rates(self.counts.sum(0))[1]
 
     @property
     def best(self) -> tuple[float, float, float]:
-        """The threshold, recall and precision with the highest F, between thresholds too."""
+        """The (threshold, recall, precision) with the highest F-measure, found by interpolation."""
         steps = np.arange(len(self.thresholds))
         finer = np.linspace(0, steps[-1], 99 * steps[-1] + 1)
         threshold, recall, precision = (
@@ -55,18 +87,18 @@ class BoundaryScore:
 
     @property
     def ods(self) -> float:
-        """The F-measure at the best threshold for the whole set."""
+        """The F-measure at the best threshold for the whole set (optimal dataset scale)."""
         return float(_f_measure(*np.array(self.best[1:])))
 
     @property
     def ois(self) -> float:
-        """The F-measure with each image at its own best threshold."""
+        """The F-measure with each image at its own best threshold (optimal image scale)."""
         own = _f_measure(*_rates(self.counts)).argmax(1)
         return float(_f_measure(*_rates(self.counts[np.arange(len(own)), own].sum(0))))
 
     @property
     def ap(self) -> float:
-        """The area under the precision-recall curve, as far as the curve reaches."""
+        """The average precision, which is the area under the precision-recall curve."""
         recall, first = np.unique(self.recall, return_index=True)
         heights = np.interp(np.linspace(0, 1, 101), recall, self.precision[first], 0, 0)
         return float(heights.sum() / 100) if len(recall) > 1 else 0.0
@@ -75,16 +107,42 @@ class BoundaryScore:
 def score_boundaries(
     found: Iterable[ImageLike], truths: Iterable[Images], thresholds: int = 99
 ) -> BoundaryScore:
-    """Score any detector's maps, light where it finds a boundary. Wide lines should be thinned.
+    """Score any detector's boundary maps against ground truth, as the BSDS500 benchmark does.
 
     Parameters
     ----------
-    found
-        A map for each image.
-    truths
-        For each image, a BSDS .mat file, a map of lines, or a list of several people's maps.
-    thresholds
-        How many are tried, evenly spaced between 0 and 1.
+    found : list of images
+        One (H, W) map for each image, from 0 to 1 and light on the boundaries. Each is a path, a
+        Pillow image or an array of up to 4 megapixels. No non-maximum suppression is applied, so
+        apply it first if the detector gives wide ridges.
+    truths : list
+        The ground truth of each image: the path of a BSDS ``.mat`` file, an (H, W) image of lines,
+        or a list with one such image for each person.
+    thresholds : int, default 99
+        The number of thresholds to try, evenly spaced between 0 and 1. The most is 1000.
+
+    Returns
+    -------
+    BoundaryScore
+        The precision-recall curve, with its summaries `ods`, `ois` and `ap`.
+
+    See Also
+    --------
+    score_boundaries_files : The same for folders of images and of ground truth.
+
+    Notes
+    -----
+    At each threshold the map is thinned, and its pixels are matched one to one with each person's,
+    within 0.0075 of the image's diagonal. Recall is summed over the people. A detected pixel is
+    correct if it matches anyone's.
+
+    References
+    ----------
+    Martin, Fowlkes and Malik (2004), "Learning to detect natural image boundaries using local
+    brightness, color, and texture cues".
+
+    Arbeláez, Maire, Fowlkes and Malik (2011), "Contour detection and hierarchical image
+    segmentation".
 
     Examples
     --------
