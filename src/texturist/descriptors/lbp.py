@@ -7,13 +7,12 @@ from typing import Annotated
 import numpy as np
 
 from texturist.core.arrays import Array, Picture
-from texturist.core.errors import TexturistError
 from texturist.core.jit import inlined, kernel, row
 from texturist.core.registry import Option
 from texturist.core.threads import run_strips
 from texturist.descriptors.levels import shares
 from texturist.descriptors.measurement import Measurement, named
-from texturist.images.region import Region, eroded
+from texturist.images.region import Region, inside, interior
 
 Radii = Annotated[Sequence[int], Option("Radii of the circles of neighbours.", 1, 32)]
 
@@ -35,11 +34,8 @@ def lbp(region: Region, *, radii: Radii = (1, 2, 3)) -> Measurement:
     values: dict[str, float] = {}
     for radius in radii:
         names, codes = code_names(radius), lbp_codes(region.grey, radius)
-        if (whole := eroded(region.mask, 2 * radius + 1)) is not None:
-            if not whole.any():
-                raise TexturistError(f"The region is too thin for lbp at a radius of {radius}.")
-            codes = codes[whole]
-        values |= zip(names, shares(codes, len(names)), strict=True)
+        whole = interior(region.mask, 2 * radius + 1, f"lbp at a radius of {radius}")
+        values |= zip(names, shares(inside(codes, whole), len(names)), strict=True)
     return named("lbp", values)
 
 

@@ -6,13 +6,12 @@ import cv2
 import numpy as np
 
 from texturist.core.arrays import Array
-from texturist.core.errors import TexturistError
 from texturist.core.jit import kernel, signed
 from texturist.descriptors.levels import shares
 from texturist.descriptors.measurement import Measurement, named
 from texturist.descriptors.moments import moments_of
 from texturist.filters.convolution import with_margin
-from texturist.images.region import Region, eroded, inside
+from texturist.images.region import Region, inside, interior
 
 _WHITE = 255  # the paper's thresholds and its contrast are in 8-bit levels
 _DIRECTIONS = 16
@@ -113,9 +112,7 @@ def _edge_directions(levels: Array, mask: Array | None) -> Array:
         steps = np.rint(np.arctan2(x, y) * (_DIRECTIONS / np.pi)).astype(np.int16) % _DIRECTIONS
         is_edge = abs(x) + abs(y) >= 2 * _EDGE - 0.01
         directions[1:-1, 1:-1][top : top + 256] = np.where(is_edge, steps, _DIRECTIONS)
-    if (whole := eroded(mask, 3)) is not None:
-        if not whole.any():
-            raise TexturistError("The region is too thin for tamura. Use a larger one.")
+    if (whole := interior(mask, 3, "tamura")) is not None:
         directions[1:-1, 1:-1][~whole] = _DIRECTIONS
     return directions
 

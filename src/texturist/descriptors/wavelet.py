@@ -6,11 +6,10 @@ import cv2
 import numpy as np
 
 from texturist.core.arrays import Array
-from texturist.core.errors import TexturistError
 from texturist.core.registry import Option
 from texturist.descriptors.measurement import Measurement, named
 from texturist.descriptors.moments import moments_of
-from texturist.images.region import Region, eroded, inside
+from texturist.images.region import Region, inside, interior
 
 # Daubechies' four taps, scaled so that the lowpass keeps the level of a flat image.
 _LOW = (np.array([1, 3, 3, 1]) + np.sqrt(3) * np.array([1, 1, -1, -1])) / 8
@@ -34,8 +33,7 @@ def wavelet(
     level, mask = region.centred(), region.mask
     values: dict[str, float] = {}
     for scale in range(scales):
-        if (mask := eroded(mask, len(_LOW))) is not None and not mask.any():
-            raise TexturistError(f"The region is too thin for wavelet at {scales} scales.")
+        mask = interior(mask, len(_LOW), f"wavelet at {scales} scales")
         for name, filters in _SUBBANDS.items():
             band = inside(_filtered(level, *filters), mask)
             _, std, skew, kurtosis = moments_of(band)

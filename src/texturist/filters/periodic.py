@@ -1,9 +1,9 @@
-"""Removing the jump between an image's opposite edges."""
+"""The discontinuity between an image's opposite edges: detecting it and removing it."""
 
 import numpy as np
 
 from texturist.core import fft
-from texturist.core.arrays import Picture
+from texturist.core.arrays import Array, Picture
 from texturist.images.pixels import as_planes
 from texturist.images.region import as_filled
 from texturist.images.transparency import alpha_of, with_alpha
@@ -42,3 +42,16 @@ def periodic_component(image: ImageLike) -> Picture:
     fft.inverse_real(spectra, smooth)
     periodic: Picture = picture - np.moveaxis(smooth, 0, 2).reshape(picture.shape)
     return with_alpha(periodic, alpha_of(given))
+
+
+def edges_match(image: Array, ratio: float, slack: float, reach: int | None = None) -> bool:
+    """Whether the last row continues into the first, as in an image that tiles.
+
+    The mean step between them may be `ratio` times the largest between neighbouring rows, plus
+    `slack`. With `reach`, it is compared only with the steps in that many rows at each edge.
+    """
+    every_few_columns = image[:, :: 1 + image.shape[1] // 256]
+    parts = [every_few_columns] if reach is None else [image[:reach], image[-reach:]]
+    steps = (abs(np.diff(part, axis=0)).reshape(len(part) - 1, -1).mean(1) for part in parts)
+    largest = max(each.max() for each in steps)
+    return bool(abs(image[0] - image[-1]).mean() <= ratio * largest + slack)

@@ -23,6 +23,11 @@ def _linear(d: Array) -> Array:
 _WEIGHTS = {"linear": _linear, "quadratic": _quadratic, "cubic": _cubic}
 
 
+def smoothstep(t: Array) -> Array:
+    """The cubic that rises from 0 at t = 0 to 1 at t = 1, with no slope at either end."""
+    return np.asarray(t * t * (3 - 2 * t))
+
+
 def upsample(grid: Array, shape: Shape, spline: str = "cubic") -> Array:
     out = np.zeros(shape, np.float32)
     add_upsampled(grid, out, spline)

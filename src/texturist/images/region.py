@@ -163,5 +163,13 @@ def eroded(mask: Array | None, side: int) -> Array | None:
     return whole[: 1 - side or None, : 1 - side or None].astype(bool)
 
 
+def interior(mask: Array | None, side: int, purpose: str) -> Array | None:
+    """Erode a mask for a filter with `side` taps, and refuse it if the filter fits nowhere."""
+    whole = eroded(mask, side)
+    if whole is not None and not whole.any():
+        raise TexturistError(f"The region is too thin for {purpose}. Use a larger one.")
+    return whole
+
+
 def _region(picture: Picture, mask: Array) -> Region:
     return Region(to_picture(picture), None if mask.all() else np.ascontiguousarray(mask))

@@ -9,6 +9,7 @@ from texturist.core.arrays import Array
 from texturist.core.jit import kernel
 from texturist.core.registry import Option
 from texturist.core.threads import run_strips
+from texturist.filters.splines import smoothstep
 from texturist.procedural.canvas import Canvas
 
 Name = Literal["4.4.4.4", "4.8.8", "6.6.6", "3.6.3.6", "3.4.6.4", "3.12.12", "4.6.12"]
@@ -85,7 +86,7 @@ def islamic(
         return np.asarray(1 - (1 - d) ** 3)
     if style == "double":
         return np.asarray(np.sin(np.pi * d) ** 2)
-    rise = d * d * (3 - 2 * d)
+    rise = smoothstep(d)
     return np.asarray(rise if style == "tiles" else 1 - rise * rise)
 
 

@@ -5,6 +5,7 @@ import numpy as np
 from texturist.core.arrays import Picture
 from texturist.core.errors import TexturistError, check_number
 from texturist.filters.blur import Blurs
+from texturist.filters.splines import smoothstep
 from texturist.images.heights import as_height, normalise, reference_length
 from texturist.images.validation import ImageLike
 
@@ -31,7 +32,7 @@ def fold(height: ImageLike, folds: float = 1, rounding: float = 0) -> Picture:
     folds, rounding = check_number("folds", folds, 0, 64), check_number("rounding", rounding, 0, 1)
     folded: Picture = 1 - abs(1 - as_height(height) * (folds + 1) % 2)
     if rounding:
-        folded += rounding * (folded * folded * (3 - 2 * folded) - folded)
+        folded += rounding * (smoothstep(folded) - folded)
     return folded.clip(0, 1, out=folded)
 
 

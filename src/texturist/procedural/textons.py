@@ -6,7 +6,7 @@ import numpy as np
 
 from texturist.core.arrays import Array
 from texturist.core.registry import Option
-from texturist.filters.splines import upsample
+from texturist.filters.splines import smoothstep, upsample
 from texturist.procedural.canvas import Canvas
 from texturist.procedural.placement import place
 
@@ -171,8 +171,7 @@ def _stamp(texton: str, side: int) -> Array:
         return np.asarray((1 - distance**2).clip(0) ** 0.8)
 
     def bevelled(inside: Array) -> Array:
-        rise = inside.clip(0, 1)
-        return np.asarray(rise * rise * (3 - 2 * rise))
+        return smoothstep(inside.clip(0, 1))
 
     shapes = {
         "dome": lambda: rounded(radius),

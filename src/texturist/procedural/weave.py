@@ -6,7 +6,7 @@ import numpy as np
 
 from texturist.core.arrays import Array
 from texturist.core.registry import Option
-from texturist.filters.splines import pixel_centres
+from texturist.filters.splines import pixel_centres, smoothstep
 from texturist.procedural.canvas import Canvas
 
 Weave = Literal["plain", "basket", "twill", "satin", "herringbone", "diamond", "fancy"]
@@ -48,7 +48,7 @@ def matrix_transform(
         thickness = 1 - 0.4 * variation * canvas.random(count)[thread]
         profile = (1 - (2 * place / (width * thickness**0.5)) ** 2).clip(0) ** 0.6 * thickness
         crossing, between = np.divmod(along - 0.5, 1)
-        bend = (between * between * (3 - 2 * between)).astype(np.float32)[:, None]
+        bend = smoothstep(between).astype(np.float32)[:, None]
         levels = on_top[:, thread].astype(np.float32)
         height: Array = levels[crossing.astype(int) % len(levels)] * (1 - bend)
         height += levels[(crossing.astype(int) + 1) % len(levels)] * bend

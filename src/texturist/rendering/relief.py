@@ -8,6 +8,7 @@ import numpy as np
 
 from texturist.core.arrays import Array, Shape
 from texturist.core.errors import TexturistError, check_number
+from texturist.filters.periodic import edges_match
 from texturist.filters.splines import upsample
 from texturist.images.heights import as_height, reference_length
 from texturist.images.validation import ImageLike
@@ -66,19 +67,12 @@ def as_relief(height: ImageLike, depth: float | None, tile: bool | None) -> Reli
     heights = as_height(height)
     if min(heights.shape) < 3:
         raise TexturistError("A height map needs 3 pixels a side. Use a larger one.")
-    tiles, side = _wraps(heights) if tile is None else bool(tile), reference_length(heights.shape)
+    if tile is None:
+        tile = all(edges_match(each, 1.5, 1e-6) for each in (heights, heights.T))
+    tiles, side = bool(tile), reference_length(heights.shape)
     if depth is None:
         small = Relief(heights * np.float32(side), tiles, 1).scaled(min(1, _SLOPE_SIDE / side))
         slope = math.sqrt(sum(np.mean(each * each, dtype=np.float64) for each in small.slopes()))
         depth = min(_DEEPEST_USUAL, _USUAL_SLOPE / max(slope, 1e-9))
     depth = check_number("depth", depth, 0, 1)
     return Relief(heights * np.float32(depth * side), tiles, depth)
-
-
-def _wraps(heights: Array) -> bool:
-    """Whether the step from each edge to its opposite is much like the largest inside."""
-    for lines in (heights, heights.T):
-        inside = abs(np.diff(lines[:, :: 1 + lines.shape[1] // 256], axis=0)).mean(1).max()
-        if abs(lines[0] - lines[-1]).mean() > 1.5 * inside + 1e-6:
-            return False
-    return True

@@ -10,6 +10,7 @@ from texturist.core.errors import check_integer, check_number
 from texturist.core.progress import Progress, silent
 from texturist.core.threads import shared_pool
 from texturist.filters.lighting import evened
+from texturist.filters.periodic import edges_match
 from texturist.images.region import Region
 from texturist.images.transparency import flattened
 from texturist.images.validation import ImageLike, as_picture
@@ -22,6 +23,7 @@ from texturist.synthesis.samples import Samples
 
 DEFAULT_BAND = 0.08
 _LEAST_BAND = 6  # pixels
+_REACH = 4  # the rows at each edge whose steps a seam is compared with
 
 
 def make_tileable(
@@ -75,7 +77,7 @@ def make_tileable(
     width = max(_LEAST_BAND, min(int(band * math.sqrt(indices.size)), min(indices.shape) // 4))
     free = np.zeros(indices.shape, bool)
     for axis in (0, 1):
-        if not _meets(flattened(samples.pictures[0]).swapaxes(0, axis)):
+        if _needs_repair(flattened(samples.pictures[0]).swapaxes(0, axis)):
             indices.swapaxes(0, axis)[[0, -1]] = UNFILLED
             free.swapaxes(0, axis)[:width] = free.swapaxes(0, axis)[-width:] = True
     if free.any():
@@ -91,12 +93,8 @@ def make_tileable(
     return copied(samples, indices, "tile", seed)
 
 
-def _meets(picture: Picture) -> bool:
-    """Whether the step from the last row to the first is like those next to it, fine and broad."""
-    rows = np.concatenate([picture[-4:], picture[:4]])
-    broad: Array = cv2.blur(rows, (15, 1))
-    for each in (rows, broad):
-        steps = abs(np.diff(each, axis=0)).reshape(7, -1).mean(1)
-        if steps[3] > 1.2 * np.delete(steps, 3).max() + 1e-4:
-            return False
-    return True
+def _needs_repair(picture: Picture) -> bool:
+    """Whether the last row and the first leave a visible seam, in fine detail or broad tone."""
+    ends = np.concatenate([picture[:_REACH], picture[-_REACH:]])
+    blurred: Array = cv2.blur(ends, (15, 1))
+    return not all(edges_match(each, 1.2, 1e-4, _REACH) for each in (ends, blurred))

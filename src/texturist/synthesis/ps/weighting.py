@@ -31,7 +31,8 @@ class Weighting:
     damping
         Added to the blocks' correlation matrices. Less of it decorrelates further, and needs
         more probes.
-    moment_exponent        From 0 to 1: how much extra weight goes to a moment that changes easily, such as a kurtosis
+    moment_exponent
+        From 0 to 1: how much extra weight goes to a moment that changes easily, such as a kurtosis
         of 60. A higher value matches such moments more closely, and slows the other statistics.
     """
 
