@@ -3,14 +3,14 @@
 import warnings
 
 import numpy as np
+from augmentation import SIDE, simulate_photo
 from corpus import NAMES, each, measured, measures, table
-from disguises import SIDE, disguised
 from sklearn.neural_network import MLPClassifier, MLPRegressor
 
 import texturist as tx
-from texturist.atlas.entries import LOOK_STEP, SCALE_STEP, values_of
+from texturist.atlas.entries import FEATURE_STEP, SCALE_STEP, values_of
 from texturist.atlas.patterns import RULES
-from texturist.atlas.photo_features import FILE, look_of, transposed, transposing
+from texturist.atlas.photo_features import FILE, render_features, transposed, transposition_signs
 from texturist.core.fitted import save_fitted
 from texturist.core.seeds import derive_seed
 from texturist.perception.features import stacked
@@ -46,21 +46,21 @@ SHAPE = (
 def recipe_of(model, number):
     seed = derive_seed(0, "atlas", model, number)
     parameters, known = tx.models()[model].sample(seed), tx.models()[model].parameters
-    *chances, stretching = np.random.default_rng(seed).random(len(WIDER) + 1)
-    for (name, (down, up)), chance in zip(WIDER.items(), chances, strict=True):
+    *draws, stretching = np.random.default_rng(seed).random(len(WIDER) + 1)
+    for (name, (down, up)), draw in zip(WIDER.items(), draws, strict=True):
         if number >= USUAL and name in known and (name == "frequency" or stretching < 0.5):
             option = known[name].option
             low, high = (
                 max(option.low, option.good[0] * down),
                 min(option.high, option.good[1] * up),
             )
-            value = low * (high / low) ** chance
+            value = low * (high / low) ** draw
             parameters[name] = round(value) if known[name].kind == "int" else float(f"{value:.3g}")
     return tx.Recipe(model, parameters, seed)
 
 
 def for_patterns():
-    """Recipes made to fit each pattern word's rules, as some, such as bricks, are rarely drawn."""
+    """Yield recipes that fit each pattern word's rules, as some, such as bricks, are rare."""
     for pattern, rules in RULES.items():
         for model, rule in rules.items():
             for number in range(FOR_A_RULE if rule else 0):
@@ -81,9 +81,9 @@ def within(parameter, allowed, generator):
     return round(value) if parameter.kind == "int" else float(f"{value:.3g}")
 
 
-def in_disguise(recipe, generator):
+def measure_augmented(recipe, generator):
     height = recipe.generate((SIDE, SIDE))
-    return [measured(disguised(height, generator)) for _ in range(2)]
+    return [measured(simulate_photo(height, generator)) for _ in range(2)]
 
 
 def scaling(prefix, names, values):
@@ -92,13 +92,13 @@ def scaling(prefix, names, values):
     return {prefix + key: value for key, value in arrays.items()}, own(columns)
 
 
-def networks(plain, disguises, looks, models):
-    """Each recipe is seen plain and in two disguises, and half of the time transposed."""
-    values = np.concatenate([plain, *disguises.swapaxes(0, 1)])
-    looks, models = np.tile(looks, (3, 1)), np.tile(models, 3)
+def networks(plain, augmented, features, models):
+    """Fit on each recipe's plain render and two simulated photos, half of them transposed."""
+    values = np.concatenate([plain, *augmented.swapaxes(0, 1)])
+    features, models = np.tile(features, (3, 1)), np.tile(models, 3)
     turned = np.random.default_rng(0).random(len(values)) < 0.5
-    values[turned] *= transposing(list(NAMES))
-    looks[turned] = transposed(looks[turned])
+    values[turned] *= transposition_signs(list(NAMES))
+    features[turned] = transposed(features[turned])
     names = [
         name
         for name in NAMES
@@ -107,10 +107,10 @@ def networks(plain, disguises, looks, models):
     arrays, scores = scaling("photo.", names, values)
     settings = {"max_iter": 50, "batch_size": 256, "random_state": 0}
     for name, network, targets in (
-        ("look", MLPRegressor(hidden_layer_sizes=[320], alpha=0.02, **settings), looks),
+        ("look", MLPRegressor(hidden_layer_sizes=[320], alpha=0.02, **settings), features),
         ("model", MLPClassifier(hidden_layer_sizes=[192], alpha=0.1, **settings), models),
     ):
-        with warnings.catch_warnings(action="ignore"):  # stopping early is meant
+        with warnings.catch_warnings(action="ignore"):  # it stops early on purpose
             network.fit(scores.astype(np.float32), targets)
         for layer in (0, 1):
             arrays[f"{name}.weights{layer}"] = network.coefs_[layer]
@@ -118,12 +118,12 @@ def networks(plain, disguises, looks, models):
     return arrays
 
 
-def build(recipes, plain, disguises):
+def build(recipes, plain, augmented):
     kept = measures(plain)["tone.mean"] > DARKEST
-    recipes, plain, disguises = np.array(recipes)[kept], plain[kept], disguises[kept]
+    recipes, plain, augmented = np.array(recipes)[kept], plain[kept], augmented[kept]
     arrays, scores = scaling("shape.", [name for name in NAMES if name.startswith(SHAPE)], plain)
     arrays["shape.axes"] = np.linalg.svd(scores, full_matrices=False)[2][:20].T
-    looks = look_of(measures(plain), arrays)
+    features = render_features(measures(plain), arrays)
     models = np.array([list(tx.models()).index(recipe.model) for recipe in recipes], np.uint8)
     values = [values_of(recipe.model, recipe.parameters) for recipe in recipes]
     width = max(map(len, values))
@@ -134,9 +134,9 @@ def build(recipes, plain, disguises):
         "scales": np.rint(stacked(scales_of(measures(plain)), SCALES) / SCALE_STEP).astype(
             np.int16
         ),
-        "looks": np.rint(looks / LOOK_STEP).astype(np.int16),
+        "looks": np.rint(features / FEATURE_STEP).astype(np.int16),
     }
-    save_fitted(FILE, arrays | networks(plain, disguises, looks, models))
+    save_fitted(FILE, arrays | networks(plain, augmented, features, models))
     table([{"recipes": len(recipes), "MB": FILE.stat().st_size / 1e6}])
 
 
@@ -144,4 +144,4 @@ if __name__ == "__main__":
     drawn = [recipe_of(model, number) for model in tx.models() for number in range(USUAL + WIDE)]
     drawn += for_patterns()
     rendered = np.array(each(lambda recipe, _: measured(recipe.render()), drawn))
-    build(drawn, rendered, np.array(each(in_disguise, drawn)))
+    build(drawn, rendered, np.array(each(measure_augmented, drawn)))

@@ -69,7 +69,7 @@ class Operations(torch.nn.Module):
         return functional.relu(planes)
 
 
-def view(pictures, generator, scales, turned):
+def random_crops(pictures, generator, scales, turned):
     """The same random square of each picture: scaled, turned and perhaps mirrored."""
     scale = np.exp(generator.uniform(*np.log(scales)))
     angle = generator.choice([generator.normal(0, 8), generator.uniform(0, 360), 90], p=turned)
@@ -95,7 +95,7 @@ def recoloured(picture, generator, grey):
 
 
 def photo_example(photos, generator):
-    (picture, share), scale = view(
+    (picture, share), scale = random_crops(
         photos[generator.integers(len(photos))], generator, (0.6, 1.4), (0.65, 0.25, 0.1)
     )
     return recoloured(picture, generator, generator.random() < 0.1), share / scale
@@ -106,7 +106,7 @@ def mosaic_example(pools, generator):
     chosen = generator.choice(len(pools), count, p=(0.5, 0.35, 0.15))
     textures = [pools[n][generator.integers(len(pools[n]))] for n in chosen]
     textures = list({id(texture): texture for texture in textures}.values())
-    pieces = [view([t], generator, (0.6, 1.25), (0.4, 0.3, 0.3))[0][0] for t in textures]
+    pieces = [random_crops([t], generator, (0.6, 1.25), (0.4, 0.3, 0.3))[0][0] for t in textures]
     regions = random_regions(SIDE, len(pieces), generator)
     pieces = [recoloured(piece, generator, grey) for piece in pieces]
     # With only hard cuts, it would learn to see the cut and not the change of texture.
@@ -119,13 +119,13 @@ def mosaic_example(pools, generator):
 def loss_of(found, shares):
     """Cross-entropy with the share of people who drew a line there, widened to three pixels."""
     widened = np.stack([cv2.GaussianBlur(share, (0, 0), 1.1) for share in shares]) * 2.76
-    wanted = torch.from_numpy(widened.clip(0, 1))[:, None]
+    targets = torch.from_numpy(widened.clip(0, 1))[:, None]
     return functional.binary_cross_entropy_with_logits(
-        found.float(), wanted, pos_weight=torch.tensor(2.5)
+        found.float(), targets, pos_weight=torch.tensor(2.5)
     )
 
 
-def in_bytes(item):
+def as_uint8(item):
     return np.round(255 * as_rgb(picture_of(item))).astype(np.uint8)
 
 
@@ -143,7 +143,7 @@ def main():
     cv2.setNumThreads(1)
     photos = [
         (
-            in_bytes(path),
+            as_uint8(path),
             np.mean(read_truth(data / f"bsds500/groundTruth/train/{path.stem}.mat"), 0, np.float32),
         )
         for path in files(data / "bsds500/images/train")
@@ -157,7 +157,7 @@ def main():
         path for path, even in zip(others, each(is_even_texture, others), strict=True) if even
     ]
     pools = [
-        each(lambda item, _: in_bytes(item), items)
+        each(lambda item, _: as_uint8(item), items)
         for items in (brodatz_pages(data, False), others, recipes(92))
     ]
     network = Operations().to(memory_format=torch.channels_last)

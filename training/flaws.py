@@ -65,12 +65,12 @@ class Operations(torch.nn.Module):
         np.savez_compressed(WEIGHTS, **{n: a.detach().half().numpy() for n, a in arrays.items()})
 
 
-def between(generator, low, high):
+def log_uniform(generator, low, high):
     return low * (high / low) ** generator.random()
 
 
 def background(texture, generator):
-    scale = between(generator, 0.6, 1.5) if generator.random() < 0.6 else 1
+    scale = log_uniform(generator, 0.6, 1.5) if generator.random() < 0.6 else 1
     angle = generator.uniform(0, 360) if generator.random() < 0.3 else 90 * generator.integers(4)
     size = np.array(texture.shape[::-1])
     margin = np.minimum(0.6 * SIDE / scale, size / 2)
@@ -81,20 +81,20 @@ def background(texture, generator):
         texture, matrix, (SIDE, SIDE), borderMode=cv2.BORDER_REFLECT
     ) / np.float32(255)
     if generator.random() < 0.5:
-        gain = min(4, between(generator, 0.03, 0.33) / (part.std() + 1e-3))
+        gain = min(4, log_uniform(generator, 0.03, 0.33) / (part.std() + 1e-3))
         part = (part - part.mean()) * np.float32(gain) + generator.uniform(0.2, 0.75)
     return part.clip(generator.uniform(0, 0.1), generator.uniform(0.85, 1))
 
 
 def line(generator):
-    """Straight or wandering. A third run along an axis, and most others are hairlines."""
+    """Draw a straight or wavy line. A third run along an axis, and most others are hairlines."""
     upright = generator.random() < 0.35
-    width = between(generator, 0.6, 1.6 if not upright and generator.random() < 0.6 else 6)
+    width = log_uniform(generator, 0.6, 1.6 if not upright and generator.random() < 0.6 else 6)
     angle = np.pi / 2 * generator.integers(2) if upright else generator.uniform(0, np.pi)
     curl = 0 if upright or generator.random() < 0.7 else generator.uniform(0, 0.25)
     steps = (
         np.exp(1j * (angle + np.cumsum(generator.normal(0, curl, 10))))
-        * between(generator, 25, 160)
+        * log_uniform(generator, 25, 160)
         / 10
     )
     path = np.cumsum(steps) - steps.sum() / 2 + complex(*generator.uniform(0.15, 0.85, 2) * SIDE)
@@ -110,8 +110,8 @@ def patch(generator):
     ).astype(np.float32)
     turn, stretch, radius = (
         generator.uniform(0, np.pi),
-        between(generator, 1, 2) ** generator.random(),
-        between(generator, 4, 26),
+        log_uniform(generator, 1, 2) ** generator.random(),
+        log_uniform(generator, 4, 26),
     )
     away = (
         np.hypot(
@@ -125,16 +125,18 @@ def patch(generator):
     return np.exp(
         -(
             np.minimum(away * np.exp(0.25 * generator.random() ** 2 * ragged), 2)
-            ** between(generator, 2, 10)
+            ** log_uniform(generator, 2, 10)
         )
     ).astype(np.float32) * (away < 2)
 
 
 def flawed(picture, mask, thin, generator):
-    """Lighter or darker, painted over, or replaced by another part of itself or by a blur."""
+    """Paint a flaw: lighter or darker, a flat colour, a shifted copy of the picture, or a blur."""
     kind, strength = generator.random(), generator.uniform(0.5, 1)
     if kind < (0.45 if thin else 0.15):
-        step = max(0.06, picture.std() * between(generator, 0.7, 3.5)) * generator.choice([-1, 1])
+        step = max(0.06, picture.std() * log_uniform(generator, 0.7, 3.5)) * generator.choice(
+            [-1, 1]
+        )
         return picture + mask * float(np.clip(step, -0.6, 0.6))
     if kind < (0.5 if thin else 0.7):
         return picture * (
@@ -147,12 +149,12 @@ def flawed(picture, mask, thin, generator):
     elif kind < 0.94 and thin:
         other, strength = np.roll(picture, generator.integers(3, 30, 2), (0, 1)), 1
     else:
-        other, strength = cv2.GaussianBlur(picture, (0, 0), between(generator, 2, 8)), 1
+        other, strength = cv2.GaussianBlur(picture, (0, 0), log_uniform(generator, 2, 8)), 1
     return picture + (strength * mask * (other - picture)).astype(np.float32)
 
 
 def example(textures, generator):
-    picture, wanted = (
+    picture, targets = (
         background(textures[generator.integers(len(textures))], generator),
         np.zeros((2, SIDE, SIDE), np.float32),
     )
@@ -161,7 +163,7 @@ def example(textures, generator):
             before, mask = picture, draw(generator)
             picture = flawed(picture, mask, kind == 0, generator).clip(0, 1)
             if (abs(picture - before) * mask).sum() > max(0.035, 0.25 * before.std()) * mask.sum():
-                wanted[kind] = mask > 0.35 * mask.max()
+                targets[kind] = mask > 0.35 * mask.max()
             else:
                 picture = before
     # The lens and the sensor come after the flaw, so a painted edge is no sharper than a real one.
@@ -171,18 +173,18 @@ def example(textures, generator):
             0, 0.015
         )
     picture = np.round(255 * picture.clip(0, 1)).astype(np.float32) / 255
-    return inputs_of(picture), line_evidence(picture), wanted
+    return inputs_of(picture), line_evidence(picture), targets
 
 
-def loss_of(found, wanted):
-    """Cross-entropy by cell; and for each image, on soft maxima of its true and its false cells."""
-    wanted = functional.max_pool2d(wanted, CELL)
-    clear = functional.max_pool2d(wanted.amax(1, keepdim=True), 7, 1, 3) == 0
-    weights = clear + 2 * wanted
-    cells = functional.binary_cross_entropy_with_logits(found, wanted, weights)
+def loss_of(found, targets):
+    """Sum the cells' cross-entropy, and losses on the soft maxima of flawed and good cells."""
+    targets = functional.max_pool2d(targets, CELL)
+    clear = functional.max_pool2d(targets.amax(1, keepdim=True), 7, 1, 3) == 0
+    weights = clear + 2 * targets
+    cells = functional.binary_cross_entropy_with_logits(found, targets, weights)
     false = functional.softplus(found.masked_fill(~clear, -30).logsumexp((2, 3)) - 2).mean()
-    true = functional.softplus(2 - found.masked_fill(wanted == 0, -30).logsumexp((2, 3)))
-    return 10 * cells + false + (true * wanted.amax((2, 3))).mean()
+    true = functional.softplus(2 - found.masked_fill(targets == 0, -30).logsumexp((2, 3)))
+    return 10 * cells + false + (true * targets.amax((2, 3))).mean()
 
 
 def optimisers_of(network):
@@ -194,7 +196,7 @@ def optimisers_of(network):
     )
 
 
-def pace(step):
+def learning_rate_factor(step):
     return min(1, (step + 1) / 50, (1 - step / STEPS) / 0.9)
 
 
@@ -230,14 +232,17 @@ def main():
     textures = greys + 20 * greys[len(items) :]
     network = Operations()
     optimisers = optimisers_of(network)
-    schedules = [torch.optim.lr_scheduler.LambdaLR(optimiser, pace) for optimiser in optimisers]
+    schedules = [
+        torch.optim.lr_scheduler.LambdaLR(optimiser, learning_rate_factor)
+        for optimiser in optimisers
+    ]
     losses = []
-    for step, (*inputs, wanted) in enumerate(
+    for step, (*inputs, targets) in enumerate(
         torch.utils.data.DataLoader(Examples(textures), BATCH, num_workers=1), 1
     ):
         with torch.autocast("cpu", torch.bfloat16):
             found = forward(network, *(each.permute(0, 3, 1, 2) for each in inputs))
-        loss = loss_of(found.float(), wanted)
+        loss = loss_of(found.float(), targets)
         network.zero_grad()
         loss.backward()
         torch.nn.utils.clip_grad_norm_(network.parameters(), 2)

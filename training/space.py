@@ -21,7 +21,7 @@ REVERSED = "coarse", "rough"  # in the file, high means fine and smooth
 
 
 def fit_map(coordinates, ratings):
-    """Random features, since a support vector machine would ship rows of the ratings."""
+    """Fit on random features. A support vector machine would have to ship rows of the ratings."""
     chosen = scales_for_axes(coordinates, ratings)
     return [
         (own, fit_kernel(ratings[:, own], coordinates[:, [axis]], waves=256, penalty=0.2))
@@ -64,7 +64,7 @@ def main():
     ratings = (stored - stored.mean(0)) * [-1 if name in REVERSED else 1 for name in SCALES]
     space = isomap(distances).coordinates
     space = space * facing(space, stored)  # as in the paper's table
-    # Their stimuli were renders of these 23 models, so the atlas's spread stands for theirs.
+    # Their stimuli were renders of these 23 models, so we assume that the atlas varies as they did.
     ours = atlas().scales
     arrays = {"usual": ours.mean(0), "covariance": np.cov(ours.T) + 0.05 * np.eye(len(SCALES))}
     arrays["to_people"] = ratings.std(0) / ours.std(0)

@@ -7,8 +7,8 @@ import pytest
 
 import texturist as tx
 from texturist.atlas.entries import atlas
-from texturist.atlas.patterns import RULES, shows
-from texturist.atlas.photo_features import FILE, look_of
+from texturist.atlas.patterns import RULES, shows_pattern
+from texturist.atlas.photo_features import FILE, render_features
 from texturist.perception.features import measure_appearance
 from texturist.perception.scales import plain_scales
 from texturist.perception.vocabulary import PATTERNS
@@ -25,22 +25,24 @@ def test_the_atlas_is_not_stale(model):
         assert abs(atlas().scales[row] - list(plain_scales(measures).values())).max() < tolerance, (
             stale
         )
-        assert abs(atlas().looks[row] - look_of(measures)).max() < 0.05 + 2 * tolerance, stale
+        assert (
+            abs(atlas().features[row] - render_features(measures)).max() < 0.05 + 2 * tolerance
+        ), stale
 
 
 def test_it_is_small_and_has_every_pattern():
     assert FILE.stat().st_size < 3e6
     assert RULES.keys() == PATTERNS.keys()
-    assert min(shows(pattern, atlas()).sum() for pattern in PATTERNS) >= 32
+    assert min(shows_pattern(pattern, atlas()).sum() for pattern in PATTERNS) >= 32
 
 
 def test_a_recipe_keeps_its_look_through_a_file():
     plain = tx.Recipe("perlin", {"stretch": 4})
-    dressed = replace(plain, transposed=True, depth=0.02, ramp="#200000,#ff8080", roughness=0.2)
-    dressed.save("r.json")
-    assert tx.load_recipe("r.json") == dressed
-    np.testing.assert_array_equal(dressed.generate((48, 32)), plain.generate((32, 48)).T)
-    maps, lit = dressed.maps((64, 64)), dressed.render((64, 64))
+    styled = replace(plain, transposed=True, depth=0.02, ramp="#200000,#ff8080", roughness=0.2)
+    styled.save("r.json")
+    assert tx.load_recipe("r.json") == styled
+    np.testing.assert_array_equal(styled.generate((48, 32)), plain.generate((32, 48)).T)
+    maps, lit = styled.maps((64, 64)), styled.render((64, 64))
     assert (maps.depth, round(float(maps.roughness.mean()), 1)) == (0.02, 0.2)
     np.testing.assert_allclose(lit.mean((0, 1)), maps.albedo.mean((0, 1)), atol=0.02)
     assert plain.to_dict().keys() == {"format", "model", "parameters", "seed"}

@@ -4,8 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import texturist as tx
-from texturist.atlas.objective import Goal
-from texturist.atlas.tuned import assessed, refined_from
+from texturist.atlas.objective import Objective
+from texturist.atlas.tuned import assess_recipe, refine_recipe
 from texturist.perception.query import parse_query
 from texturist.perception.scales import SCALES
 
@@ -30,10 +30,10 @@ def test_fresh_recipes_are_met_by_their_scales_and_known_by_their_pictures():
 def test_refining_helps_and_is_the_same_on_any_number_of_threads():
     wanted = {"coarse": 4.2, "directional": 4.5, "uniform": 5, "granular": 3}
     request = {"scales": wanted, "models": "cellular", "count": 2}
-    refined = tx.design(**request)
-    assert error(wanted, refined[0]) < error(wanted, tx.design(**request, refine=False)[0])
+    refine_entry = tx.design(**request)
+    assert error(wanted, refine_entry[0]) < error(wanted, tx.design(**request, refine=False)[0])
     with tx.threads(1):
-        assert tx.design(**request) == refined
+        assert tx.design(**request) == refine_entry
 
 
 @given(
@@ -59,14 +59,17 @@ def test_each_page_has_other_candidates_that_still_meet_the_request(words):
 def test_refining_a_tuned_recipe_starts_from_it_and_keeps_what_was_set_by_hand():
     own = {"frequency": 4, "stretch": 1.2345, "feature": "domes"}
     tuned = tx.Recipe("cellular", own, 5, depth=0.05, ramp="clay", tilt=30)
-    goal = Goal.of(parse_query({"coarse": 5}, None), None)
-    before = assessed(tuned, goal).reached
+    objective = Objective.from_query(parse_query({"coarse": 5}, None), None)
+    before = assess_recipe(tuned, objective).reached
     assert before == pytest.approx(tx.rate_scales(tuned.render(ramp=None, tilt=135)), abs=1e-3)
-    better = refined_from(tuned, goal, held=["stretch"])
-    assert abs(assessed(better, goal).reached["coarse"] - 5) < abs(before["coarse"] - 5) - 0.5
+    better = refine_recipe(tuned, objective, fixed=["stretch"])
+    assert (
+        abs(assess_recipe(better, objective).reached["coarse"] - 5)
+        < abs(before["coarse"] - 5) - 0.5
+    )
     assert (better.parameters["stretch"], better.parameters["feature"]) == (1.2345, "domes")
     assert (better.seed, better.depth, better.ramp, better.tilt) == (5, 0.05, "clay", 30)
-    assert refined_from(tuned, goal, held=list(tuned.parameters)) == tuned
+    assert refine_recipe(tuned, objective, fixed=list(tuned.parameters)) == tuned
 
 
 def test_a_recipe_keeps_its_light():

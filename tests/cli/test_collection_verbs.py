@@ -14,6 +14,15 @@ def test_design_gives_a_descriptions_place(run):
     assert place("brown") is None
 
 
+def test_design_gives_the_page_that_is_asked_for_and_keeps_the_first(run):
+    assert run("design cracked --count 2 --no-refine -o first").status == 0
+    assert run("design cracked --count 2 --no-refine --page 2 -o first").status == 1
+    done = run("design cracked --count 2 --no-refine --page 2 --json")
+    expected = tx.design(words="cracked", count=2, refine=False, page=2)
+    recipes = [each["recipe"] for each in json.loads(done.out)["candidates"]]
+    assert recipes == [each.to_dict() for each in expected]
+
+
 def test_design_writes_a_sheet_and_recipes_that_generate_makes(run):
     done = run(
         "design cracked --like photos/wood.png --scale Coarse=6,5 --count 2 --no-refine -o d --json"

@@ -41,6 +41,11 @@ def test_verdicts_are_the_exit_status(run, gravel):
     assert run("inspect none.png new --good good").status == 1
 
 
+def test_inspect_checks_its_outputs_before_it_reads_the_good_samples(run, gravel):
+    tx.write("out/wood_map.png", gravel[:8, :8])
+    assert "wood_map.png is already there" in run("inspect photos/wood.png --good none -o out").err
+
+
 @pytest.mark.parametrize(
     ("line", "message"),
     [
@@ -49,6 +54,7 @@ def test_verdicts_are_the_exit_status(run, gravel):
         ("material photos/wood.png -o m", "needs 96"),
         ("material photos/gravel.png -o m --size 99999", "over the limit"),
         ("inspect photos --good none", "no file none"),
+        ("inspect missing.png --good none", "no file missing.png"),
         ("inspect photos/wood.png --good photos -o photos/out", "among the good"),
         ("match photos --approved photos", "from 3 to"),
         ("match photos --approved photos --grey-card 118", "--approved-grey-card"),

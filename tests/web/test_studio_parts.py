@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from texturist.web.studio.commands import command
-from texturist.web.studio.workspace import MOST_AT_ONCE, Step, Workshop
+from texturist.web.studio.workspace import MOST_AT_ONCE, Step, Workspace
 
 
 @given(st.text(min_size=1))
@@ -41,32 +41,32 @@ def test_commands_are_quoted_for_windows_there(word, expected):
 
 def test_a_job_waits_for_its_turn_and_can_be_cancelled_meanwhile():
     running, release, begun = threading.Semaphore(0), threading.Event(), []
-    with Workshop() as workshop:
+    with Workspace() as workspace:
         for _ in range(MOST_AT_ONCE):
-            workshop.start("slow", lambda *_: running.release() or {"woken": release.wait(60)})
+            workspace.start("slow", lambda *_: running.release() or {"woken": release.wait(60)})
             assert running.acquire(timeout=60)
         dropped, awaited = (
-            workshop.job(workshop.start(kind, lambda *_, k=kind: begun.append(k) or {})["job"])
+            workspace.job(workspace.start(kind, lambda *_, k=kind: begun.append(k) or {})["job"])
             for kind in ("dropped", "awaited")
         )
         dropped.cancelled = True
         assert not begun
-        assert workshop.awaited_jobs().keys() == {"slow", "awaited"}
+        assert workspace.awaited_jobs().keys() == {"slow", "awaited"}
         release.set()
         dropped.thread.join(), awaited.thread.join()
     assert begun == ["awaited"]
 
 
 def test_only_a_full_disk_budget_drops_results_and_never_the_photo_in_use():
-    with Workshop(most_bytes=4000) as workshop:
+    with Workspace(most_bytes=4000) as workspace:
         steps = []
         for _ in range(45):
-            source = workshop.step(steps[-1].key) if steps else None
-            with workshop.new_folder() as folder:
+            source = workspace.step(steps[-1].key) if steps else None
+            with workspace.new_folder() as folder:
                 (folder / "image").write_bytes(bytes(100))
                 steps.append(Step(folder / "image", "image", {}, source))
-                workshop.add(steps[-1])
-        assert workshop.steps() == steps[:1] + steps[6:]
+                workspace.add(steps[-1])
+        assert workspace.steps() == steps[:1] + steps[6:]
         assert not steps[1].path.exists()
         with pytest.raises(HTTPException):
-            workshop.step(steps[1].key)
+            workspace.step(steps[1].key)

@@ -102,6 +102,16 @@ def test_match_tells_colour_from_texture_and_says_which_way():
     ) == (False, True)
 
 
+def test_a_cut_outs_colour_is_the_mean_of_its_whole_surface():
+    standard = tx.Standard([cloth(seed) for seed in range(4)])
+    rows, columns = np.indices((192, 192)) - 95.5
+    disc, rim = np.hypot(rows, columns) < 96, np.maximum(abs(rows), abs(columns)) > 72
+    whole = np.atleast_3d(cloth(9, 192)) * np.ones(3)
+    behind, stained = (np.where(part[..., None], 0.3 * whole, whole) for part in (~disc, rim))
+    assert standard(np.dstack([behind, disc])).colour.passed
+    assert standard(np.dstack([stained, disc])).sentence.startswith("It is darker")
+
+
 def test_exposure_and_scale_are_not_mistaken_for_the_material():
     for seed in range(8):
         tx.write(f"approved/{seed}.png", cloth(seed, 384))

@@ -1,1 +1,1 @@
-"""From a description or an example to procedural recipes."""
+"""Finding procedural recipes that match a description or an example image."""

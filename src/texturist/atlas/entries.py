@@ -1,4 +1,4 @@
-"""The stored recipes, with the scales and the look of each one's render."""
+"""The atlas: stored recipes, with the scales and the feature vector of each one's render."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -13,7 +13,7 @@ from texturist.core.fitted import load_fitted
 from texturist.procedural.family import MODELS
 from texturist.procedural.recipe import Recipe
 
-SCALE_STEP, LOOK_STEP = 0.001, 0.05  # the units of the stored whole numbers
+SCALE_STEP, FEATURE_STEP = 0.001, 0.05  # both are stored as integer multiples of these
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,13 +21,13 @@ class Entries:
     """Recipes as rows of arrays."""
 
     models: Array
-    """Places in `MODELS`."""
+    """Indices into `MODELS`."""
     values: Array
-    """Each model's parameters in order, with a choice as its place."""
+    """Each model's parameters in order. A choice is stored as its index."""
     seeds: Array
     transposed: Array
     scales: Array
-    looks: Array
+    features: Array
 
     def __getitem__(self, rows: Any) -> "Entries":
         return Entries(*(each[rows] for each in vars(self).values()))
@@ -44,15 +44,15 @@ class Entries:
 
 @cache
 def atlas() -> Entries:
-    """Every stored recipe, and then each of them transposed."""
+    """Return every stored recipe, followed by each of them transposed."""
     arrays = load_fitted(FILE)
-    scales, looks = (
+    scales, features = (
         arrays["scales"] * np.float32(SCALE_STEP),
-        arrays["looks"] * np.float32(LOOK_STEP),
+        arrays["looks"] * np.float32(FEATURE_STEP),
     )
     upright = np.zeros(len(scales), bool)
-    stored = Entries(arrays["models"], arrays["values"], arrays["seeds"], upright, scales, looks)
-    both = stored, replace(stored, transposed=~upright, looks=transposed(looks))
+    stored = Entries(arrays["models"], arrays["values"], arrays["seeds"], upright, scales, features)
+    both = stored, replace(stored, transposed=~upright, features=transposed(features))
     return Entries(*map(np.concatenate, zip(*(vars(each).values() for each in both), strict=True)))
 
 

@@ -1,4 +1,4 @@
-"""Which recipes show each pattern word. The rules were set by a model's look at their renders."""
+"""Which recipes show each pattern word. The rules are model-labelled, from renders."""
 
 from typing import Any
 
@@ -11,7 +11,7 @@ from texturist.procedural.family import MODELS
 _ROUND = {"stretch": (1, 1.25)}
 _DOMES, _HOLLOW, _STAR = {"texton": "dome"}, {"texton": "crater ring"}, {"texton": "star"}
 
-# For each model, the choices that a parameter may have, or its least and its most.
+# For each pattern and model: the choices that a parameter may have, or its minimum and maximum.
 RULES: dict[str, dict[str, dict[str, Any]]] = {
     "woven": {"matrix-transform": {}},
     "herringbone": {"matrix-transform": {"weave": "herringbone"}},
@@ -151,7 +151,7 @@ RULES: dict[str, dict[str, dict[str, Any]]] = {
 }
 
 
-def shows(pattern: str, entries: Entries) -> Array:
+def shows_pattern(pattern: str, entries: Entries) -> Array:
     """Whether each entry shows the pattern."""
     found = np.zeros(len(entries.models), bool)
     for model, rule in RULES[pattern].items():

@@ -1,8 +1,8 @@
-"""The vector by which recipes are matched to an example, and the networks that find it in a photo.
+"""The feature vector that matches recipes to an example, and networks that predict it.
 
-A photo has paint, stains, grain and its own light, and a render has none, so their measures lie far
-apart even when their patterns are alike. The networks have learnt, from renders disguised as
-photos, what the plain render's look would be and which model made it.
+A photo has paint, stains, grain and its own light, and a render has none. So their measures differ
+greatly even when their patterns are alike. Two networks were trained on renders that were altered
+to look like photos. They predict the plain render's features, and which model made it.
 """
 
 from collections.abc import Mapping
@@ -23,28 +23,28 @@ DIRECTION_WEIGHT = 2.5
 _SCALE_WEIGHT, _SHAPE_WEIGHT = 0.5, 0.5
 
 
-def transposing(names: list[str]) -> Array:
+def transposition_signs(names: list[str]) -> Array:
     """The sign that each measure gets when rows and columns change places."""
     return np.array([-1 if ".horizontal." in n or ".leaning_grid." in n else 1 for n in names])
 
 
-def transposed(looks: Array) -> Array:
-    """The default light lies on the diagonal, so nothing but the directions changes."""
-    signs = np.r_[np.ones(looks.shape[-1] - len(DIRECTIONS)), transposing(DIRECTIONS)]
-    flipped: Array = looks * signs.astype(np.float32)
+def transposed(features: Array) -> Array:
+    """Transpose features. Only directions change, as the default light is on the diagonal."""
+    signs = np.r_[np.ones(features.shape[-1] - len(DIRECTIONS)), transposition_signs(DIRECTIONS)]
+    flipped: Array = features * signs.astype(np.float32)
     return flipped
 
 
-def heading(looks: Array, kind: str) -> Array:
-    """From -1 to 1: "horizontal" against vertical, or "rising" against falling."""
+def direction_strength(features: Array, kind: str) -> Array:
+    """Return a value from -1 to 1: "horizontal" against vertical, or "rising" against falling."""
     return (
-        looks[..., DIRECTIONS.index(f"direction.{kind}.overall") - len(DIRECTIONS)]
+        features[..., DIRECTIONS.index(f"direction.{kind}.overall") - len(DIRECTIONS)]
         / DIRECTION_WEIGHT
     )
 
 
-def look_of(measures: Measures, arrays: Mapping[str, Array] | None = None) -> Array:
-    """Of a render: its scales but for contrast, the shape of its elements, and its directions."""
+def render_features(measures: Measures, arrays: Mapping[str, Array] | None = None) -> Array:
+    """Return a render's features: its scales except contrast, element shape, and directions."""
     arrays = arrays or load_fitted(FILE)
     scales = stacked(scales_of(measures), [name for name in SCALES if name != "contrast"])
     shape = _scores(measures, arrays, "shape.") @ arrays["shape.axes"]
@@ -53,8 +53,8 @@ def look_of(measures: Measures, arrays: Mapping[str, Array] | None = None) -> Ar
     return np.concatenate(parts, -1, dtype=np.float32)
 
 
-def seen_through(measures: Measures) -> tuple[Array, Array]:
-    """Of a grey photo: the look of the surface that it shows, and each model's probability."""
+def predict_from_photo(measures: Measures) -> tuple[Array, Array]:
+    """Predict the features of a grey photo's surface, and each model's probability."""
     arrays = load_fitted(FILE)
     scores = _scores(measures, arrays, "photo.")
 

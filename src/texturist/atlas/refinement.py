@@ -1,7 +1,7 @@
-"""Moving a recipe's parameters towards a goal, judged on its full render.
+"""Tuning a recipe's parameters to lower its cost.
 
-A linear fit to the model's nearby entries says which of many small moves is best, and a render says
-whether it was.
+A linear fit to nearby atlas entries predicts which of many small moves is best. A full render then
+checks that move.
 """
 
 from collections.abc import Collection
@@ -10,8 +10,8 @@ from dataclasses import replace
 import numpy as np
 
 from texturist.atlas.entries import Entries, atlas
-from texturist.atlas.objective import Goal
-from texturist.atlas.photo_features import look_of
+from texturist.atlas.objective import Objective
+from texturist.atlas.photo_features import render_features
 from texturist.core.arrays import Array
 from texturist.core.errors import TexturistError
 from texturist.perception.features import Measures, measure_appearance, stacked
@@ -19,71 +19,80 @@ from texturist.perception.scales import SCALES, scales_of
 from texturist.procedural.family import MODELS
 
 _MOVES, _NEIGHBOURS = 400, 80
-_STEP, _CAUTION, _WORTH_A_RENDER = 0.18, 0.1, 0.02  # a step is a share of a parameter's range
+_STEP, _MOVE_PENALTY, _MIN_GAIN = 0.18, 0.1, 0.02  # a step is a share of a parameter's range
 
 
-def refined(
+def refine_entry(
     entry: Entries,
-    goal: Goal,
+    objective: Objective,
     renders: int,
     generator: np.random.Generator,
-    held: Collection[str] = (),
+    fixed: Collection[str] = (),
 ) -> Entries:
-    """One entry, after at most this many trials; never a worse one. `held` parameters stay."""
+    """Improve one entry with at most `renders` trials. The parameters in `fixed` do not change."""
     own = atlas()[(atlas().models == entry.models[0]) & (atlas().transposed == entry.transposed[0])]
-    step, cost = _STEP, goal.cost(entry)[0]
+    step, cost = _STEP, objective.cost(entry)[0]
     for _ in range(renders):
-        moves, lengths = _moves(entry, own, step, generator, held)
-        hopes = goal.cost(moves) + _CAUTION * lengths
-        if hopes.min() > cost - _WORTH_A_RENDER:
+        moves, lengths = _moves(entry, own, step, generator, fixed)
+        predicted_costs = objective.cost(moves) + _MOVE_PENALTY * lengths
+        if predicted_costs.min() > cost - _MIN_GAIN:
             break
-        trial = moves[[hopes.argmin()]]
+        trial = moves[[predicted_costs.argmin()]]
         try:
-            trial = as_measured(trial, measure_appearance(trial.recipe(0).render()))
+            trial = with_measures(trial, measure_appearance(trial.recipe(0).render()))
         except TexturistError:  # these parameters give a flat map
             continue
-        if (found := goal.cost(trial)[0]) < cost:
+        if (found := objective.cost(trial)[0]) < cost:
             entry, cost = trial, found
         else:
             step /= 2
     return entry
 
 
-def as_measured(entry: Entries, measures: Measures) -> Entries:
+def with_measures(entry: Entries, measures: Measures) -> Entries:
     scales = stacked(scales_of(measures), SCALES)
-    return replace(entry, scales=scales[None], looks=look_of(measures)[None])
+    return replace(entry, scales=scales[None], features=render_features(measures)[None])
 
 
 def _moves(
-    entry: Entries, own: Entries, step: float, generator: np.random.Generator, held: Collection[str]
+    entry: Entries,
+    own: Entries,
+    step: float,
+    generator: np.random.Generator,
+    fixed: Collection[str],
 ) -> tuple[Entries, Array]:
-    """Nearby recipes with predicted scales and looks, and how far each is. Choices are kept."""
+    """Propose nearby recipes, with predicted scales and features and the length of each move."""
     parameters = MODELS.parameters(list(MODELS)[entry.models[0]])
     kinds = np.array([p.kind for p in parameters.values()])
     numbers, choices = np.flatnonzero(kinds != "choice"), np.flatnonzero(kinds == "choice")
-    spanned = np.vstack([own.values, entry.values])[:, numbers]  # a tuned one may lie outside
+    spanned = np.vstack([own.values, entry.values])[:, numbers]  # the entry may be out of range
     low, high = spanned.min(0), spanned.max(0)
-    shift = np.where(low > 0.02 * high, 0, high)  # by ratio, unless it comes near zero
+    shift = np.where(low > 0.02 * high, 0, high)  # log steps, unless the range nears zero
     start, span = np.log(low + shift), np.log((high + shift) / (low + shift))
 
-    def placed(values: Array) -> Array:
+    def normalised(values: Array) -> Array:
         places: Array = (np.log(values[:, numbers] + shift) - start) / span
         return places
 
-    here = placed(entry.values)
-    offsets = placed(own.values) - here
+    here = normalised(entry.values)
+    offsets = normalised(own.values) - here
     unlike = (own.values[:, choices] != entry.values[:, choices]).sum(1)
     near = np.argsort((offsets**2).sum(1) + 0.5 * unlike)[:_NEIGHBOURS]
-    known, centred = np.hstack([own.scales, own.looks])[near], offsets[near] - offsets[near].mean(0)
+    known, centred = (
+        np.hstack([own.scales, own.features])[near],
+        offsets[near] - offsets[near].mean(0),
+    )
     slopes = np.linalg.solve(centred.T @ centred + 0.05 * np.eye(len(numbers)), centred.T @ known)
 
     jumps = generator.normal(0, step, (_MOVES, len(numbers)))
     jumps *= generator.random(jumps.shape) < 0.5
-    jumps[:, np.isin(list(parameters), list(held))[numbers]] = 0
+    jumps[:, np.isin(list(parameters), list(fixed))[numbers]] = 0
     values = (np.exp(start + span * (here + jumps)) - shift).clip(low, high)
     moves = entry[np.zeros(_MOVES, int)]
     moves.values[:, numbers] = np.where(kinds[numbers] == "int", values.round(), values)
-    offsets = placed(moves.values) - here
-    scales, looks = np.split(offsets @ slopes, [len(SCALES)], axis=1)
-    moves = replace(moves, scales=(entry.scales + scales).clip(1, 9), looks=entry.looks + looks)
+    offsets = normalised(moves.values) - here
+    scales, features = np.split(offsets @ slopes, [len(SCALES)], axis=1)
+    moves = replace(
+        moves, scales=(entry.scales + scales).clip(1, 9), features=entry.features + features
+    )
     return moves, np.linalg.norm(offsets, axis=1)

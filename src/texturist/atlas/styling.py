@@ -1,4 +1,4 @@
-"""What a pattern's parameters cannot give: its depth, its colours and its gloss."""
+"""Setting what a pattern's parameters do not control: its depth, colours and gloss."""
 
 from dataclasses import replace
 
@@ -15,28 +15,28 @@ from texturist.rendering.ramps import colours_from, ramp_colours, ramp_text
 from texturist.rendering.relief import as_relief
 from texturist.rendering.render import render
 
-_SHADES = 0.45, 0.85, 1.2  # of one colour's light, from the lowest ground to the highest
+_SHADES = 0.45, 0.85, 1.2  # multiples of a single colour, from low to high ground
 _DEEPEST = 3  # times the usual depth; any deeper is mostly shadow
 _COLOURING, _GLOSS = ("brightness", "color_vibrancy"), "shininess"
 
 
-def with_deviation(
-    recipe: Recipe, has: float, wants: float, renders: int
+def with_luma_std(
+    recipe: Recipe, current_std: float, target_std: float, renders: int
 ) -> tuple[Recipe, Measures]:
-    """At the depth that gives this standard deviation of luma, with its render's measures."""
+    """Set the depth that gives this standard deviation of luma, and measure that render."""
     height = recipe.generate()
     usual = depth = as_relief(height, None, True).depth
     for _ in range(renders):
-        power = 1.5 if wants > has else 0.9  # shadows make deep relief gain less
-        depth = depth * (wants / has) ** power
+        power = 1.5 if target_std > current_std else 0.9  # contrast saturates as shadows grow
+        depth = depth * (target_std / current_std) ** power
         depth = float(f"{min(depth, _DEEPEST * usual, 1):.3g}")
         measures = measure_appearance(render(height, depth=depth, tile=True))
-        has = 10 ** measures["tone.contrast"]
+        current_std = 10 ** measures["tone.contrast"]
     return replace(recipe, depth=depth), measures
 
 
-def dressed(recipe: Recipe, query: Query, photo: Picture | None) -> Recipe:
-    """In the named colours or the photo's, and as dark, vivid and shiny as was asked."""
+def styled(recipe: Recipe, query: Query, photo: Picture | None) -> Recipe:
+    """Apply the requested colours, or the photo's, and the brightness, vividness and gloss."""
     amounts = {name: level.value for name, level in query.levels_from(None).items()}
     if _GLOSS in amounts:
         recipe = replace(
@@ -51,13 +51,13 @@ def dressed(recipe: Recipe, query: Query, photo: Picture | None) -> Recipe:
         light = to_linear(ramp_colours("clay" if amounts.get("color_vibrancy", 0) > 0 else "stone"))
     else:
         return recipe
-    brighter, livelier = (amounts.get(name, 0) for name in _COLOURING)
+    brightness, vividness = (amounts.get(name, 0) for name in _COLOURING)
     grey = light.mean(1, keepdims=True)
-    light = (grey + (light - grey) * (1.4 if livelier > 0 else 2.5) ** livelier) * 2.4**brighter
+    light = (grey + (light - grey) * (1.4 if vividness > 0 else 2.5) ** vividness) * 2.4**brightness
     return replace(recipe, ramp=ramp_text(from_linear(light)))
 
 
-def beyond_reach(query: Query) -> list[str]:
-    """Attributes that were named, but that nothing in a recipe sets."""
+def unsupported_attributes(query: Query) -> list[str]:
+    """List, in words, the requested attributes that a recipe cannot set."""
     names = [n for n in query.levels_from(None) if n not in (*SCALES, *_COLOURING, _GLOSS)]
     return [f"a recipe has no setting for {name.replace('_', ' ')}" for name in names]

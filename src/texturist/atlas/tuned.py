@@ -1,15 +1,15 @@
-"""Measuring and refining a recipe that someone has tuned, and that the atlas does not hold."""
+"""Measuring and refining a recipe that a user has edited, and that is not in the atlas."""
 
 from collections.abc import Collection
 from dataclasses import replace
 
 import numpy as np
 
-from texturist.atlas.design import Candidate, judged
+from texturist.atlas.design import Candidate, as_candidate
 from texturist.atlas.entries import Entries, atlas, values_of
-from texturist.atlas.objective import Goal
-from texturist.atlas.refinement import as_measured, refined
-from texturist.atlas.styling import with_deviation
+from texturist.atlas.objective import Objective
+from texturist.atlas.refinement import refine_entry, with_measures
+from texturist.atlas.styling import with_luma_std
 from texturist.core.progress import Progress, silent
 from texturist.perception.features import measure_appearance
 from texturist.perception.scales import SCALES, deviation_for
@@ -20,33 +20,37 @@ from texturist.rendering.render import render
 _RENDERS = 4
 
 
-def assessed(recipe: Recipe, goal: Goal) -> Candidate:
+def assess_recipe(recipe: Recipe, objective: Objective) -> Candidate:
     """The recipe with the scales that it reaches, measured as for the candidates of `design`."""
-    return judged(recipe, _entry_of(recipe), goal)
+    return as_candidate(recipe, _entry_of(recipe), objective)
 
 
-def refined_from(
-    recipe: Recipe, goal: Goal, held: Collection[str], seed: int = 0, progress: Progress = silent
+def refine_recipe(
+    recipe: Recipe,
+    objective: Objective,
+    fixed: Collection[str],
+    seed: int = 0,
+    progress: Progress = silent,
 ) -> Recipe:
     """The recipe with its numeric parameters and its depth moved towards the goal.
 
-    Those named in `held` stay as they are, and so do its choices, colours and light.
+    Those named in `fixed` stay as they are, and so do its choices, colours and light.
     """
     progress(0)
     start = _entry_of(replace(recipe, depth=None))  # the atlas predicts at the usual depth
-    end = refined(start, goal, _RENDERS, np.random.default_rng(seed), held)
+    end = refine_entry(start, objective, _RENDERS, np.random.default_rng(seed), fixed)
     before, after = (entry.recipe(0).parameters for entry in (start, end))
     moved = {name: value for name, value in after.items() if value != before[name]}
     recipe = replace(recipe, parameters=recipe.parameters | moved)
     progress(0.7)
-    if goal.deviation is not None and "depth" not in held:
-        has = deviation_for(float(end.scales[0, SCALES.index("contrast")]))
-        recipe, _ = with_deviation(recipe, has, goal.deviation, 2)
+    if objective.luma_std is not None and "depth" not in fixed:
+        current_std = deviation_for(float(end.scales[0, SCALES.index("contrast")]))
+        recipe, _ = with_luma_std(recipe, current_std, objective.luma_std, 2)
     return recipe
 
 
 def _entry_of(recipe: Recipe) -> Entries:
-    """With the measures of its render without colour, under the default light."""
+    """Make an entry from the recipe's grey render under the default light."""
     own, values = values_of(recipe.model, recipe.parameters), np.zeros_like(atlas().values[:1])
     values[0, : len(own)] = own
     entry = replace(
@@ -56,6 +60,6 @@ def _entry_of(recipe: Recipe) -> Entries:
         seeds=np.array([recipe.seed]),
         transposed=np.array([recipe.transposed]),
     )
-    return as_measured(
+    return with_measures(
         entry, measure_appearance(render(recipe.generate(), depth=recipe.depth, tile=True))
     )

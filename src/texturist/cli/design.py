@@ -53,7 +53,7 @@ def run(
         check_output(sheet, [like])
         if not is_sheet and sheet.parent.is_file():
             raise TexturistError(f"{output} is a file. Give -o a folder, or an image's name.")
-    from texturist.reports.candidates import draw_candidates, verdict  # slow to import
+    from texturist.reports.candidates import draw_candidates, summary_of  # slow to import
 
     scales, text, paths = parse_scales(scale), parse_words(description, words), []
     if sheet:
@@ -62,9 +62,12 @@ def run(
             sheet.with_name(f"{prefix}{n + 1}.json") for n in range(min(count, MOST_CANDIDATES))
         ]
     derived = [sheet, *paths] if sheet and not is_sheet else paths
-    request = Origin(f"design {[text, scales, models, refine, seed]}", [like] if like else [])
+    job = f"design {[text, scales, models, refine, seed]}" + (f" page {page}" if page > 1 else "")
+    request = Origin(job, [like] if like else [])
     with making(derived, request), working("Designing"):
-        found = design(scales, text, like, count=count, models=models, refine=refine, seed=seed)
+        found = design(
+            scales, text, like, count=count, page=page, models=models, refine=refine, seed=seed
+        )
         del paths[len(found) :]
         if sheet:
             draw_candidates(found, sheet, like)
@@ -81,7 +84,7 @@ def run(
     ]
     if not json:
         for number, each in enumerate(found, 1):
-            print(f"{number}. {each.model:24}{verdict(each)}".replace("\u00a0", " ").rstrip())
+            print(f"{number}. {each.model:24}{summary_of(each)}".replace("\u00a0", " ").rstrip())
     if found[0].missed:
         say(f"No recipe meets all of that. In the nearest, {'; '.join(found[0].missed)}.")
     result = {"place": _place(like, scales, text), "candidates": about} if json else {}

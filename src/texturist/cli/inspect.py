@@ -9,7 +9,7 @@ from texturist.cli.options import FalseAlarms, Files, Json, check_folder
 from texturist.cli.terminal import finish_verdicts, print_json, working
 from texturist.core.errors import TexturistError
 from texturist.core.progress import part_of
-from texturist.reports.inspection_files import inspect_files
+from texturist.reports.inspection_files import check_inspection_files, inspect_files
 from texturist.workflows.inspection.flaws import learn_surface
 
 
@@ -34,6 +34,7 @@ def run(
                 f"{output} is among the good samples. Give the results another folder."
             )
     with working("Inspecting") as progress:
+        check_inspection_files(images, output)
         inspector = learn_surface(good, false_alarms, progress=part_of(progress, 0, 0.6))
         batch = inspect_files(images, inspector, output, progress=part_of(progress, 0.6, 1))
     if json:

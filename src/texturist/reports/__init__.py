@@ -1,1 +1,1 @@
-"""Every figure and page. Nothing in the layers above draws."""
+"""Every figure and HTML page. The lower packages draw nothing."""

@@ -14,7 +14,7 @@ from texturist.images.pixels import as_rgb
 from texturist.images.region import as_filled
 from texturist.images.validation import ImageLike, as_picture, resized, shrink_to
 from texturist.images.writing import check_format, write
-from texturist.reports.drawing import SIGNED, folded, heat, lines_shrunk_to, picture_url
+from texturist.reports.drawing import SIGNED, heat, lines_shrunk_to, picture_url, wrapped_strip
 from texturist.reports.sheets import label_picture, labelled_sheet
 from texturist.segmentation.detectors import DETECTORS, MAX_PIXELS, find_boundaries
 from texturist.segmentation.half_discs import half_disc_masks
@@ -27,7 +27,23 @@ _STAGE_PIXELS, _SHOWN_PIXELS = 480 * 400, 720**2
 
 
 def draw_regions(image: ImageLike, labels: Array, path: PathLike) -> None:
-    """Write the image with each of `segment`'s regions tinted, outlined and numbered."""
+    """Write an image with each of its regions tinted, outlined and numbered.
+
+    Parameters
+    ----------
+    image : path, PIL.Image.Image or array
+        The image that was segmented.
+    labels : (H, W) int array
+        Each pixel's region, numbered from 0, as `segment` returns. -1 means no region.
+    path : path
+        The image file to write. Its extension chooses the format.
+
+    Examples
+    --------
+    >>> import texturist as tx
+    >>> image = tx.read(tx.sample("wood"))[:128, :128]
+    >>> tx.draw_regions(image, tx.segment(image, 2), "regions.png")
+    """
     check_output(path, [image])
     picture, labels = as_picture(image), np.asarray(labels)
     fits = labels.shape == picture.shape[:2] and labels.dtype.kind in "iu"
@@ -37,7 +53,25 @@ def draw_regions(image: ImageLike, labels: Array, path: PathLike) -> None:
 
 
 def draw_steps(image: ImageLike, path: PathLike, **options: Any) -> None:
-    """Write a sheet of every stage of pb-lite, with its options. A large image is reduced first."""
+    """Write a sheet that shows every stage of the pb-lite boundary detector.
+
+    The sheet has the filter bank, the half-disc masks, each label map with its gradient, the edges
+    and the result.
+
+    Parameters
+    ----------
+    image : path, PIL.Image.Image or array
+        The image. One with more pixels than 480x400 is reduced first.
+    path : path
+        The image file to write. Its extension chooses the format.
+    **options
+        Options of the method ``"pb-lite"``, as for `find_boundaries`.
+
+    Examples
+    --------
+    >>> import texturist as tx
+    >>> tx.draw_steps(tx.read(tx.sample("brick"))[:96, :96], "steps.png")
+    """
     settings = DETECTORS.settings("pb-lite", options)
     check_format(path, 8)
     check_output(path, [image])
@@ -78,7 +112,7 @@ def overlay(picture: Picture, labels: Array) -> Array:
 
 
 def _width_of(labels: Array) -> int:
-    """The side that lines and numbers are sized by: the longer, unless it is that of a strip."""
+    """Return the length that lines and numbers are scaled to: the longer side, except in strips."""
     return int(min(max(labels.shape), 3 * min(labels.shape)))
 
 
@@ -135,7 +169,7 @@ def boundaries_section(picture: Picture, progress: Progress) -> dict[str, Any] |
     small = shrink_to(picture, _SHOWN_PIXELS)
     numbers = cv2.resize(labels, small.shape[1::-1], interpolation=cv2.INTER_NEAREST)
     return {
-        "lines": picture_url(folded(1 - lines)),
-        "regions": picture_url(folded(overlay(small, numbers) / 255)),
+        "lines": picture_url(wrapped_strip(1 - lines)),
+        "regions": picture_url(wrapped_strip(overlay(small, numbers) / 255)),
         "count": int(labels.max()) + 1,
     }

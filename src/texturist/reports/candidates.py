@@ -1,4 +1,4 @@
-"""Pictures of designs: a sheet of candidates, and the report's section on an image's place."""
+"""Pictures of designs: a sheet of candidates, and the report's section on perceptual space."""
 
 import textwrap
 from collections.abc import Sequence
@@ -26,7 +26,24 @@ _SIDE, _CHARACTERS = 320, 50
 def draw_candidates(
     candidates: Sequence[Candidate], path: PathLike, like: ImageLike | None = None
 ) -> None:
-    """Write a sheet of the candidates with their reached and wanted scales, after any example."""
+    """Write a sheet of rendered candidates, with the scales that each one reaches.
+
+    Under each picture, the wanted value of a scale follows the reached value in brackets.
+
+    Parameters
+    ----------
+    candidates : sequence of Candidate
+        What `design` returned.
+    path : path
+        The image file to write. Its extension chooses the format.
+    like : path, PIL.Image.Image or array, optional
+        The example that they were designed from, to show first.
+
+    Examples
+    --------
+    >>> import texturist as tx
+    >>> tx.draw_candidates(tx.design(words="woven", count=2, refine=False), "sheet.png")
+    """
     check_format(path, 8)
     check_output(path, [like])
     pictures = map_each(lambda each: covering(each.render(), (_SIDE, _SIDE)), candidates)
@@ -34,7 +51,7 @@ def draw_candidates(
         (
             picture,
             f"{number}. {each.model}",
-            "\n".join(textwrap.wrap(verdict(each), _CHARACTERS, max_lines=4)),
+            "\n".join(textwrap.wrap(summary_of(each), _CHARACTERS, max_lines=4)),
         )
         for number, (picture, each) in enumerate(zip(pictures, candidates, strict=True), 1)
     ]
@@ -43,7 +60,7 @@ def draw_candidates(
     write(path, labelled_sheet(cells, 3 if len(cells) in (5, 6, 9) else min(4, len(cells))))
 
 
-def verdict(candidate: Candidate) -> str:
+def summary_of(candidate: Candidate) -> str:
     """Each scale as reached, with what was wanted in brackets; then what it missed."""
     wanted, reached = candidate.wanted, candidate.reached
     gaps = {name: abs(reached[name] - value) for name, value in wanted.items()}

@@ -1,4 +1,4 @@
-"""Pictures and figures as text that a page can hold, in the one style of all our figures."""
+"""Pictures and figures as data URLs for a page, and the style that all figures share."""
 
 import base64
 import io
@@ -42,8 +42,8 @@ def middle_of(picture: Picture, most: int | None = None) -> Picture:
     return picture[top : top + longest, left : left + longest]
 
 
-def folded(picture: Array) -> Array:
-    """A long strip cut into pieces, which lie side by side on white. Any other picture is kept."""
+def wrapped_strip(picture: Array) -> Array:
+    """Cut a long strip into pieces and lay them side by side. Other pictures are unchanged."""
     if is_tall := len(picture) > picture.shape[1]:
         picture = picture.swapaxes(0, 1)
     rows, columns = picture.shape[:2]
@@ -81,7 +81,7 @@ def figure_picture(figure: Figure) -> Array:
 def chart(
     x_label: str, y_label: str, inches: tuple[float, float] | None = None
 ) -> tuple[Figure, Axes]:
-    """A half-width figure with quiet axes. Finding the margins makes other sizes slower."""
+    """Make a half-width figure with light axes. Other sizes need a slower automatic layout."""
     figure = Figure(inches or (5, 3.1), layout="constrained" if inches else None)
     axes = figure.add_subplot() if inches else figure.add_axes((0.14, 0.16, 0.84, 0.81))
     axes.spines[["top", "right"]].set_visible(False)

@@ -13,7 +13,26 @@ _ALARM = np.array([0.95, 0.15, 0.1], np.float32)
 
 
 def draw_flaws(image: ImageLike, found: Inspection, path: PathLike) -> None:
-    """Write the image with its flaws boxed, and lightly tinted."""
+    """Write an image with its flaws boxed and tinted in red.
+
+    Parameters
+    ----------
+    image : path, PIL.Image.Image or array
+        The image that was inspected.
+    found : Inspection
+        What an `Inspector` returned for it.
+    path : path
+        The image file to write. Its extension chooses the format.
+
+    Examples
+    --------
+    >>> import texturist as tx
+    >>> gravel = tx.read(tx.sample("gravel"))
+    >>> inspector = tx.learn_surface([gravel[:384]])
+    >>> scratched = gravel[384:, :128].copy()
+    >>> scratched[64, 20:110] = 1
+    >>> tx.draw_flaws(scratched, inspector(scratched), "flaws.png")
+    """
     check_output(path, [image])
     picture = as_rgb(as_picture(image))
     thickness = 1 + min(picture.shape[:2]) // 600

@@ -22,7 +22,25 @@ _CHARACTERS = 19
 def draw_hits(
     library: Library | PathLike, hits: Sequence[Hit], path: PathLike, like: ImageLike | None = None
 ) -> None:
-    """Write the hits' thumbnails with their names and distances, after any example."""
+    """Write a contact sheet of a search's results, with their names and distances.
+
+    Parameters
+    ----------
+    library : Library or path
+        An index made by `index`: its file, or what `open_library` returned.
+    hits : sequence of Hit
+        What `search` found in that index.
+    path : path
+        The image file to write. Its extension chooses the format.
+    like : path, PIL.Image.Image or array, optional
+        The example that was searched for, to show first.
+
+    Examples
+    --------
+    >>> import texturist as tx
+    >>> _ = tx.index(tx.sample("brick").parent, "library.db")
+    >>> tx.draw_hits("library.db", tx.search("library.db", words="coarse"), "hits.png")
+    """
     check_format(path, 8)
     check_output(path, [like, *(hit.path for hit in hits)])
     if not hits:

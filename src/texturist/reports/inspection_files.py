@@ -7,14 +7,17 @@ from pathlib import Path
 import numpy as np
 
 from texturist.core.batch import Batch, run_batch
-from texturist.core.files import PathLike
+from texturist.core.files import PathLike, check_input
 from texturist.core.jobs import Job, Row
 from texturist.core.progress import Progress, silent
+from texturist.core.provenance import Origin, check_replaceable
 from texturist.images.folders import find_images, images_for, unique_stems
 from texturist.images.reading import read
 from texturist.images.writing import write
 from texturist.reports.flaws import draw_flaws
 from texturist.workflows.inspection.flaws import Inspector
+
+_VERB = "inspect"
 
 
 def inspect_files(
@@ -61,10 +64,30 @@ def inspect_files(
         boxes = [box._asdict() for box in verdict.boxes]
         return {"passed": verdict.passed, "score": verdict.score, "boxes": boxes}
 
-    found = find_images(images) if folder is None else images_for(images, Path(folder))
     jobs = []
-    for (name, image), stem in zip(found.items(), unique_stems(found), strict=True):
-        own = [] if folder is None else [Path(folder, f"{stem}_{k}.png") for k in ("map", "flaws")]
+    for name, image, own in _files(images, folder):
         output = own[0] if own else None
         jobs.append(Job({"file": name}, partial(work, image, own), [image], output, own[1:]))
-    return run_batch(jobs, progress=progress or silent, verb="inspect")
+    return run_batch(jobs, progress=progress or silent, verb=_VERB)
+
+
+def check_inspection_files(images: Iterable[PathLike], folder: PathLike | None) -> None:
+    """Refuse, before a surface is learnt, if no image exists or an output may not be replaced."""
+    files = _files(images, folder)
+    if not any(image.exists() for _, image, _ in files):
+        check_input(files[0][1])
+    for _, image, outputs in files:
+        check_replaceable(outputs, Origin(_VERB, [image]))
+
+
+def _files(
+    images: PathLike | Iterable[PathLike], folder: PathLike | None
+) -> list[tuple[str, Path, list[Path]]]:
+    """List each image's name, its file, and the files for its map and its boxed picture."""
+    if folder is None:
+        return [(name, image, []) for name, image in find_images(images).items()]
+    found = images_for(images, Path(folder))
+    return [
+        (name, image, [Path(folder, f"{stem}_{kind}.png") for kind in ("map", "flaws")])
+        for (name, image), stem in zip(found.items(), unique_stems(found), strict=True)
+    ]

@@ -46,10 +46,11 @@ def map_library(
     seed: int = 0,
     progress: Progress | None = None,
 ) -> dict[str, int]:
-    """Write one page with a zoomable t-SNE of thumbnails, clusters, their tree and their matrix.
+    """Write an HTML page that maps a collection of images by their similarity.
 
-    A thumbnail on the page leads to its file, for as long as the page and the images stay where
-    they are or move together.
+    The page has a zoomable t-SNE of thumbnails, clusters, a dendrogram and a similarity matrix.
+    Each thumbnail links to its file, as long as the page and the images stay where they are or
+    move together.
 
     Parameters
     ----------
@@ -58,13 +59,13 @@ def map_library(
     path : path
         The page to write, ending in .html.
     most : int, default 5000
-        Of a larger library, so many images are drawn at random.
+        The largest number of images to map, up to 10,000. A larger library is sampled at random.
     clusters : int, optional
         How many clusters to make. By default it follows from the number of images, up to 20.
     ignore : str or list of str, optional
-        What does not count in likeness: "colour", "direction" or both.
+        What should not count towards similarity: "colour", "direction" or both.
     seed : int, default 0
-        For the drawing of images and for the layout.
+        The seed for sampling the images and for the layout.
     progress : callable, optional
         Called with the share of a folder that has been measured, from 0 to 1.
 
@@ -75,7 +76,8 @@ def map_library(
 
     Notes
     -----
-    Source: the comparison of materials of Filip et al.
+    It follows the comparison of materials by Filip et al., but uses the distances of `embed` and
+    Ward's linkage.
 
     Examples
     --------
@@ -146,7 +148,7 @@ def _sprite_sheets(thumbnails: Sequence[bytes], side: int) -> list[str]:
 
 
 def _clusters(library: Library, layout: Layout) -> list[dict[str, Any]]:
-    """Each with words for how it differs from the rest, and images from all over its branch."""
+    """Describe how each cluster differs from the rest, and choose images from across it."""
     rows, order, found = library.rows[layout.places], layout.tree.order, []
     values: dict[str, Array] = {
         n: quality(rows, n) / (SCALE_UNIT if n in SCALES else 1) for n in WORDS

@@ -26,7 +26,7 @@ _KEEPS = {
     "random-phase": "the power spectrum",
 }
 _SHAPE, _LARGEST = (320, 320), 1024**2
-_GROWTH = 1.25  # the least that a synthesis's side has over the sample's
+_GROWTH = 1.25  # a synthesis's side is at least this many times the sample's
 
 
 def draw_methods(
@@ -41,10 +41,28 @@ def draw_methods(
     even_light: bool = False,
     progress: Progress | None = None,
 ) -> None:
-    """Write the sample beside what each method makes of it, by default at 320x320.
+    """Write a sheet that compares every synthesis method on one sample.
 
-    A sample that is not somewhat smaller than that is reduced first. The rest is as for
-    `synthesize`.
+    Parameters
+    ----------
+    image : path, PIL.Image.Image or array
+        The sample. It is reduced first if it has over 64% of the pixels of `shape`.
+    path : path
+        The image file to write. Its extension chooses the format.
+    shape : (int, int), optional
+        The rows and columns of each synthesis, up to 1024x1024 pixels. The default is (320, 320).
+    seed : int, default 0
+        The same seed gives the same result.
+    tile : bool, default False
+        Whether each synthesis should tile seamlessly.
+    mask : path, PIL.Image.Image or array, optional
+        True or white where the sample may be used. By default all of it may.
+    best_patch : bool, default False
+        Whether to use only the sample's best patch of texture.
+    even_light : bool, default False
+        Whether to remove slow changes of light from the sample first.
+    progress : callable, optional
+        Called from time to time with the fraction of the work that is done, from 0 to 1.
 
     Examples
     --------

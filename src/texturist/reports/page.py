@@ -28,11 +28,11 @@ _GREY_PIXELS, _COLOUR_PIXELS = 512**2, 288**2  # a synthesis of these takes a fe
 def report(
     image: ImageLike, path: PathLike, seed: int = 0, *, progress: Progress | None = None
 ) -> None:
-    """Write an HTML page about an image: its synthesis, look, regions, statistics and descriptors.
+    """Write an HTML page about an image's appearance, statistics, regions and synthesis.
 
     The numbers and regions are those that `describe`, `measure`, `find_boundaries` and `segment`
-    give for the image. Only the synthesis is made from a reduced copy, with as many pixels as
-    512x512 in grey or 288x288 in colour.
+    give for the image. Only the synthesis is made from a reduced copy, of about 512x512 pixels in
+    grey or 288x288 in colour.
 
     Parameters
     ----------
@@ -41,7 +41,7 @@ def report(
     path : path
         The page to write, ending in .html. It needs no other file and no network.
     seed : int, default 0
-        For the synthesis.
+        The seed of the synthesis.
     progress : callable, optional
         Called with the share of the work that is done, from 0 to 1.
 
@@ -57,7 +57,7 @@ def report(
     middle, detail = middle_of(rectangle), middle_of(rectangle, _DETAIL_SIDE)
     sample = shrink_to(middle, _GREY_PIXELS if rectangle.ndim == 2 else _COLOUR_PIXELS)
     perception = perception_section(picture, rectangle)
-    # A scene has spent its time on a map, and no synthesis will look like it.
+    # For a scene a draft is enough: the map took time, and no synthesis will look like it.
     quality = "draft" if perception and perception["maps"] else "standard"
     synthesis = synthesis_section(
         sample, _settings_for(sample), seed, quality, part_of(progress, 0.05, 0.5)

@@ -5,7 +5,7 @@ from typing import Any
 from texturist.core.arrays import Picture
 from texturist.descriptors.appearance.view import LEAST_SIDE
 from texturist.perception.description import describe
-from texturist.reports.drawing import folded, picture_url
+from texturist.reports.drawing import picture_url, wrapped_strip
 from texturist.reports.texturality import texturality_pictures
 
 _SURE = 0.9  # above this texturality, a map would show nothing
@@ -13,14 +13,14 @@ _REACH = 2.5  # the attributes' tracks run this far either way
 
 
 def perception_section(picture: Picture, rectangle: Picture) -> dict[str, Any] | None:
-    """What `describe` gives, and for a scene its map of texturality; none for a tiny image."""
+    """Return what `describe` gives, and a texturality map for a scene; None for a tiny image."""
     if min(rectangle.shape[:2]) < LEAST_SIDE:
         return None
     found = describe(rectangle)
     maps = None
     if 0 < found.texturality < _SURE:
         patch, *pictures = texturality_pictures(picture)
-        framed, tinted = (picture_url(folded(each)) for each in pictures)
+        framed, tinted = (picture_url(wrapped_strip(each)) for each in pictures)
         maps = {"framed": framed, "tinted": tinted, "texturality": patch.texturality}
     material = [
         {"name": name.replace("_", " "), "value": value, "error": error}

@@ -15,7 +15,7 @@ from texturist.images.writing import write
 from texturist.reports.boundaries import draw_regions
 from texturist.segmentation.regions import WORKING_SIZE, segment
 
-_MOST_APART = 200  # regions that are described or cut out
+_MAX_SEPARATE_REGIONS = 200  # regions that are described or cut out
 
 
 def segment_file(
@@ -46,7 +46,7 @@ def segment_file(
     cut_out : bool, default False
         Also write each region as OUTPUT_0.png and so on, transparent around it.
     working_size : int, default 640
-        An image with more pixels than this, squared, is reduced to find the regions.
+        An image with more pixels than a square of this side is reduced to find the regions.
 
     Returns
     -------
@@ -68,7 +68,7 @@ def segment_file(
     picture = read(image)
     labels = segment(picture, regions, level=level, working_size=working_size)
     shares = np.bincount(labels[labels >= 0]) / np.count_nonzero(labels >= 0)
-    if len(shares) > (_MOST_APART if describe or cut_out else 2**16 - 1):
+    if len(shares) > (_MAX_SEPARATE_REGIONS if describe or cut_out else 2**16 - 1):
         raise TexturistError(f"{len(shares)} regions are too many for that. Ask for fewer.")
     endings = ["overlay", *range(len(shares) * cut_out)]
     overlay, *cut_outs = beside = [output.with_name(f"{output.stem}_{e}.png") for e in endings]

@@ -29,6 +29,15 @@ def draw(
 ) -> None:
     """Write a picture of a filter bank, feature maps, labels, recipes or a boundary score.
 
+    Parameters
+    ----------
+    subject : FilterBank, FeatureMaps, (H, W) int array, sequence of Recipe, or BoundaryScore
+        What to draw. A bank's kernels are red where positive and blue where negative. Feature maps
+        are coloured from their 1st to their 99th percentile. Labels get distinct colours, and -1 is
+        transparent. Recipes are rendered. A score is a precision-recall plot.
+    path : path
+        The image file to write. Its extension chooses the format.
+
     Examples
     --------
     >>> import texturist as tx

@@ -1,4 +1,4 @@
-"""Figures of structure among many things: a matrix, a tree, and points in a plane."""
+"""Figures of similarity among many items: a matrix, a dendrogram, and a scatter plot."""
 
 from collections.abc import Sequence
 
@@ -92,7 +92,7 @@ def tree_figure(tree: Tree, names: Sequence[object], cuts: Sequence[float]) -> F
 
 
 def spaced(points: Array, gap: float) -> list[int]:
-    """Points, outermost first, of which no two are within `gap` of each other on both axes."""
+    """Choose points, outermost first, so that no two are within `gap` on both axes."""
     free, chosen = np.ones(len(points), bool), []
     for place in np.argsort(-np.hypot(*(points - np.median(points, 0)).T), kind="stable"):
         if free[place]:

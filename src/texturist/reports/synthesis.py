@@ -32,7 +32,7 @@ def synthesis_section(
 
 
 def _quick_side(side: int) -> int:
-    """Near it, and with small factors at every scale: that can halve the time."""
+    """Return a nearby length with only small prime factors, which can halve the FFTs' time."""
     return side if side < 128 else 4 * fast_length(side // 4)
 
 

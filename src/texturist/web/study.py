@@ -29,10 +29,10 @@ from texturist.studies.stimuli import MEDIA_TYPES
 from texturist.studies.store import STORE_NAME, back_up_study
 from texturist.web.serving import STATIC, bearer_token, check_secret, json_body, new_app, serve
 
-MOST_ARRIVALS_A_MINUTE = 1200
+MAX_JOINS_PER_MINUTE = 1200
 _THUMBNAIL = 160
 
-# A file's date would tell an original from its synthesis, so every file has the same.
+# Every file gets the same date, or the date would tell an original from its synthesis.
 _STIMULUS_HEADERS = {
     "cache-control": "private, no-cache",
     "last-modified": "Thu, 01 Jan 1970 00:00:00 GMT",
@@ -41,9 +41,25 @@ _STIMULUS_HEADERS = {
 
 
 class Links(NamedTuple):
+    """The two links of a study that `serve_study` is serving.
+
+    Attributes
+    ----------
+    participants : str
+        The link to send to participants.
+    owner : str
+        The link to the results. Keep it secret, because it shows everyone's responses.
+
+    Examples
+    --------
+    >>> import texturist as tx
+    >>> def show(links):
+    ...     print("Send out", links.participants)
+    >>> tx.serve_study("mystudy", ready=show)  # doctest: +SKIP
+    """
+
     participants: str
     owner: str
-    """Keep it secret: it opens everyone's responses."""
 
 
 def serve_study(
@@ -83,7 +99,7 @@ def serve_study(
 
 
 def study_app(study: RunningStudy) -> FastAPI:
-    app, commits = new_app(), _Commits(study)
+    app, commits = new_app(), _GroupCommit(study)
     _add_participant_routes(app, study, commits)
     _add_stimulus_routes(app, study)
     _add_owner_routes(app, study, commits)
@@ -101,14 +117,14 @@ def study_app(study: RunningStudy) -> FastAPI:
     return app
 
 
-class _Commits:
+class _GroupCommit:
     """Requests that arrive together share one write to the disk, and each waits for it."""
 
     def __init__(self, study: RunningStudy) -> None:
         self._study = study
         self._next: asyncio.Future[bool] | None = None
 
-    async def safely(self, change: Callable[[], object]) -> None:
+    async def apply(self, change: Callable[[], object]) -> None:
         if (saved := self._next) is None:
             saved = self._next = asyncio.get_running_loop().create_future()
             saved.get_loop().call_soon(self._settle, saved, self._study.store.commit)
@@ -141,8 +157,8 @@ def _check_key(request: Request, study: RunningStudy) -> None:
     check_secret(request.path_params["key"], study.key, 404, "There is no study at this link.")
 
 
-def _add_participant_routes(app: FastAPI, study: RunningStudy, commits: _Commits) -> None:
-    arrivals: deque[float] = deque(maxlen=MOST_ARRIVALS_A_MINUTE)
+def _add_participant_routes(app: FastAPI, study: RunningStudy, commits: _GroupCommit) -> None:
+    arrivals: deque[float] = deque(maxlen=MAX_JOINS_PER_MINUTE)
 
     def participant(request: Request) -> int:
         _check_key(request, study)
@@ -154,7 +170,7 @@ def _add_participant_routes(app: FastAPI, study: RunningStudy, commits: _Commits
     async def respond(request: Request) -> Response:
         number = participant(request)
         response = await json_body(request, responses.Response)
-        await commits.safely(lambda: study.record(number, response))
+        await commits.apply(lambda: study.record(number, response))
         return Response(status_code=204)
 
     @app.post("/s/{key}/participants")
@@ -167,7 +183,7 @@ def _add_participant_routes(app: FastAPI, study: RunningStudy, commits: _Commits
         if not re.fullmatch(r"[0-9a-f]{32}", token := bearer_token(request)):
             raise HTTPException(401, "A participant's token is 32 hexadecimal digits.")
         arrival = await json_body(request, responses.Arrival)
-        await commits.safely(lambda: study.join(token, arrival))
+        await commits.apply(lambda: study.join(token, arrival))
         return Response(status_code=204)
 
     @app.get("/s/{key}/state")
@@ -203,8 +219,8 @@ def _add_stimulus_routes(app: FastAPI, study: RunningStudy) -> None:
         return FileResponse(path, headers=_STIMULUS_HEADERS, media_type=kind)
 
 
-def _add_owner_routes(app: FastAPI, study: RunningStudy, commits: _Commits) -> None:
-    """Those that are not `async` run on a thread, each with a connection of its own."""
+def _add_owner_routes(app: FastAPI, study: RunningStudy, commits: _GroupCommit) -> None:
+    """Add the owner's routes. Those that are not `async` use their own thread and connection."""
 
     async def check_owner(request: Request) -> None:
         check_secret(bearer_token(request), study.owner_token, 401, "This needs the owner's link.")
@@ -223,7 +239,7 @@ def _add_owner_routes(app: FastAPI, study: RunningStudy, commits: _Commits) -> N
     @owner.post("/releases")
     async def release(request: Request) -> Response:
         wanted = await json_body(request, responses.Release)
-        await commits.safely(lambda: study.release(wanted))
+        await commits.apply(lambda: study.release(wanted))
         return Response(status_code=204)
 
     @owner.get("/results/report.html")

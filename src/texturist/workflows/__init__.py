@@ -1,1 +1,1 @@
-"""Whole jobs, made only of the layers above."""
+"""Complete tasks that combine the lower packages: stimuli, materials and inspection."""

@@ -26,7 +26,7 @@ TABLE_NAME = "recipes.csv"
 _CANDIDATES_EACH = 3
 _PREVIEW = 128, 128
 _FEATURES = "ps-summary,lbp,histogram"
-_CHOOSING = 0.55  # its share of the time
+_SELECTION_SHARE = 0.55  # its share of the time
 
 
 def procedural_set(
@@ -37,10 +37,40 @@ def procedural_set(
     *,
     progress: Progress | None = None,
 ) -> Batch:
-    """Write `count` rendered samples, each with its recipe, and the table recipes.csv.
+    """Render a varied set of procedural textures, for use as stimuli.
 
-    The models have equal shares. Of three times as many random recipes, those are kept that lie
-    furthest from each other by their previews' descriptors. The paper chose by eye.
+    Each image is written with its recipe beside it, and all are listed in ``recipes.csv``. Every
+    model gets an equal share of the set.
+
+    Parameters
+    ----------
+    folder : path
+        The folder to write to.
+    count : int, default 450
+        How many textures to render, up to 10,000.
+    shape : (int, int), default (512, 512)
+        The rows and columns of each image.
+    seed : int, default 0
+        The same seed gives the same result.
+    progress : callable, optional
+        Called from time to time with the fraction of the work that is done, from 0 to 1.
+
+    Returns
+    -------
+    Batch
+        The rows of ``recipes.csv``: each image's file (``output``), model, seed, parameters and
+        depth.
+
+    Notes
+    -----
+    The set resembles the stimuli of [1]_, which were chosen by eye. Here three times as many random
+    recipes are drawn, and those whose descriptors differ most from each other are kept.
+
+    References
+    ----------
+    .. [1] J. Liu, J. Dong, X. Cai, L. Qi and M. Chantler (2015). "Visual perception of procedural
+       textures: identifying perceptual dimensions and predicting generation models." PLoS ONE
+       10(6).
 
     Examples
     --------
@@ -50,8 +80,8 @@ def procedural_set(
     """
     count, seed = check_integer("count", count, 1, 10_000), check_integer("seed", seed, 0)
     shape, advance = check_shape(shape), progress or silent
-    places = [list(MODELS)[index % len(list(MODELS))] for index in range(count)]
-    recipes = _choose(places, seed, part_of(advance, 0, _CHOOSING))
+    models = [list(MODELS)[index % len(list(MODELS))] for index in range(count)]
+    recipes = _choose(models, seed, part_of(advance, 0, _SELECTION_SHARE))
 
     def work(recipe: Recipe, output: Path, _advance: Progress) -> Row:
         height = recipe.generate(shape)
@@ -75,14 +105,16 @@ def procedural_set(
             )
         )
     table = Path(folder, TABLE_NAME)
-    return run_batch(jobs, table, {"shape": shape}, part_of(advance, _CHOOSING, 1), verb="generate")
+    return run_batch(
+        jobs, table, {"shape": shape}, part_of(advance, _SELECTION_SHARE, 1), verb="generate"
+    )
 
 
-def _choose(places: list[str], seed: int, progress: Progress) -> list[Recipe]:
-    """A recipe of the named model for each place, in the models' order."""
+def _choose(models: list[str], seed: int, progress: Progress) -> list[Recipe]:
+    """Choose one recipe for each entry of `models`, and sort them by model."""
     candidates = [
         Recipe.random(model, derive_seed(seed, number))
-        for number, model in enumerate(places * _CANDIDATES_EACH)
+        for number, model in enumerate(models * _CANDIDATES_EACH)
     ]
 
     def describe(recipe: Recipe, _advance: Progress) -> Row:
@@ -91,15 +123,15 @@ def _choose(places: list[str], seed: int, progress: Progress) -> list[Recipe]:
 
     jobs = [Job({"number": n}, partial(describe, each)) for n, each in enumerate(candidates)]
     table = np.array([row["values"] for row in run_batch(jobs, progress=progress).rows])
-    chosen = spread_apart(table, np.array([each.model for each in candidates]), places)
+    chosen = spread_apart(table, np.array([each.model for each in candidates]), models)
     return sorted((candidates[i] for i in chosen), key=lambda r: list(MODELS).index(r.model))
 
 
-def spread_apart(table: Array, kinds: Array, places: list[str]) -> list[int]:
-    """For each place in turn, the row of its kind that is furthest from all chosen so far."""
+def spread_apart(table: Array, kinds: Array, models: list[str]) -> list[int]:
+    """Farthest-point sampling: for each model in turn, its row furthest from those chosen."""
     scores = ((table - table.mean(0)) / (table.std(0) + 1e-9)).clip(-3, 3)
     nearest, chosen = np.full(len(table), np.inf), []
-    for kind in places:
+    for kind in models:
         best = int(np.where(kinds == kind, nearest, -np.inf).argmax())
         chosen.append(best)
         nearest = np.minimum(nearest, ((scores - scores[best]) ** 2).sum(1))

@@ -1,4 +1,4 @@
-"""The other route to texturality: a texture is what its statistics are enough to rebuild."""
+"""Texturality by synthesis: an image is a texture if its statistics are enough to rebuild it."""
 
 import numpy as np
 
@@ -13,11 +13,33 @@ _HALFWAY = 1  # the distance at which resemblance is a half; set by eye
 
 
 def resemblance(image: ImageLike, seed: int = 0) -> float:
-    """How like an image its Portilla-Simoncelli synthesis is, from 0 to 1, in grey at 256 pixels.
+    """Measure how much an image resembles its own Portilla-Simoncelli synthesis.
 
-    It follows from the distance between their embeddings, and takes about a second.
+    A texture resembles its synthesis, and a scene or an object does not. The image is converted to
+    grey and resized to 256 pixels on its shorter side. It takes about a second.
 
-    Source: Kurosawa, Orima, Okada and Motoyoshi (2021), where people judged the resemblance.
+    Parameters
+    ----------
+    image : path, PIL.Image.Image or array
+        The image, at least 32 pixels on each side.
+    seed : int, default 0
+        The seed of the synthesis.
+
+    Returns
+    -------
+    float
+        From 0 to 1. It is ``1 / (1 + d**4)``, where d is the distance between the `embed` vectors
+        of the image and the synthesis.
+
+    Notes
+    -----
+    In [1]_, people judged this resemblance, and it predicted whether they saw a texture.
+
+    References
+    ----------
+    .. [1] F. Kurosawa, T. Orima, K. Okada and I. Motoyoshi (2021). "Textures vs non-textures: a
+       simple computational method for classifying perceived 'texturality' in natural images."
+       i-Perception. https://doi.org/10.1177/20416695211054540
 
     Examples
     --------

@@ -19,7 +19,28 @@ _SECTIONS = {
 
 
 def study_report(analysis: Analysis, path: PathLike) -> Path:
-    """Write PAGE.html, and the tables into the folder PAGE_tables, which is returned."""
+    """Write a study's analysis as an HTML page, and its tables as CSV files.
+
+    Parameters
+    ----------
+    analysis : Analysis
+        What `analyze` returned.
+    path : path
+        The page to write, ending in ``.html``. It needs no other file.
+
+    Returns
+    -------
+    pathlib.Path
+        The folder of the tables. For ``PAGE.html`` it is ``PAGE_tables``.
+
+    Examples
+    --------
+    >>> import texturist as tx
+    >>> with open("ratings.csv", "w") as table:
+    ...     print("stimulus,rough", "a,1", "b,4", "c,6", "d,7", sep="\\n", file=table)
+    >>> tx.study_report(tx.analyze(ratings="ratings.csv"), "report.html").name
+    'report_tables'
+    """
     check_page(path, *analysis.inputs)
     sections = {
         title: (after, list(blocks(analysis))) for title, (after, blocks) in _SECTIONS.items()

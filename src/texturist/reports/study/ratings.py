@@ -29,7 +29,7 @@ def people_blocks(found: Analysis) -> Iterator[Block]:
         yield table(shown, "Reliability of each scale.", caption, "reliability", True)
     if (rows := found.tables.get("participants")) is not None:
         worst = rows.filter(like="agreement").min(axis=1).sort_values(na_position="first")
-        caption = "Each one's correlation with the mean of all the others, lowest first. "
+        caption = "Each person's correlation with the mean of all the others, lowest first. "
         caption += "'One answer' marks anyone who gave every stimulus the same answer."
         yield table(rows.loc[worst.index], "Participants.", caption, "participants", True)
 
@@ -49,8 +49,9 @@ def attribute_blocks(found: Analysis) -> Iterator[Block]:
         {name: [found.figures[name]] for name in tables["regression"]}, ["all pooled"]
     )
     caption = (
-        "r with people's means. A fit flatters itself: go by the folds and the second set. Pooling "
-        "flatters too: with each attribute's mean alone, r is "
+        "Correlations with people's mean ratings. The fit to all the data is optimistic, so rely "
+        "on the folds and the second set. Pooling the attributes also inflates r: predicting "
+        "only each attribute's mean gives "
         f"{two_decimals(found.figures['attribute_means_alone'])}."
     )
     rows = pd.concat([pooled, tables["regression"]]).rename_axis("attribute")

@@ -49,7 +49,7 @@ def similarity_blocks(found: Analysis) -> Iterator[Block]:
         sizes = found.tables["singular_values"]["singular_value"]
         axes.bar(sizes.index, sizes, color=SERIES[0])
         axes.xaxis.get_major_locator().set_params(integer=True)  # type: ignore[call-arg]
-        caption = "The first is the ratings' general level, and is not plotted."
+        caption = "The first component is the ratings' overall level, so the next figure omits it."
         yield picture(
             figure, f"Singular values of the {kind}s' mean ratings.", caption, "singular_values"
         )
@@ -67,7 +67,7 @@ def space_blocks(found: Analysis) -> Iterator[Block]:
         axes.plot(tables["residual_variance"][column], "o-", color=colour, markersize=4, label=name)
     axes.set_ylim(0)
     axes.legend(frameon=False, fontsize=9, labelcolor=MUTED)
-    caption = "Each against the distances that it tries to keep. The elbow tells the dimension."
+    caption = "Each method against the distances that it preserves. The elbow gives the dimension."
     yield picture(figure, "Residual variance.", caption, "residual_variance")
     for across, up in ("XY", "XZ", "YZ"):
         plane = _plane(found, across, up, bool(found.images))
@@ -78,15 +78,15 @@ def space_blocks(found: Analysis) -> Iterator[Block]:
     if "axis_correlations" in tables:
         rows = tables["axis_correlations"]
         whole = rows.iloc[:3, 1:].set_axis(pd.Index(rows.iloc[:3, 0], name="axis"))
-        caption = "Each axis is turned to rise with most of its scales."
+        caption = "Each axis is oriented to correlate positively with most of its scales."
         yield table(whole, "Axes against scales.", caption, "axis_correlations", True, 1)
         if len(rows) > 3:
-            caption = "Isomap is run afresh on each, so axes may change places."
+            caption = "Isomap is run again on each subset, so the axes may come in another order."
             yield table(
                 rows.iloc[3:], "The same for subsets.", caption, "axis_correlations", True, 1
             )
     if "axis_regressions" in tables:
-        caption = "In ten folds, with the scales chosen anew inside each."
+        caption = "Ten-fold cross-validation, with the scales selected inside each fold."
         yield table(
             tables["axis_regressions"], "One SVR for each axis.", caption, "axis_regressions"
         )
@@ -96,14 +96,14 @@ def space_blocks(found: Analysis) -> Iterator[Block]:
             "Isomap's own axes, not held out": "space_against_similarity",
         }
         rows = pd.DataFrame({"r": {name: found.figures[key] for name, key in keys.items()}})
-        caption = "Held out, neither Isomap nor the regressions saw either stimulus of a pair."
+        caption = "'Held out' means that neither stimulus of a pair was used for fitting."
         yield table(
             rows.rename_axis("distance by"), "Against judged dissimilarity.", caption, "summary"
         )
     if "model_prediction" in tables:
         caption = (
-            "The share named rightly by a leave-one-out SVM, with look-alike models merged. Only "
-            "predicted axes could be had for a new stimulus: grouped ones need it to be sorted."
+            "The leave-one-out accuracy of an SVM, with similar models merged. A new stimulus has "
+            "only predicted axes: axes from grouping need people to sort it first."
         )
         yield table(
             tables["model_prediction"], "Predicting the model.", caption, "model_prediction", True

@@ -1,4 +1,4 @@
-"""The view Library."""
+"""The server's routes for the Library view."""
 
 import os
 from pathlib import Path
@@ -20,12 +20,12 @@ from texturist.web.serving import json_body
 from texturist.web.studio.commands import command
 from texturist.web.studio.photos import open_file, printable
 from texturist.web.studio.previews import jpeg_url
-from texturist.web.studio.workspace import Workshop
+from texturist.web.studio.workspace import Workspace
 
 _PAGE = 48
 
 
-class Searching(Message):
+class SearchRequest(Message):
     words: str = ""
     where: Annotated[str, Field(max_length=1000)] = ""
     ignore: str = ""
@@ -35,7 +35,7 @@ class Searching(Message):
     page: Annotated[int, Field(ge=0, le=10**6)] = 0
 
 
-def add_library_routes(app: FastAPI, workshop: Workshop, path: Path | None) -> None:
+def add_library_routes(app: FastAPI, workspace: Workspace, path: Path | None) -> None:
     def opened() -> Library:
         if path is None:
             raise TexturistError("Start the studio with --library to search an index.")
@@ -45,14 +45,14 @@ def add_library_routes(app: FastAPI, workshop: Workshop, path: Path | None) -> N
         check_input(file := _hit_for(opened(), key).path)
         return file
 
-    def found(order: Searching) -> dict[str, Any]:
-        library, start = opened(), order.page * _PAGE
-        photo = None if order.photo is None else workshop.step(order.photo)
-        own = None if order.like is None else _hit_for(library, order.like)
+    def found(body: SearchRequest) -> dict[str, Any]:
+        library, start = opened(), body.page * _PAGE
+        photo = None if body.photo is None else workspace.step(body.photo)
+        own = None if body.like is None else _hit_for(library, body.like)
         options: dict[str, Any] = {
-            "words": order.words.strip(),
-            "where": order.where.strip(),
-            "ignore": order.ignore,
+            "words": body.words.strip(),
+            "where": body.where.strip(),
+            "ignore": body.ignore,
         }
         if asked := bool(photo or own or options["words"] or options["where"]):
             hits = search(
@@ -93,7 +93,7 @@ def add_library_routes(app: FastAPI, workshop: Workshop, path: Path | None) -> N
 
     @app.post("/api/search")
     async def find(request: Request) -> dict[str, Any]:
-        return await run_in_threadpool(found, await json_body(request, Searching))
+        return await run_in_threadpool(found, await json_body(request, SearchRequest))
 
     @app.get("/api/library/{key}/preview")
     def enlarge(key: str) -> dict[str, Any]:
@@ -106,11 +106,11 @@ def add_library_routes(app: FastAPI, workshop: Workshop, path: Path | None) -> N
 
     @app.post("/api/library/{key}/open")
     def use_as_photo(key: str) -> dict[str, str]:
-        return open_file(workshop, file_of(key))
+        return open_file(workspace, file_of(key))
 
 
 def _key_of(name: str) -> str:
-    """The name's bytes in hexadecimal. Unlike its row, that stays the same when `index` runs."""
+    """Encode a name in hexadecimal. Unlike a row number, this stays the same after re-indexing."""
     return os.fsencode(name).hex()
 
 

@@ -1,4 +1,4 @@
-"""The view Design."""
+"""The server's routes for the Design view."""
 
 import json
 from dataclasses import replace
@@ -11,8 +11,8 @@ from fastapi.concurrency import run_in_threadpool
 from pydantic import Field
 
 from texturist.atlas.design import Candidate, design, example_of
-from texturist.atlas.objective import Goal
-from texturist.atlas.tuned import assessed, refined_from
+from texturist.atlas.objective import Objective
+from texturist.atlas.tuned import assess_recipe, refine_recipe
 from texturist.core.arrays import Picture
 from texturist.core.errors import TexturistError
 from texturist.core.progress import Progress
@@ -22,35 +22,36 @@ from texturist.perception.query import parse_query
 from texturist.procedural.recipe import Recipe, recipe_from
 from texturist.rendering.relief import as_relief
 from texturist.rendering.render import render
-from texturist.reports.candidates import verdict
+from texturist.reports.candidates import summary_of
 from texturist.web.serving import MOST_JSON_BYTES, body_parts, json_body
 from texturist.web.studio.commands import command
 from texturist.web.studio.growing import SIDES
 from texturist.web.studio.previews import jpeg_url
-from texturist.web.studio.workspace import Workshop, zipped
+from texturist.web.studio.workspace import Workspace, zipped
 
 _THUMBNAIL, _QUICK, _FULL = 192, 384, 640
 _LARGEST_SEED = 2**53  # JavaScript rounds larger whole numbers
 
-# A recipe with no ramp renders grey and has stone-coloured maps. So that the page shows what the
-# maps will hold, a candidate gets the grey that it was judged in, and a file the stone of its maps.
+# A recipe with no ramp renders grey, but its maps are stone-coloured. The page must show what the
+# maps will hold, so every recipe gets a ramp: a candidate gets the grey that it was measured in,
+# and an opened file gets stone.
 _RAMP_OF_CANDIDATES, _RAMP_OF_FILES = "#ababab", "stone"
 
 
-class Query(Message):
+class DesignRequest(Message):
     scales: dict[str, float] = Field(default_factory=dict)
     words: str = ""
     photo: str | None = None
     page: int = 1
 
 
-class Tuning(Message):
+class TuningRequest(Message):
     recipe: dict[str, Any]
     quick: bool = False
-    """While a slider moves: smaller, and without the light that bounces."""
+    """True while a slider moves: the preview is smaller and has no inter-reflections."""
     side: Annotated[int, Field(ge=SIDES[0], le=SIDES[1])] = 1024
-    query: Query = Field(default_factory=Query)
-    """What it is judged against."""
+    query: DesignRequest = Field(default_factory=DesignRequest)
+    """The request that the recipe is judged against."""
     held: list[str] = Field(default_factory=list)
     """The parameters that were set by hand."""
 
@@ -58,18 +59,18 @@ class Tuning(Message):
         return recipe_from(json.dumps(self.recipe))
 
 
-def add_design_routes(app: FastAPI, workshop: Workshop) -> None:
-    example_in = lru_cache(maxsize=2)(example_of)  # a slider asks again and again
+def add_design_routes(app: FastAPI, workspace: Workspace) -> None:
+    example_in = lru_cache(maxsize=2)(example_of)  # a moving slider repeats the request
 
-    def example(query: Query) -> Picture | None:
-        return example_in(workshop.step(query.photo).path) if query.photo else None
+    def example(query: DesignRequest) -> Picture | None:
+        return example_in(workspace.step(query.photo).path) if query.photo else None
 
-    def goal(query: Query) -> Goal:
-        return Goal.of(parse_query(query.scales, query.words), example(query))
+    def objective_for(query: DesignRequest) -> Objective:
+        return Objective.from_query(parse_query(query.scales, query.words), example(query))
 
-    def candidates(query: Query) -> dict[str, Any]:
+    def candidates(query: DesignRequest) -> dict[str, Any]:
         found = design(query.scales, query.words, example(query), page=query.page, refine=False)
-        photo = workshop.step(query.photo) if query.photo else None
+        photo = workspace.step(query.photo) if query.photo else None
         line = command(
             "design",
             words=query.words.strip(),
@@ -84,7 +85,7 @@ def add_design_routes(app: FastAPI, workshop: Workshop) -> None:
 
     @app.post("/api/design")
     async def find(request: Request) -> dict[str, Any]:
-        return await run_in_threadpool(candidates, await json_body(request, Query))
+        return await run_in_threadpool(candidates, await json_body(request, DesignRequest))
 
     @app.post("/api/recipes")
     async def open_recipe(request: Request, name: str) -> dict[str, Any]:
@@ -97,61 +98,61 @@ def add_design_routes(app: FastAPI, workshop: Workshop) -> None:
 
     @app.post("/api/preview")
     async def preview(request: Request) -> dict[str, Any]:
-        return await run_in_threadpool(_preview, await json_body(request, Tuning))
+        return await run_in_threadpool(_preview, await json_body(request, TuningRequest))
 
     @app.post("/api/assess")
     async def assess(request: Request) -> dict[str, Any]:
-        order = await json_body(request, Tuning)
+        body = await json_body(request, TuningRequest)
         return await run_in_threadpool(
-            lambda: _about(assessed(order.checked_recipe(), goal(order.query)))
+            lambda: _about(assess_recipe(body.checked_recipe(), objective_for(body.query)))
         )
 
     @app.post("/api/refine")
     async def refine(request: Request) -> dict[str, str]:
-        order = await json_body(request, Tuning)
-        recipe, aim = order.checked_recipe(), await run_in_threadpool(goal, order.query)
+        body = await json_body(request, TuningRequest)
+        recipe, target = body.checked_recipe(), await run_in_threadpool(objective_for, body.query)
 
         def work(_: Path, progress: Progress) -> dict[str, Any]:
-            better = refined_from(recipe, aim, order.held, progress=progress)
-            return {"before": order.recipe, "after": better.to_dict() if better != recipe else None}
+            better = refine_recipe(recipe, target, body.held, progress=progress)
+            return {"before": body.recipe, "after": better.to_dict() if better != recipe else None}
 
-        return workshop.start("refine", work)
+        return workspace.start("refine", work)
 
     @app.post("/api/maps")
     async def maps(request: Request) -> dict[str, str]:
-        order = await json_body(request, Tuning)
-        recipe = order.checked_recipe()
+        body = await json_body(request, TuningRequest)
+        recipe = body.checked_recipe()
 
         def work(folder: Path, progress: Progress) -> dict[str, Any]:
-            made = recipe.maps((order.side,) * 2)
+            made = recipe.maps((body.side,) * 2)
             progress(0.5)
             made.save_gltf(folder / "material", recipe.model, (), **recipe.light)
             recipe.save(folder / "material/recipe.json")
             return {"file": zipped(folder / "material").name}
 
-        return workshop.start("maps", work)
+        return workspace.start("maps", work)
 
 
 def _about(candidate: Candidate) -> dict[str, Any]:
     return {
         "recipe": candidate.to_dict(),
         "url": _thumbnail(json.dumps(candidate.to_dict())),
-        "verdict": verdict(candidate),
+        "verdict": summary_of(candidate),
         "missed": candidate.missed,
         "reached": candidate.reached,
     }
 
 
-def _preview(order: Tuning) -> dict[str, Any]:
+def _preview(body: TuningRequest) -> dict[str, Any]:
     """As `Recipe.render`, but the heights are kept while only the light or the colours change."""
-    recipe = order.checked_recipe()
+    recipe = body.checked_recipe()
     pattern = Recipe(recipe.model, recipe.parameters, recipe.seed, recipe.transposed)
-    height = _heights(json.dumps(pattern.to_dict()), _QUICK if order.quick else _FULL)
+    height = _heights(json.dumps(pattern.to_dict()), _QUICK if body.quick else _FULL)
     surface: dict[str, Any] = {"depth": recipe.depth, "ramp": recipe.ramp, **recipe.light}
-    lit = render(height, **surface, mode="direct" if order.quick else "full", tile=True)
+    lit = render(height, **surface, mode="direct" if body.quick else "full", tile=True)
     lines = [
-        command("generate", recipe="recipe.json", size=order.side, render=True, o="lit.png"),
-        command("generate", recipe="recipe.json", size=order.side, maps=True, o="material"),
+        command("generate", recipe="recipe.json", size=body.side, render=True, o="lit.png"),
+        command("generate", recipe="recipe.json", size=body.side, maps=True, o="material"),
     ]
     return {
         "url": jpeg_url(lit),

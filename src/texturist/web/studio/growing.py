@@ -1,4 +1,4 @@
-"""The view Grow. Each job starts from a photo or from an earlier result."""
+"""The server's routes for the Grow view. Each job starts from a photo or an earlier result."""
 
 import re
 from itertools import count
@@ -23,11 +23,11 @@ from texturist.synthesis.tiling import make_tileable
 from texturist.web.serving import json_body
 from texturist.web.studio.commands import command
 from texturist.web.studio.previews import SHOWN_PIXELS, write_preview
-from texturist.web.studio.workspace import Step, Workshop, zipped
+from texturist.web.studio.workspace import Step, Workspace, zipped
 from texturist.workflows.material.photo import make_material
 
 SIDES = 16, 4096
-_MOST_ORDER_BYTES = 2**24  # about a million points of strokes
+_MAX_REQUEST_BYTES = 2**24  # about a million points of strokes
 
 
 class Stroke(Message):
@@ -37,11 +37,11 @@ class Stroke(Message):
     points: Annotated[list[tuple[float, float]], Field(min_length=1)]
 
 
-class Order(Message):
+class GrowRequest(Message):
     photo: str
     job: Literal["synthesize", "tile", "inpaint", "material"]
     method: str = "patches"
-    # These three are as they were typed. They are checked, in plain words, where a job uses them.
+    # These three hold whatever was typed. The job that uses one checks it, with a readable message.
     width: Any = 1024
     height: Any = 1024
     seed: Any = 0
@@ -56,25 +56,25 @@ class Order(Message):
         return check_integer("The height", self.height, *SIDES), width
 
 
-def add_grow_routes(app: FastAPI, workshop: Workshop) -> None:
+def add_grow_routes(app: FastAPI, workspace: Workspace) -> None:
     @app.post("/api/grow")
     async def grow(request: Request) -> dict[str, str]:
-        order = await json_body(request, Order, _MOST_ORDER_BYTES)
-        source, make = workshop.step(order.photo), _material if order.job == "material" else _image
+        body = await json_body(request, GrowRequest, _MAX_REQUEST_BYTES)
+        source, make = workspace.step(body.photo), _material if body.job == "material" else _image
 
         def work(folder: Path, progress: Progress) -> dict[str, Any]:
             with source.in_use():
-                step = make(order, source, folder, progress)
+                step = make(body, source, folder, progress)
             progress(1)  # the last chance to cancel it
-            workshop.add(step)
+            workspace.add(step)
             return {}
 
-        return workshop.start("grow", work)
+        return workspace.start("grow", work)
 
     @app.post("/api/grown/{key}/maps")
     def maps(key: str) -> dict[str, str]:
         """The maps of a result just as it is: nothing is picked from it, evened or grown."""
-        step = workshop.step(key)
+        step = workspace.step(key)
         stages: dict[str, Any] = dict.fromkeys(("pick", "rectify", "even_light", "grow"), False)
 
         def work(folder: Path, progress: Progress) -> dict[str, Any]:
@@ -85,49 +85,49 @@ def add_grow_routes(app: FastAPI, workshop: Workshop) -> None:
             step.about["maps_command"] = command("material", step.name, **flags, o="material")
             return {"file": zipped(folder / "material").name}
 
-        return workshop.start("grow", work)
+        return workspace.start("grow", work)
 
 
-def _image(order: Order, source: Step, folder: Path, progress: Progress) -> Step:
-    """Made and written by the same calls as the command's."""
+def _image(body: GrowRequest, source: Step, folder: Path, progress: Progress) -> Step:
+    """Make and write an image, with the same calls that the command uses."""
     name, mask = _unused_names(source)
-    outputs, files, seed = Outputs([source.path], folder / name, None), {"Image": name}, order.seed
+    outputs, files, seed = Outputs([source.path], folder / name, None), {"Image": name}, body.seed
     common = {**source.flags, "seed": seed or None, "o": name}
-    if order.job == "synthesize":
-        options = order.model_dump(include={"method", "tile", "best_patch", "even_light"})
-        made = synthesize(source.path, shape=order.shape, seed=seed, progress=progress, **options)
-        line = command("synthesize", source.name, size=_size(order), **options, **common)
-    elif order.job == "tile":
-        made = make_tileable(source.path, seed, even_light=order.even_light, progress=progress)
-        line = command("tile", source.name, even_light=order.even_light, **common)
+    if body.job == "synthesize":
+        options = body.model_dump(include={"method", "tile", "best_patch", "even_light"})
+        made = synthesize(source.path, shape=body.shape, seed=seed, progress=progress, **options)
+        line = command("synthesize", source.name, size=_size(body), **options, **common)
+    elif body.job == "tile":
+        made = make_tileable(source.path, seed, even_light=body.even_light, progress=progress)
+        line = command("tile", source.name, even_light=body.even_light, **common)
     else:
-        write(folder / mask, _painted(order.strokes, source.about["height"], source.about["width"]))
+        write(folder / mask, _painted(body.strokes, source.about["height"], source.about["width"]))
         made, files["Mask"] = inpaint(source.path, folder / mask, seed, progress=progress), mask
         line = command("inpaint", source.name, mask, **common)
     outputs.write(made)
-    about = {"job": order.job, "command": line, "files": files}
+    about = {"job": body.job, "command": line, "files": files}
     return Step(folder / name, name, about | write_preview(folder, as_picture(made.image)), source)
 
 
-def _material(order: Order, source: Step, folder: Path, progress: Progress) -> Step:
-    maps = make_material(source.path, order.shape, seed=order.seed, progress=progress).maps
+def _material(body: GrowRequest, source: Step, folder: Path, progress: Progress) -> Step:
+    maps = make_material(source.path, body.shape, seed=body.seed, progress=progress).maps
     maps.save_gltf(folder / "material", _stem(source))
     path = zipped(folder / "material")
     line = command(
         "material",
         source.name,
-        size=_size(order),
+        size=_size(body),
         **source.flags,
-        seed=order.seed or None,
+        seed=body.seed or None,
         o="material",
     )
-    about = {"job": order.job, "command": line, "files": {"Material maps": path.name}}
+    about = {"job": body.job, "command": line, "files": {"Material maps": path.name}}
     preview = write_preview(folder, maps.lit(pixels=SHOWN_PIXELS // 2))
     return Step(path, path.name, about | preview, source)
 
 
 def _unused_names(source: Step) -> tuple[str, str]:
-    """For a result and its mask, so that no command of the chain replaces another's file."""
+    """Name a result and its mask, so that no command in the chain overwrites an earlier file."""
     taken = {step.name.casefold() for step in source.chain}
     pairs = (
         (f"grown{n}.png", f"mask{n}.png") if n > 1 else ("grown.png", "mask.png") for n in count(1)
@@ -135,12 +135,12 @@ def _unused_names(source: Step) -> tuple[str, str]:
     return next(pair for pair in pairs if taken.isdisjoint(pair))
 
 
-def _size(order: Order) -> str:
-    return f"{order.width}x{order.height}"
+def _size(body: GrowRequest) -> str:
+    return f"{body.width}x{body.height}"
 
 
 def _stem(step: Step) -> str:
-    """What the command names a material's files by, less what a file's name cannot hold."""
+    """Return the stem of a material's files, without characters that file names cannot hold."""
     return re.sub(r'[\x00-\x1f:*?"<>|]', "_", PureWindowsPath(step.name).stem)[:60]
 
 

@@ -1,4 +1,4 @@
-"""Taking photos in, and the view Look."""
+"""The server's routes for opening photos, and for the Look view."""
 
 import re
 import shutil
@@ -24,64 +24,64 @@ from texturist.segmentation.files import write_boundaries
 from texturist.web.serving import body_parts
 from texturist.web.studio.commands import command
 from texturist.web.studio.previews import SHOWN_PIXELS, write_preview
-from texturist.web.studio.workspace import Step, Workshop
+from texturist.web.studio.workspace import Step, Workspace
 
 MOST_UPLOAD_BYTES, MOST_UPLOAD_PIXELS = 100 * 2**20, 64_000_000
 
 
-def add_photo_routes(app: FastAPI, workshop: Workshop) -> None:
+def add_photo_routes(app: FastAPI, workspace: Workspace) -> None:
     @app.post("/api/photos")
     async def upload(request: Request, name: str) -> dict[str, str]:
-        with workshop.new_folder() as folder:
-            with (path := _place_for(name, folder)).open("wb") as file:
+        with workspace.new_folder() as folder:
+            with (path := _upload_path(name, folder)).open("wb") as file:
                 async for part in body_parts(request, MOST_UPLOAD_BYTES):
                     file.write(part)
-            return await run_in_threadpool(_take_in, workshop, path, name[-255:])
+            return await run_in_threadpool(_add_photo, workspace, path, name[-255:])
 
     @app.post("/api/samples/{name}")
     def use_sample(name: str) -> dict[str, str]:
-        return open_file(workshop, sample(name))
+        return open_file(workspace, sample(name))
 
     @app.post("/api/look/{key}")
     def look(key: str) -> dict[str, Any]:
-        with (photo := workshop.step(key)).in_use():
+        with (photo := workspace.step(key)).in_use():
             line = command("describe", photo.name, **photo.flags)
             return describe(photo.path).to_dict() | {"command": line}
 
     @app.post("/api/look/{key}/{layer}")
     def find(key: str, layer: Literal["boundaries", "regions"]) -> dict[str, str]:
-        photo, make = workshop.step(key), _boundaries if layer == "boundaries" else _regions
+        photo, make = workspace.step(key), _boundaries if layer == "boundaries" else _regions
 
         def work(folder: Path, progress: Progress) -> dict[str, Any]:
             with photo.in_use():
                 return {"photo": key, "layer": layer} | make(photo, folder, progress)
 
-        return workshop.start("look", work)
+        return workspace.start("look", work)
 
 
-def open_file(workshop: Workshop, source: Path) -> dict[str, str]:
-    """Take in a copy of a file on this computer, as if it had been uploaded."""
+def open_file(workspace: Workspace, source: Path) -> dict[str, str]:
+    """Open a copy of a file on this computer, as if it had been uploaded."""
     check_input(source)
-    with workshop.new_folder() as folder:
-        shutil.copyfile(source, path := _place_for(source.name, folder))
-        return _take_in(workshop, path, printable(str(source)))
+    with workspace.new_folder() as folder:
+        shutil.copyfile(source, path := _upload_path(source.name, folder))
+        return _add_photo(workspace, path, printable(str(source)))
 
 
 def printable(name: str) -> str:
     return name.encode(errors="replace").decode()
 
 
-def _place_for(name: str, folder: Path) -> Path:
+def _upload_path(name: str, folder: Path) -> Path:
     ending = re.search(r"\.[A-Za-z0-9]{1,5}$", name)
     return folder / f"photo{ending[0] if ending else ''}"
 
 
-def _take_in(workshop: Workshop, path: Path, name: str) -> dict[str, str]:
+def _add_photo(workspace: Workspace, path: Path, name: str) -> dict[str, str]:
     with (photo := Step(path, name, {"job": "open"})).in_use():
         check_pixels(name, *shape_of(path), MOST_UPLOAD_PIXELS)
         Region(picture := as_picture(path)).check_size(LEAST_SIDE, "the studio")
     photo.about.update(write_preview(path.parent, picture))
-    workshop.add(photo)
+    workspace.add(photo)
     return {"photo": photo.key}
 
 

@@ -25,7 +25,7 @@ from texturist.web.studio.browsing import add_library_routes
 from texturist.web.studio.designing import add_design_routes
 from texturist.web.studio.growing import SIDES, add_grow_routes
 from texturist.web.studio.photos import MOST_UPLOAD_BYTES, add_photo_routes
-from texturist.web.studio.workspace import Workshop
+from texturist.web.studio.workspace import Workspace
 
 
 def studio(
@@ -58,11 +58,11 @@ def studio(
         Thread(target=_warm_up, daemon=True).start()
         ready(f"{address}/#{token}")
 
-    with Workshop() as workshop:
-        serve(_app(workshop, path, token), "127.0.0.1", port, announce)
+    with Workspace() as workspace:
+        serve(_app(workspace, path, token), "127.0.0.1", port, announce)
 
 
-def _app(workshop: Workshop, library: Path | None, token: str) -> FastAPI:
+def _app(workspace: Workspace, library: Path | None, token: str) -> FastAPI:
     async def check_caller(request: Request) -> None:
         """Another site can send a request here, but cannot know the token or add the header."""
         if request.url.path != "/":
@@ -73,10 +73,10 @@ def _app(workshop: Workshop, library: Path | None, token: str) -> FastAPI:
     app = new_app(Depends(check_caller))
     # Another site's name can be pointed at this address; its requests then carry that name.
     app.add_middleware(TrustedHostMiddleware, allowed_hosts=["127.0.0.1", "localhost"])
-    add_photo_routes(app, workshop)
-    add_grow_routes(app, workshop)
-    add_design_routes(app, workshop)
-    add_library_routes(app, workshop, library)
+    add_photo_routes(app, workspace)
+    add_grow_routes(app, workspace)
+    add_design_routes(app, workspace)
+    add_library_routes(app, workspace, library)
 
     @app.get("/")
     async def page() -> FileResponse:
@@ -99,7 +99,7 @@ def _app(workshop: Workshop, library: Path | None, token: str) -> FastAPI:
             "library": library is not None,
             "upload_bytes": MOST_UPLOAD_BYTES,
             "sides": SIDES,
-            "jobs": workshop.awaited_jobs(),
+            "jobs": workspace.awaited_jobs(),
         }
 
     @app.get("/api/steps")
@@ -107,23 +107,23 @@ def _app(workshop: Workshop, library: Path | None, token: str) -> FastAPI:
         return [
             {"key": step.key, "name": step.name, "source": step.source and step.source.key}
             | step.about
-            for step in workshop.steps()
+            for step in workspace.steps()
         ]
 
     @app.get("/api/jobs/{key}")
     async def progress(key: str) -> dict[str, Any]:
-        job = workshop.job(key)
+        job = workspace.job(key)
         job.collected = (outcome := job.outcome) is not None
         state = {"done": job.collected, "cancelled": job.cancelled, "progress": job.progress}
         return state | (outcome or {})
 
     @app.delete("/api/jobs/{key}")
     async def cancel(key: str) -> None:
-        workshop.job(key).cancelled = True
+        workspace.job(key).cancelled = True
 
     @app.get("/api/files/{key}/{name}")
     async def file(key: str, name: str) -> FileResponse:
-        return FileResponse(workshop.file(key, name))
+        return FileResponse(workspace.file(key, name))
 
     return app
 

@@ -1,6 +1,6 @@
 """What the studio holds while it runs: photos, results and jobs, each with a folder of files.
 
-The page names them by random keys, never by a path. All of it goes when the studio stops.
+The page refers to them by random keys, never by a path. All are deleted when the studio stops.
 """
 
 import logging
@@ -24,7 +24,7 @@ from texturist.core.file_options import current_file_options, file_options
 from texturist.core.progress import Progress
 
 Work: TypeAlias = Callable[[Path, Progress], dict[str, Any]]
-"""Takes a folder for its files, and returns what the page is to be told."""
+"""Takes a folder for its files, and returns the data to send to the page."""
 
 MOST_AT_ONCE, MOST_BYTES = 4, 4 * 2**30
 _SECONDS_TO_STOP = 5
@@ -33,13 +33,13 @@ _GONE = "The studio no longer has that. Open or make it again."
 
 @dataclass(frozen=True)
 class Step:
-    """A photo that was opened, or what a job made of an earlier step."""
+    """A photo that was opened, or the result of a job on an earlier step."""
 
     path: Path
     name: str
-    """What the commands call the file."""
+    """The file's name in the commands that the page shows."""
     about: dict[str, Any]
-    """What the page is told of it."""
+    """The data that the page gets about it."""
     source: "Step | None" = None
 
     @property
@@ -59,7 +59,7 @@ class Step:
 
     @contextmanager
     def in_use(self) -> Iterator[None]:
-        """For reading it. Errors then give the file's own name, and not that of the copy."""
+        """Wrap code that reads the file, so that errors give its original name, not the copy's."""
         try:
             # A result fills its whole range, however few bits the photo used.
             with file_options(bit_depth=16 if self.source else None):
@@ -80,8 +80,8 @@ class Job:
     thread: Thread = field(init=False)
 
 
-class Workshop:
-    """A context manager. When its folders outgrow `most_bytes`, the longest unused are deleted."""
+class Workspace:
+    """A context manager. Past `most_bytes`, the least recently used folders are deleted."""
 
     def __init__(self, most_bytes: int = MOST_BYTES) -> None:
         self._home, self._most_bytes = Path(tempfile.mkdtemp(prefix="texturist-")), most_bytes
@@ -90,7 +90,7 @@ class Workshop:
         self._jobs: dict[str, Job] = {}
         self._sizes: dict[str, int] = {}  # of each finished folder, the last used at the end
 
-    def __enter__(self) -> "Workshop":
+    def __enter__(self) -> "Workspace":
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -130,7 +130,7 @@ class Workshop:
             self._steps[step.key] = step
 
     def step(self, key: str) -> Step:
-        """It counts as used, and so does the photo that it came from."""
+        """Look up a step, and mark it and its original photo as recently used."""
         with self._lock:
             if key not in self._steps:
                 raise HTTPException(404, _GONE)
@@ -151,7 +151,7 @@ class Workshop:
         return self._jobs[key]
 
     def awaited_jobs(self) -> dict[str, str]:
-        """Of each kind, the last job that no page has seen end. A reloaded page takes these up."""
+        """Return each kind's last job whose end no page has seen, for a reloaded page to resume."""
         with self._lock:
             jobs = self._jobs.items()
             return {job.kind: key for key, job in jobs if not (job.cancelled or job.collected)}

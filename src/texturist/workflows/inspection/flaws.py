@@ -22,16 +22,39 @@ from texturist.images.validation import ImageLike, Images, each_image
 from texturist.workflows.inspection.lines import CELL
 from texturist.workflows.inspection.prediction_limit import upper_limit
 from texturist.workflows.inspection.responses import STEP, Responses, corners_of, responses_at
-from texturist.workflows.inspection.surface import Summary, Surface
+from texturist.workflows.inspection.surface import SurfaceModel, TileSummary
 
 _LEAST_SIDE, _LEAST_SAMPLES = 64, 4
 _FOLDS, _WANTED_SAMPLES, _MOST_TILES = 40, 20, 4000
 _MOST_BOXES = 200
 _LEAST_SURFACE = 0.2  # the share of a tile that must be surface, to learn from it
-_LONE = 1.4  # times the next score
+_OUTLIER_RATIO = 1.4  # times the second highest score
 
 
 class Box(NamedTuple):
+    """The bounding box of one flaw, in an `Inspection`.
+
+    Attributes
+    ----------
+    x, y : int
+        The column and row of its top left corner, in pixels.
+    width, height : int
+        Its size in pixels.
+    score : float
+        The highest score inside it, which is over 1.
+
+    Examples
+    --------
+    >>> import texturist as tx
+    >>> gravel = tx.read(tx.sample("gravel"))
+    >>> inspector = tx.learn_surface([gravel[:384]])
+    >>> scratched = gravel[384:, :128].copy()
+    >>> scratched[64, 20:110] = 1
+    >>> box = inspector(scratched).boxes[0]
+    >>> box.y <= 64 < box.y + box.height
+    True
+    """
+
     x: int
     y: int
     width: int
@@ -41,21 +64,42 @@ class Box(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Inspection:
-    """One image's verdict. Scores are in units of the threshold: over 1 is a flaw."""
+    """The result of calling an `Inspector` on an image.
+
+    Scores are multiples of the threshold, so a score over 1 is a flaw.
+
+    Attributes
+    ----------
+    score : float
+        The highest score in the image.
+    boxes : list of Box
+        The flaws, the worst first. At most 200 are listed.
+
+    Examples
+    --------
+    >>> import texturist as tx
+    >>> gravel = tx.read(tx.sample("gravel"))
+    >>> inspector = tx.learn_surface([gravel[:384]])
+    >>> scratched = gravel[384:, :128].copy()
+    >>> scratched[64, 20:110] = 1
+    >>> result = inspector(scratched)
+    >>> result.passed, result.score > 1, result.map.shape
+    (False, True, (128, 128))
+    """
 
     score: float
     boxes: list[Box]
-    """The worst first."""
     _cells: Array = field(repr=False)
     _shape: Shape = field(repr=False)
 
     @property
     def passed(self) -> bool:
+        """Whether the image has no flaw, which means that its score is at most 1."""
         return self.score <= 1
 
     @cached_property
     def map(self) -> Picture:
-        """A score for each pixel."""
+        """The score of each pixel, as an (H, W) float32 array."""
         whole: Array = cv2.resize(
             self._cells, None, fx=CELL, fy=CELL, interpolation=cv2.INTER_CUBIC
         )
@@ -64,29 +108,60 @@ class Inspection:
 
 @dataclass(frozen=True, eq=False)
 class Inspector:
-    """What `learn_surface` learnt. Call it on an image for an `Inspection`."""
+    """A model of a good surface, from `learn_surface`. Call it on an image to find flaws.
+
+    Attributes
+    ----------
+    false_alarms : float
+        The fraction of good images that is expected to fail.
+    samples : int
+        How many good samples the threshold was set from.
+    extrapolated : bool
+        True if the samples were too few to observe that rate. The threshold then assumes that their
+        scores are log-normal.
+
+    Examples
+    --------
+    >>> import texturist as tx
+    >>> gravel = tx.read(tx.sample("gravel"))
+    >>> inspector = tx.learn_surface([gravel[:384]])
+    >>> scratched = gravel[384:, :128].copy()
+    >>> scratched[64, 20:110] = 1
+    >>> inspector(gravel[384:, :128]).passed, inspector(scratched).passed
+    (True, False)
+    """
 
     false_alarms: float
     samples: int
-    """How many held-out scores set the threshold."""
     extrapolated: bool
-    """They were too few to show that rate, so the threshold rests on the shape of their tail."""
-    _surface: Surface = field(repr=False)
+    _model: SurfaceModel = field(repr=False)
     _channels: int = field(repr=False)
     _threshold: float = field(repr=False)
     _growth: float = field(repr=False)
     _area: float = field(repr=False)
 
     def __call__(self, image: ImageLike) -> Inspection:
+        """Find the flaws in an image.
+
+        Parameters
+        ----------
+        image : path, PIL.Image.Image or array
+            The image, at least 64 pixels on each side. Transparent pixels are left out.
+
+        Returns
+        -------
+        Inspection
+            Whether it passed, a box for each flaw, and a map of scores.
+        """
         region = _region_of(image, self._channels)
         shape, corners = region.picture.shape[:2], _corners_with_surface(region, 0)
         cells = np.zeros([max(STEP, side + CELL - 1) // CELL for side in shape], np.float32)
         with threadpool_limits(1, "blas"):  # our own threads share out the tiles
-            found = map_each(lambda at: self._surface.strangeness(_responses(region, at)), corners)
+            found = map_each(lambda at: self._model.anomaly_scores(_responses(region, at)), corners)
         for (top, left), own in zip(corners, found, strict=True):
             part = cells[top // CELL :, left // CELL :][: len(own), : own.shape[1]]
             np.maximum(part, own, out=part)
-        # A larger image has more chances of an odd place.
+        # A larger image has more cells, so its maximum is higher by chance alone.
         cells /= max(1, self._threshold + self._growth * math.log(region.area / self._area))
         cells = cells[: -(-shape[0] // CELL), : -(-shape[1] // CELL)]
         if region.mask is not None:
@@ -97,22 +172,38 @@ class Inspector:
 def learn_surface(
     good: Images, false_alarms: float = 0.05, *, progress: Progress | None = None
 ) -> Inspector:
-    """Learn what a good surface looks like, from images or a folder of them.
-
-    Take them as the images to inspect will be taken: at one scale, direction and light.
+    """Learn what a good surface looks like, in order to find flaws in other images of it.
 
     Parameters
     ----------
-    false_alarms
-        The share of good images that may fail. The threshold comes from good samples that were held
-        out in turn; it takes 19 to show a rate of 0.05, and 99 for 0.01. A few large images are cut
-        into more.
+    good : path, or iterable of paths or images
+        A folder of flawless samples, or the samples themselves, at least 64 pixels on each side.
+        Take them at the same scale, orientation and lighting as the images to inspect.
+    false_alarms : float, default 0.05
+        The fraction of good images that may fail, up to 0.5. A rate of 0.05 needs 19 samples and
+        0.01 needs 99; with fewer, the threshold is extrapolated. If there are only a few large
+        images, they are cut into more samples.
+    progress : callable, optional
+        Called from time to time with the fraction of the work that is done, from 0 to 1.
+
+    Returns
+    -------
+    Inspector
+        Call it on an image, or give it to `inspect_files`.
+
+    Notes
+    -----
+    A small network responds to thin lines and patches, and local statistics respond to changes of
+    lightness, tint and detail. Each response is compared with its distribution on the good samples.
+    The threshold is set by conformal prediction, from the scores of good samples that were held out
+    in turn.
 
     Examples
     --------
     >>> import texturist as tx
     >>> gravel = tx.read(tx.sample("gravel"))
-    >>> inspector, scratched = tx.learn_surface([gravel[:384]]), gravel[384:, :128].copy()
+    >>> inspector = tx.learn_surface([gravel[:384]])
+    >>> scratched = gravel[384:, :128].copy()
     >>> scratched[64, 20:110] = 1
     >>> inspector(gravel[384:, :128]).passed, inspector(scratched).passed
     (True, False)
@@ -142,14 +233,15 @@ def learn_surface(
             "extrapolated."
         )
         logging.getLogger("texturist").warning(message, len(scores), rate)
-    # A lone odd sample has lifted the threshold. It must not count again, by widening the spreads.
-    usual = compress(samples, scores <= _LONE * np.sort(scores)[-2])
-    surface = Surface.of([tile for sample in usual for tile in sample.tiles])
+    # A single outlier has already raised the threshold. Leave it out, so that it does not also
+    # inflate the standard deviations.
+    usual = compress(samples, scores <= _OUTLIER_RATIO * np.sort(scores)[-2])
+    model = SurfaceModel.fit([tile for sample in usual for tile in sample.tiles])
     return Inspector(
         rate,
         len(scores),
         extrapolated,
-        surface,
+        model,
         channels,
         threshold,
         growth,
@@ -158,7 +250,7 @@ def learn_surface(
 
 
 def _threshold(scores: Array, rate: float) -> tuple[float, bool]:
-    """By conformal prediction: a new good score is as likely to fall in any gap of these."""
+    """Return the threshold by conformal prediction, and whether it had to be extrapolated."""
     ordered, rank = np.sort(scores), (len(scores) + 1) * (1 - rate)
     if rank <= len(scores) + 1e-9:
         return float(np.interp(rank, np.arange(len(scores)) + 1, ordered)), False
@@ -167,26 +259,26 @@ def _threshold(scores: Array, rate: float) -> tuple[float, bool]:
 
 
 class _Sample(NamedTuple):
-    tiles: list[Summary]
+    tiles: list[TileSummary]
     area: float
 
 
 def _held_out_scores(samples: list[_Sample]) -> Array:
-    """Each sample's strangeness to a surface that was learnt without it."""
+    """Score each sample with a model that was fitted without it."""
     scores = np.zeros(len(samples))
     for fold in range(min(_FOLDS, len(samples))):
-        surface = Surface.of(
+        model = SurfaceModel.fit(
             [tile for n, own in enumerate(samples) if n % _FOLDS != fold for tile in own.tiles]
         )
         for n in range(fold, len(samples), _FOLDS):
             scores[n] = max(
-                surface.strangeness(tile.as_responses()).max() for tile in samples[n].tiles
+                model.anomaly_scores(tile.as_responses()).max() for tile in samples[n].tiles
             )
     return scores
 
 
 def _samples_of(image: ImageLike, channels: int, images: int) -> Iterator[_Sample]:
-    """One good image, or its parts if there are few. A large set gives only some tiles."""
+    """Yield one good image as a sample, or in parts if images are few. Large sets skip tiles."""
     region = _region_of(image, channels)
     picture, mask = region.picture, region.mask
     # A part is at least a tile, unless there would be too few to learn from.
@@ -199,13 +291,13 @@ def _samples_of(image: ImageLike, channels: int, images: int) -> Iterator[_Sampl
         part = Region(picture[box], None if mask is None else mask[box])
         corners = _corners_with_surface(part, _LEAST_SURFACE)
         kept = corners[:: 1 + len(corners) * images * math.prod(counts) // _MOST_TILES]
-        tiles = map_each(lambda at: Summary.of(_responses(part, at)), kept)  # noqa: B023
+        tiles = map_each(lambda at: TileSummary.of(_responses(part, at)), kept)  # noqa: B023
         if tiles:
             yield _Sample(tiles, part.area * len(kept) / len(corners))
 
 
 def _region_of(image: ImageLike, channels: int) -> Region:
-    """With what is transparent filled in, so that its rim does not look like a flaw."""
+    """Fill in the transparent parts, so that their edges do not look like flaws."""
     region = as_region(image)
     region.check_size(_LEAST_SIDE, "inspection")
     return Region(with_channels(region.filled(), channels), region.mask)
@@ -221,7 +313,7 @@ def _corners_with_surface(region: Region, share: float) -> list[tuple[int, int]]
 
 
 def _responses(region: Region, corner: tuple[int, int]) -> Responses:
-    """Of one tile. Cells without surface get the least response that the tile has."""
+    """Compute one tile's responses. Transparent cells get the tile's lowest response."""
     found = responses_at(region.picture, corner)
     if region.mask is not None:
         counted = _cells_with_surface(region.mask[corner[0] :, corner[1] :][:STEP, :STEP])
@@ -235,7 +327,7 @@ def _cells_with_surface(mask: Array) -> Array:
 
 
 def _boxes(cells: Array, shape: Shape) -> list[Box]:
-    """Round each flaw, with the nearly as strange places that touch it."""
+    """Box each flaw, together with adjoining cells that score just under the threshold."""
     if cells.max() <= 1:
         return []
     near = cv2.dilate((cells > 0.8).astype(np.uint8), np.ones((3, 3), np.uint8))

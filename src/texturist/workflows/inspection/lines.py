@@ -13,7 +13,7 @@ from texturist.core import fft
 from texturist.core.arrays import Array, Shape
 
 CELL = 4
-"""Evidence is kept as the most in each square of this side."""
+"""Evidence is max-pooled over squares of this side, in pixels."""
 
 _DIRECTIONS, _ALONG, _ACROSS = 24, 12, 0.55  # and a line's standard deviations, in pixels
 _THREAD = 41
@@ -21,7 +21,7 @@ _SQUARE = np.ones((CELL, CELL), np.uint8)
 
 
 def line_evidence(grey: Array) -> Array:
-    """(cells, cells, 3): of a thin line any way, and of a straight step along each axis."""
+    """Return (cells, cells, 3): evidence of a thin line, and of a straight step along each axis."""
     ridges = _saturated(grey - cv2.medianBlur(grey, 3))
     shape = fft.fast_length(len(grey)), fft.fast_length(grey.shape[1])
     spectrum, work = fft.planes((2, 1, *shape), np.complex64)
@@ -58,7 +58,7 @@ def _saturated(plane: Array) -> Array:
 
 @lru_cache(maxsize=9)
 def _line_spectra(shape: Shape) -> Array:
-    """Two directions to a plane, as its real and its imaginary part."""
+    """Return the line filters' spectra, two directions to a plane as real and imaginary parts."""
     y, x = np.meshgrid(*(2 * np.pi * np.fft.fftfreq(side) for side in shape), indexing="ij")
     turns = np.exp(1j * np.pi * np.arange(_DIRECTIONS) / _DIRECTIONS)[:, None, None]
     waves = ((x + 1j * y) * turns).astype(np.complex64)

@@ -9,14 +9,14 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from texturist.core.arrays import Array, Picture
+from texturist.core.arrays import Array
 from texturist.core.errors import TexturistError, check_number
 from texturist.core.threads import map_each
 from texturist.descriptors.appearance.descriptor import appearance_of
 from texturist.descriptors.appearance.detail import CLOSE_SIDE
 from texturist.images.colour import ciede2000, from_linear, to_lab, to_linear
 from texturist.images.pixels import LUMA, with_channels
-from texturist.images.region import as_rectangle
+from texturist.images.region import Region, as_rectangle, as_region
 from texturist.images.validation import ImageLike, Images, covering, each_image
 from texturist.perception.comparison import rotation_between, rotation_phrase
 from texturist.perception.embedding import SCALE_UNIT, Aspects
@@ -28,64 +28,107 @@ from texturist.workflows.inspection.shots import Shot, ShotOf
 
 _GREY = 0.18
 _LEAST_APPROVED, _MOST_APPROVED = 3, 500
-_LEAST_COLOUR, _LEAST_TEXTURE = 1.0, 0.3  # limits below these would fail what nobody can see
+_MIN_COLOUR_LIMIT, _MIN_TEXTURE_LIMIT = 1.0, 0.3  # smaller differences are invisible
 _MOST_WINDOWS = 3  # along a side
 _COLOUR_WORDS = ("darker", "lighter"), ("greener", "redder"), ("bluer", "yellower")
 
 
 class Difference(NamedTuple):
-    """From the middle of the approved batch, and the most that its own spread allows."""
+    """How far a sample is from the mean of the approved batch, in colour or in texture.
 
-    value: float
-    limit: float
-
-    @property
-    def passed(self) -> bool:
-        return self.value <= self.limit
-
-
-@dataclass(frozen=True)
-class Match:
-    colour: Difference
-    """CIEDE2000 between mean colours."""
-    texture: Difference
-    """Between embeddings, in grey and at one lightness."""
-    sentence: str
-
-    @property
-    def passed(self) -> bool:
-        return self.colour.passed and self.texture.passed
-
-
-class _Look(NamedTuple):
-    lab: Array
-    vector: Array
-    qualities: dict[str, float]
-
-
-class Standard:
-    """An approved batch. Call it on a sample for a `Match`.
-
-    Parameters
+    Attributes
     ----------
-    approved
-        Three images or more, or a folder of them.
-    shot
-        How they were taken: a `Shot`, or a function from each image to its own.
-    false_alarms
-        About how often a sample from the same batch may fail.
-    delta_e
-        A fixed limit for colour, in place of the batch's own.
-    any_direction
-        Let a sample lie any way round.
+    value : float
+        The sample's distance from the mean.
+    limit : float
+        The largest distance that passes.
 
     Examples
     --------
     >>> import texturist as tx
     >>> gravel = tx.read(tx.sample("gravel"))
     >>> standard = tx.Standard([gravel[:170, n : n + 170] for n in (0, 170, 340)])
-    >>> found = standard(gravel[300:470, :170] * 0.7)
-    >>> found.texture.passed, found.sentence
+    >>> match = standard(gravel[300:470, :170] * 0.7)
+    >>> match.colour.value > match.colour.limit
+    True
+    """
+
+    value: float
+    limit: float
+
+    @property
+    def passed(self) -> bool:
+        """Whether the value is within the limit."""
+        return self.value <= self.limit
+
+
+@dataclass(frozen=True)
+class Match:
+    """The result of calling a `Standard` on a sample.
+
+    Attributes
+    ----------
+    colour : Difference
+        The CIEDE2000 difference between the mean colours, and its limit.
+    texture : Difference
+        The distance between the embeddings, and its limit. Both images are converted to grey and to
+        the same lightness first.
+    sentence : str
+        What differs, in words.
+
+    Examples
+    --------
+    >>> import texturist as tx
+    >>> gravel = tx.read(tx.sample("gravel"))
+    >>> standard = tx.Standard([gravel[:170, n : n + 170] for n in (0, 170, 340)])
+    >>> match = standard(gravel[300:470, :170] * 0.7)
+    >>> match.passed, match.colour.passed, match.texture.passed
+    (False, False, True)
+    """
+
+    colour: Difference
+    texture: Difference
+    sentence: str
+
+    @property
+    def passed(self) -> bool:
+        """Whether both the colour and the texture are within their limits."""
+        return self.colour.passed and self.texture.passed
+
+
+class _Appearance(NamedTuple):
+    lab: Array
+    vector: Array
+    qualities: dict[str, float]
+
+
+class Standard:
+    """An approved batch of a material. Call it on a sample to see whether the sample matches.
+
+    The limits for colour and texture come from how much the approved images differ from each other.
+
+    Parameters
+    ----------
+    approved : path, or iterable of paths or images
+        From 3 to 500 images of approved samples, or a folder of them.
+    shot : Shot or callable, optional
+        How they were taken: one `Shot` for all, or a function from each image to its own, as
+        `read_shots` returns. By default all photos have the same exposure and scale.
+    false_alarms : float, default 0.05
+        Roughly the fraction of samples from the approved batch that may fail, up to 0.5.
+    delta_e : float, optional
+        A fixed limit for the colour difference, in CIEDE2000 units. By default it comes from the
+        batch, and is at least 1.
+    any_direction : bool, default False
+        Whether a rotated sample still matches.
+
+    Examples
+    --------
+    >>> import texturist as tx
+    >>> gravel = tx.read(tx.sample("gravel"))
+    >>> standard = tx.Standard([gravel[:170, n : n + 170] for n in (0, 170, 340)])
+    >>> match = standard(gravel[300:470, :170] * 0.7)
+    >>> match.texture.passed, match.sentence
     (True, 'It is darker. Its texture matches.')
     """
 
@@ -109,46 +152,67 @@ class Standard:
         self._delta_e = None if delta_e is None else check_number("delta_e", delta_e, 0, 100)
         self._aspects = Aspects(direction=not any_direction)
         self._sides = map_each(lambda image: min(as_rectangle(image).shape[:2]), self._images)
-        self._looks = lru_cache(8)(self._approved_looks)
+        self._cached_appearances = lru_cache(8)(self._approved_appearances)
 
     def __call__(self, image: ImageLike, shot: Shot | None = None) -> Match:
-        picture, shot = as_rectangle(image), shot or Shot()
-        shots, sides = [*self._shots, shot], [*self._sides, min(picture.shape[:2])]
+        """Judge a sample's colour and texture against the approved batch.
+
+        Parameters
+        ----------
+        image : path, PIL.Image.Image or array
+            The sample. For a cut-out shape, colour is averaged over all its opaque pixels, and
+            texture is measured in its largest rectangle.
+        shot : Shot, optional
+            How it was taken. It must give the same readings as the approved images' shots.
+
+        Returns
+        -------
+        Match
+            Whether it passed, the two differences with their limits, and a sentence.
+        """
+        region, shot = as_region(image), shot or Shot()
+        shots, sides = [*self._shots, shot], [*self._sides, min(region.rectangle().shape[:2])]
         for reading in ("grey_card", "pixels_per_mm"):
             if len({getattr(each, reading) is None for each in shots}) > 1:
                 raise TexturistError(
                     f"Give {reading} for the approved images and the samples alike, or for none."
                 )
-        # All are seen through windows of one real size, with no more detail than the coarsest has.
+        # Compare windows of one physical size, at no finer a resolution than the coarsest photo's.
         scales = [each.pixels_per_mm or 1 for each in shots]
         window = min(side / scale for side, scale in zip(sides, scales, strict=True))
         pixels = min(
             CLOSE_SIDE, round(window * min(scales) * (1 if len(set(scales)) == 1 else 0.6))
         )
-        batch, own = self._looks(window, pixels), self._look(picture, shot, window, pixels)
-        labs, vectors = (np.array([look[part] for look in batch]) for part in (0, 1))
-        colour = self._difference(own.lab, labs, ciede2000, _LEAST_COLOUR)
+        batch, sample = (
+            self._cached_appearances(window, pixels),
+            self._appearance(region, shot, window, pixels),
+        )
+        labs, vectors = (np.array([each[part] for each in batch]) for part in (0, 1))
+        colour = self._difference(sample.lab, labs, ciede2000, _MIN_COLOUR_LIMIT)
         colour = colour if self._delta_e is None else colour._replace(limit=self._delta_e)
-        texture = self._difference(own.vector, vectors, math.dist, _LEAST_TEXTURE)
+        texture = self._difference(sample.vector, vectors, math.dist, _MIN_TEXTURE_LIMIT)
         parts = [
             "Its colour matches."
             if colour.passed
-            else f"It is {_colour_words(own.lab - labs.mean(0))}.",
+            else f"It is {_colour_words(sample.lab - labs.mean(0))}.",
             "Its texture matches."
             if texture.passed
-            else f"Its texture is {self._texture_words(own, batch)}.",
+            else f"Its texture is {self._texture_words(sample, batch)}.",
         ]
         return Match(colour, texture, " ".join(parts))
 
-    def _approved_looks(self, window: float, pixels: int) -> list[_Look]:
+    def _approved_appearances(self, window: float, pixels: int) -> list[_Appearance]:
         pairs = list(zip(self._images, self._shots, strict=True))
         return map_each(
-            lambda pair: self._look(as_rectangle(pair[0]), pair[1], window, pixels), pairs
+            lambda pair: self._appearance(as_region(pair[0]), pair[1], window, pixels), pairs
         )
 
-    def _look(self, picture: Picture, shot: Shot, window: float, pixels: int) -> _Look:
-        light, gains = to_linear(with_channels(picture, 3)), shot.gains(_GREY)
-        lab = np.ravel(to_lab(from_linear(gains * cv2.mean(light)[:3])[None, None]))
+    def _appearance(self, region: Region, shot: Shot, window: float, pixels: int) -> _Appearance:
+        light = surface = to_linear(with_channels(region.rectangle(), 3))
+        if region.mask is not None:  # only the texture needs a rectangle
+            surface = to_linear(with_channels(region.picture[region.mask][None], 3))
+        gains = shot.gains(_GREY)
+        lab = np.ravel(to_lab(from_linear(gains * cv2.mean(surface)[:3])[None, None]))
         grey: Array = cv2.transform(light, (LUMA * gains)[None])
         side = min(*grey.shape, round(window * (shot.pixels_per_mm or 1)))
         tops, lefts = (
@@ -161,39 +225,48 @@ class Standard:
         )
         found = [appearance_of(from_linear(part).astype(np.float32)) for part in parts]
         measures = {name: float(np.mean([each[name] for each in found])) for name in found[0]}
-        return _Look(
+        return _Appearance(
             lab,
             self._aspects.vector(measures, MaterialRatings(measures)),
             measures | plain_scales(measures),
         )
 
     def _difference(
-        self, own: Array, batch: Array, distance: Callable[[Array, Array], float], least: float
+        self,
+        sample: Array,
+        batch: Array,
+        distance: Callable[[Array, Array], float],
+        min_limit: float,
     ) -> Difference:
-        """Each approved sample is measured from the middle of the others, as a new one would be."""
+        """Set the limit from each approved sample's distance to the mean of the others."""
         count = len(batch)
-        apart = np.array([distance(row, (batch.sum(0) - row) / (count - 1)) for row in batch])
-        return Difference(distance(own, batch.mean(0)), max(least, upper_limit(apart, self._rate)))
+        distances = np.array([distance(row, (batch.sum(0) - row) / (count - 1)) for row in batch])
+        return Difference(
+            distance(sample, batch.mean(0)), max(min_limit, upper_limit(distances, self._rate))
+        )
 
-    def _texture_words(self, own: _Look, batch: Sequence[_Look]) -> str:
-        usual = {name: np.array([look.qualities[name] for look in batch]) for name in own.qualities}
+    def _texture_words(self, sample: _Appearance, batch: Sequence[_Appearance]) -> str:
+        usual = {
+            name: np.array([each.qualities[name] for each in batch]) for name in sample.qualities
+        }
         changes = {
-            name: (own.qualities[name] - values.mean()) / np.hypot(values.std(), 0.1 * SCALE_UNIT)
+            name: (sample.qualities[name] - values.mean())
+            / np.hypot(values.std(), 0.1 * SCALE_UNIT)
             for name, values in usual.items()
             if name in WORDS
         }
         words = [
             WORDS[n].more if changes[n] > 0 else WORDS[n].less for n in salient(changes, 1.5, 3)
         ]
-        turn = rotation_between(
-            {name: values.mean() for name, values in usual.items()}, own.qualities
+        rotation = rotation_between(
+            {name: values.mean() for name, values in usual.items()}, sample.qualities
         )
-        turned = [rotation_phrase(turn)] if turn > 10 and self._aspects.direction else []
-        return listed([*turned, *words][:3]) or "different in its fine structure"
+        rotated = [rotation_phrase(rotation)] if rotation > 10 and self._aspects.direction else []
+        return listed([*rotated, *words][:3]) or "different in its fine structure"
 
 
 def _reduced(square: Array, pixels: int) -> Array:
-    """A finer photo is blurred more, so that all come out as sharp, and without aliases."""
+    """Resize, blurring finer photos more so that all come out equally sharp and unaliased."""
     variance = 0.15 * (len(square) / pixels) ** 2 - 1 / 6
     if variance > 0:
         square = cv2.GaussianBlur(square, (0, 0), math.sqrt(variance))

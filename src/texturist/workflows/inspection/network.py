@@ -1,7 +1,7 @@
-"""A small network that says how like a thin flaw, and how like a patch, each place of a texture is.
+"""A small network that detects thin flaws and patches in any texture.
 
-It knows no surface in particular: it was trained on flaws painted into many textures. What is
-usual on a good surface is learnt afterwards, from its responses there.
+It was trained on flaws painted into many textures, and knows no particular surface. Its normal
+responses on a given surface are learnt afterwards, from good samples.
 """
 
 from pathlib import Path
@@ -19,7 +19,7 @@ STRIDE = 16
 
 
 def inputs_of(grey: Array) -> Array:
-    """Its z-scores, its logarithm, and a whitened copy, which lacks a weave's peaks."""
+    """Stack the image's z-scores, its logarithm, and a whitened copy without periodic peaks."""
     mean, spread = (float(each[0, 0]) for each in cv2.meanStdDev(grey))
     scores, logs = (grey - mean) / (spread + 0.01), cv2.log(grey + np.float32(0.05))
     spectrum = cv2.dft(scores, flags=cv2.DFT_COMPLEX_OUTPUT)
@@ -36,16 +36,16 @@ def forward(ops: Operations, inputs: Any, lines: Any) -> Any:
     def layer(planes: Any, name: str, stride: int = 1) -> Any:
         return ops.rectify(ops.convolve(planes, name, stride))
 
-    def rare(planes: Any, count: int) -> Any:
-        """Some channels are set against the rest of the tile, so that what is common is faint."""
+    def standardised(planes: Any, count: int) -> Any:
+        """Standardise some channels over the tile, so that common features respond weakly."""
         return ops.standardise(planes, count, 0.1)
 
     def level(planes: Any, name: str) -> Any:
-        halved = rare(layer(planes, f"down{name}", 2), 16)
+        halved = standardised(layer(planes, f"down{name}", 2), 16)
         return halved + ops.convolve(layer(halved, f"first{name}"), f"second{name}")
 
-    at4 = rare(ops.convolve(layer(inputs, "stem", 2), "down4", 2), 24)
-    at4 = rare(layer(ops.rectify(at4 + ops.convolve(lines, "lines")), "at4"), 16)
+    at4 = standardised(ops.convolve(layer(inputs, "stem", 2), "down4", 2), 24)
+    at4 = standardised(layer(ops.rectify(at4 + ops.convolve(lines, "lines")), "at4"), 16)
     at8 = level(at4, "8")
     joined = layer(at8 + ops.double(level(at8, "16")), "up8")
     return ops.convolve(ops.rectify(at4 + ops.double(joined)), "out")

@@ -1,4 +1,4 @@
-"""How high one more good sample may come, given a few."""
+"""An upper prediction limit for the next good sample, given a few."""
 
 import math
 
@@ -8,6 +8,6 @@ from texturist.core.arrays import Array
 
 
 def upper_limit(values: Array, rate: float) -> float:
-    """What another draw exceeds at this rate, if all are normal: Student's prediction bound."""
+    """Return the value that a new normal draw exceeds with probability `rate` (Student's t)."""
     reach = stdtrit(len(values) - 1, 1 - rate) * math.sqrt(1 + 1 / len(values))
     return float(values.mean() + reach * values.std(ddof=1))

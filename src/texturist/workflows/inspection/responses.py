@@ -14,8 +14,8 @@ from texturist.workflows.inspection.lines import CELL, line_evidence
 from texturist.workflows.inspection.network import STRIDE, WEIGHTS, forward, inputs_of
 
 STEP, _MARGIN = 224, 16  # a tile's side, and the context round it
-LEARNED = 2
-"""So many channels are the network's. The rest watch for flaws of no set shape."""
+NETWORK_CHANNELS = 2
+"""The first channels come from the network. The rest are local statistics, for other flaws."""
 
 _BANDS = 1, 2, 4
 _POOLS = 1.5, 4  # in cells
@@ -25,13 +25,13 @@ _TINTS = np.array([(0.3, 0.6, 0.1), (1, -1, 0), (0.5, 0.5, -1)], np.float32)
 
 class Responses(NamedTuple):
     maps: Array
-    """(channels, cells, cells). More is always stranger."""
-    typical: Array
-    """The tile's own level in each shapeless measure, which was taken off that one's map."""
+    """(channels, cells, cells). A higher value is always more anomalous."""
+    medians: Array
+    """The tile's median of each local statistic, which was subtracted from that statistic's map."""
 
 
 def corners_of(shape: Sequence[int]) -> list[tuple[int, int]]:
-    """The last of a row is drawn back, so that it is as full as the image allows."""
+    """List the tiles' top left corners. The last in a row is moved back to fit in the image."""
     down, across = (
         np.minimum(np.arange(0, side, STEP), max(0, -((STEP - side) // CELL)) * CELL).tolist()
         for side in shape[:2]
@@ -52,16 +52,16 @@ def responses_at(picture: Picture, corner: tuple[int, int]) -> Responses:
         for planes, step in ((inputs_of(grey), 1), (line_evidence(grey), CELL))
     )
     odds = np.moveaxis(forward(NumpyOperations(WEIGHTS), *inputs)[:rows, :columns], 2, 0)
-    levels = np.array(list(_shapeless(part)))
-    typical = np.median(levels[:, ::3, ::3], (1, 2))
-    levels -= typical[:, None, None]
+    levels = np.array(list(_local_statistics(part)))
+    medians = np.median(levels[:, ::3, ::3], (1, 2))
+    levels -= medians[:, None, None]
     y, x = (corner[0] - top) // CELL, (corner[1] - left) // CELL
     maps = np.concatenate([odds, levels, -levels])[:, y : y + STEP // CELL, x : x + STEP // CELL]
-    return Responses(maps, typical)
+    return Responses(maps, medians)
 
 
-def _shapeless(part: Picture) -> Iterator[Array]:
-    """The local strength of three bands, and the local level and tints; all as logarithms."""
+def _local_statistics(part: Picture) -> Iterator[Array]:
+    """Yield the local energy in three bands, and the local lightness and tints, as logarithms."""
     logs = cv2.log(part + np.float32(_DARK))
     planes = [logs] if part.ndim == 2 else cv2.split(cv2.transform(logs, _TINTS))
 

@@ -24,7 +24,24 @@ _CARD_WORDS = r"greycard|^card|^(r|g|b|red|green|blue)$"
 
 @dataclass(frozen=True)
 class Shot:
-    """A photo's readings. Either may be left out, if it is left out for all the photos."""
+    """How a photo was taken, so that `Standard` can correct for its exposure and scale.
+
+    Give each reading for all the photos that are compared, or for none.
+
+    Parameters
+    ----------
+    grey_card : float, sequence of 3 floats, or path, optional
+        The pixel level of an 18% grey card in the same light, from 10 to 250 on a scale of 255.
+        Give one level, or red, green and blue, or a photo that the card fills.
+    pixels_per_mm : float, optional
+        The photo's resolution on the surface.
+
+    Examples
+    --------
+    >>> import texturist as tx
+    >>> tx.Shot(grey_card=118, pixels_per_mm=12)
+    Shot(grey_card=(118.0,), pixels_per_mm=12)
+    """
 
     grey_card: float | Sequence[float] | PathLike | None = None
     """An 18% grey card in the same light: its level, or red, green and blue, from 0 to 255; or a
@@ -38,7 +55,24 @@ class Shot:
             object.__setattr__(self, "grey_card", _card_levels(self.grey_card))
 
     def gains(self, grey: float) -> Array:
-        """On red, green and blue light, to make the card this grey."""
+        """Compute the white-balance gains that bring the grey card to a given level.
+
+        Parameters
+        ----------
+        grey : float
+            The linear light that the card should have, such as 0.18.
+
+        Returns
+        -------
+        (3,) float32 array
+            The factors for linear red, green and blue. They are 1 if there is no card.
+
+        Examples
+        --------
+        >>> import texturist as tx
+        >>> round(float(tx.Shot(grey_card=118).gains(0.18)[0]), 1)
+        1.0
+        """
         card = grey if self.grey_card is None else to_linear(np.array(self.grey_card) / 255)
         gains: Array = (np.ones(3) * grey / card).astype(np.float32)
         return gains
@@ -85,27 +119,30 @@ def read_shots(path: PathLike) -> ShotOf:
     named = [h for role in ("stimulus", "identifier") for h in headers_for(role, cells.text[0])]
     if not named or not (card or scale):
         raise cells.error("it needs the column file, and grey_card or pixels_per_mm.", 0)
-    # Beside a sample's name, the column that holds file names is the one that names photos.
+    # If several columns name things, use the one that holds file names.
     places = [list(cells.text[0]).index(header) for header in named]
-    what = max(places, key=lambda place: any(map(is_media, cells.text[1:, place])))
+    file_column = max(places, key=lambda place: any(map(is_media, cells.text[1:, place])))
     for place, header in enumerate(headers):
         is_unread = (not scale and re.search(_SCALE_WORDS, header)) or (
             not card and re.search(_CARD_WORDS, header)
         )
-        if is_unread and place != what:
+        if is_unread and place != file_column:
             raise cells.error(
                 f"the column {cells.text[0, place]!r} would not be used. Give pixels_per_mm, and "
                 "grey_card or red, green and blue, under those headers; or remove it.",
                 0,
             )
-    names, values = list(cells.text[1:, what]), cells[slice(1, None), [*card, *scale]].numbers()
+    names, values = (
+        list(cells.text[1:, file_column]),
+        cells[slice(1, None), [*card, *scale]].numbers(),
+    )
     rows: dict[str, int] = {}
     for row, name in enumerate(names):
         if not np.array_equal(values[rows.setdefault(folded(name), row)], values[row], True):
             raise cells.error(f"{name!r} has two different rows. Add its folder to each.", row + 1)
 
     def shot_of(image: ImageLike) -> Shot:
-        """A row may name the file with its folder, to tell a sample from an approved namesake."""
+        """Find a photo's row. A row may include the folder, to tell apart files of one name."""
         tails = ["/".join(Path(str(image)).parts[start:]) for start in (-2, -1)]
         inside = [name for name in rows if f"/{name}".endswith(f"/{folded(tails[0])}")]
         among = inside or list(rows)

@@ -25,7 +25,7 @@ from texturist.segmentation import rectification
 from texturist.synthesis.copying.lattice import stretched_to_fit
 from texturist.synthesis.family import MAX_PIXELS, synthesize
 from texturist.synthesis.samples import as_sample
-from texturist.workflows.material.shading import Light, light_in, relief_from
+from texturist.workflows.material.shading import Light, estimate_light, heights_from_shading
 
 _LEAST_SIDE = 96
 _UNSHADED = 0.5  # the share of side light's log contrast that is taken out of the albedo
@@ -33,11 +33,31 @@ _UNSHADED = 0.5  # the share of side light's log contrast that is taken out of t
 
 @dataclass(frozen=True, eq=False)
 class Material:
-    """A material, and what was decided on the way to it."""
+    """The result of `make_material`: the maps, and what was estimated from the photo.
+
+    Attributes
+    ----------
+    maps : MaterialMaps
+        The albedo, height, normal, roughness and occlusion maps.
+    sample : float32 array
+        The part of the photo that was used, after rectifying it and evening its light.
+    box : (slice, slice)
+        The rows and columns of the photo that the sample came from.
+    slant : float
+        The slant of the surface that was undone, in degrees. It is 0 if none was.
+    light : Light
+        The light that the heights were estimated for.
+
+    Examples
+    --------
+    >>> import texturist as tx
+    >>> material = tx.make_material(tx.sample("gravel"), (128, 128))
+    >>> material.maps.height.shape
+    (128, 128)
+    """
 
     maps: MaterialMaps
     sample: Picture = field(repr=False)
-    """The part of the photo that was used, frontal and evenly lit."""
     box: Box
     slant: float
     light: Light
@@ -60,36 +80,68 @@ def make_material(
     seed: int = 0,
     progress: Progress | None = None,
 ) -> Material:
-    """A seamless albedo from a photo, with estimated height, normal, roughness and occlusion maps.
+    """Turn a photo into a seamless material, with estimated height and related maps.
+
+    It finds the textured part of the photo, undoes its slant, evens its light, and synthesises a
+    tile from it. Heights are estimated from the shading, so paint may be mistaken for relief.
 
     Parameters
     ----------
-    shape
-        By default 2048 square; without `grow`, the sample's own.
-    pick, rectify, even_light, grow
-        The steps: find the textured part, undo its slant, even its light, and grow it to a tile.
-    coverage
-        The tile shows at least this many times the sample's area; a larger sample is reduced.
-    light
-        Where the light came from, in degrees anticlockwise from the right. By default it is
-        guessed.
-    slant, tilt
-        The surface's, if you know them; see `rectify`.
-    depth, roughness
-        As for `material_maps`. By default the depth follows from the strength of the shading.
+    photo : path, PIL.Image.Image or array
+        A photo of a flat surface, at least 96 pixels on each side.
+    shape : (int, int), optional
+        The maps' rows and columns. The default is (2048, 2048), or the sample's own shape if `grow`
+        is False.
+    pick : bool, default True
+        Whether to use only the best patch of texture in the photo.
+    rectify : bool, default True
+        Whether to undo the surface's slant.
+    even_light : bool, default True
+        Whether to remove slow changes of light.
+    grow : bool, default True
+        Whether to synthesise a seamless tile. If False, the sample is only cropped and resized.
+    coverage : float, default 3
+        The tile's smallest area, as a multiple of the sample's. A larger sample is reduced.
+    light : float, optional
+        The direction that the light came from, in degrees anticlockwise from the right, so that 135
+        is the top left. By default it is estimated.
+    slant, tilt : float, optional
+        The surface's slant and tilt in degrees, as for `rectify`. Give both or neither. By default
+        they are estimated.
+    depth : float, optional
+        The depth of the relief, as for `material_maps`. By default it follows from the strength of
+        the shading.
+    roughness : float, optional
+        The surface's roughness from 0 to 1, as for `material_maps`. It is not estimated.
+    seed : int, default 0
+        The same seed gives the same result.
+    progress : callable, optional
+        Called from time to time with the fraction of the work that is done, from 0 to 1.
+
+    Returns
+    -------
+    Material
+        Its ``maps`` can be saved as images or as glTF.
+
+    References
+    ----------
+    .. [1] A. P. Pentland (1990). "Linear shape from shading." International Journal of Computer
+       Vision 4.
+    .. [2] M. S. Langer and S. W. Zucker (1994). "Shape-from-shading on a cloudy day." Journal of
+       the Optical Society of America A 11.
 
     Examples
     --------
     >>> import texturist as tx
-    >>> made = tx.make_material(tx.sample("gravel"), (256, 256))
-    >>> made.maps.albedo.shape, made.slant
+    >>> material = tx.make_material(tx.sample("gravel"), (256, 256))
+    >>> material.maps.albedo.shape, material.slant
     ((256, 256, 3), 0.0)
     """
     size, progress = None if shape is None else check_shape(shape), progress or silent
     check_pixels("The material", *(size or (1, 1)), MAX_PIXELS)
     coverage = check_number("coverage", coverage, 0.1, 1000)
     light = None if light is None else check_number("light", light, -360, 360)
-    material_maps(np.eye(4), depth=depth, roughness=roughness)  # checks them now
+    material_maps(np.eye(4), depth=depth, roughness=roughness)  # fail early on a bad value
     region = as_sample(photo).patched()
     region.check_size(_LEAST_SIDE, "a material")
     picture, box = region.picture, region.largest_box()
@@ -115,14 +167,14 @@ def make_material(
         ).image
     else:
         tile = covering(sample, size)
-    source = light_in(to_grey(as_filled(sample))) if light is None else Light(light, 1)
+    source = estimate_light(to_grey(as_filled(sample))) if light is None else Light(light, 1)
     maps = _maps_of(tile, grow or as_relief(tile, 0, None).tiles, source, depth, roughness)
     progress(1)
     return Material(maps, sample, box, found, source)
 
 
 def _textured_part(photo: Picture, box: Box) -> Box:
-    """Lenient to the whole box, as its slant and uneven light are yet to be undone."""
+    """Find the best patch, preferring the whole box: its slant and light are not yet corrected."""
     patch = best_patch(picture := photo[box])
     spans = min(patch.image.shape[:2]) >= 0.99 * min(picture.shape[:2])
     if spans and texturality(picture) >= min(0.9, patch.texturality):
@@ -138,10 +190,12 @@ def _maps_of(
     tile: Picture, wraps: bool, source: Light, depth: float | None, roughness: float | None
 ) -> MaterialMaps:
     grey = to_grey(colours := as_filled(tile))
-    heights = relief_from(to_linear(grey if wraps else periodic_component(grey).clip(0, 1)), source)
+    heights = heights_from_shading(
+        to_linear(grey if wraps else periodic_component(grey).clip(0, 1)), source
+    )
     low, high = np.quantile(heights[::3, ::3], [0.0005, 0.9995])
     height = normalise(heights.clip(low, high).astype(np.float32, copy=False))
-    if depth is None:  # as the shading says, but no steeper than a render's usual
+    if depth is None:  # from the shading, but no deeper than a render's default
         depth = min(
             float(high - low) / reference_length(height.shape), as_relief(height, None, wraps).depth
         )

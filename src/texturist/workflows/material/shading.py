@@ -1,8 +1,8 @@
-"""Guessing a tile's relief from its shading.
+"""Estimating a tile's relief from its shading.
 
-Under a light from one side, a gentle slope is as much lighter as it faces the light, so heights
-follow by integrating along it. Under light from all round, hollows are darker. A photo is taken as
-a mix of the two. Paint is read as relief too, which is why these are only estimates.
+Under light from one side, brightness is proportional to the slope towards the light, so heights
+follow by integrating along that direction. Under diffuse light, hollows are darker. A photo is
+treated as a mix of the two. Paint is mistaken for relief, so the heights are only estimates.
 
 Source: linear shape from shading, Pentland (1990); "dark means deep", Langer and Zucker (1994).
 """
@@ -17,22 +17,38 @@ from texturist.core.arrays import Array, Picture
 from texturist.core.threads import thread_count
 from texturist.images.validation import covering
 
-_ACROSS = 0.2  # how far the light must leave a slope unseen before it is given up on
+_REGULARISATION = 0.2  # damps slopes at right angles to the light, which shading does not show
 _GAP = 0.4, 0.6
-_LOWEST = 3  # cycles a side, under which shading is more likely the light's than the surface's
+_MIN_CYCLES = 3  # per image; slower shading is more likely to be uneven light than relief
 
 
 class Light(NamedTuple):
+    """The light that a photo was taken under, as `make_material` estimated it.
+
+    Attributes
+    ----------
+    tilt : float
+        The direction that it came from, in degrees anticlockwise from the right.
+    directness : float
+        From 0 for diffuse light to 1 for light from that direction alone.
+
+    Examples
+    --------
+    >>> import texturist as tx
+    >>> tx.make_material(tx.sample("gravel"), (128, 128), light=135).light.tilt
+    135.0
+    """
+
     tilt: float
     directness: float
-    """From 0 for light from all round to 1 for light from `tilt` alone."""
 
 
-def light_in(grey: Picture) -> Light:
-    """From the direction in which the picture changes most. It is taken to come from above.
+def estimate_light(grey: Picture) -> Light:
+    """Estimate the light from the direction in which the picture varies most.
 
-    Side light gives a spectrum the shape of cos² of the angle from it, whose anisotropy is a half.
-    A grain is anisotropic too, but leaves no gap in the spectrum at right angles.
+    The light is assumed to come from the upper half. Side light multiplies the power spectrum by
+    cos² of the angle from the light, which leaves a gap at right angles to it. A grain is
+    anisotropic too, but leaves no such gap.
     """
     side = min(512, *grey.shape)
     plane = covering(grey, (side, side))
@@ -47,17 +63,17 @@ def light_in(grey: Picture) -> Light:
         * (abs(waves) > 4 / side)
         * (abs(waves) < 0.35)
     )
-    leaning = (shares * np.exp(2j * np.angle(waves))).sum() / (shares.sum() + 1e-20)
-    tilt = (math.degrees(np.angle(leaning)) / 2 - 10) % 180 + 10
+    anisotropy = (shares * np.exp(2j * np.angle(waves))).sum() / (shares.sum() + 1e-20)
+    tilt = (math.degrees(np.angle(anisotropy)) / 2 - 10) % 180 + 10
     off = abs(np.degrees(np.angle(waves * np.exp(-1j * math.radians(tilt)))) % 180 - 90)
     gap, beside = (shares[(low <= off) & (off < high)].mean() for low, high in ((0, 6), (25, 45)))
-    evidence = np.interp(abs(leaning), (0.1, 0.3), (0, 1)) * np.interp(
+    evidence = np.interp(abs(anisotropy), (0.1, 0.3), (0, 1)) * np.interp(
         gap / (beside + 1e-30), _GAP, (1, 0)
     )
     return Light(tilt, float(evidence))
 
 
-def relief_from(light: Array, source: Light) -> Array:
+def heights_from_shading(light: Array, source: Light) -> Array:
     """Heights, in pixels, from the linear luminance of a tile."""
     rows, columns = light.shape
     y, x = (
@@ -68,14 +84,14 @@ def relief_from(light: Array, source: Light) -> Array:
     along = (
         x * math.cos(math.radians(source.tilt)) - y * math.sin(math.radians(source.tilt))
     ) / radius
-    direct = 1j * along / (along**2 + _ACROSS**2)
+    direct = 1j * along / (along**2 + _REGULARISATION**2)
     # Integrating in full would turn paint into broad swells, so that part is only half integrated.
     diffuse = np.sqrt(radius / 0.03)
     response = (source.directness * direct + (1 - source.directness) * diffuse) / (
         2 * np.pi * radius
     )
-    response *= 1 / (1 + (_LOWEST / min(rows, columns) / radius) ** 3)
-    relative = np.minimum(light / np.float32(light.mean() + 1e-6), 3)  # highlights are no slopes
+    response *= 1 / (1 + (_MIN_CYCLES / min(rows, columns) / radius) ** 3)
+    relative = np.minimum(light / np.float32(light.mean() + 1e-6), 3)  # highlights are not slopes
     spectrum = scipy.fft.rfft2(relative - relative.mean(), workers=thread_count())
     heights: Array = scipy.fft.irfft2(
         spectrum * response.astype(np.complex64), light.shape, workers=thread_count()

@@ -16,15 +16,15 @@ _LUMINANCE = r"lum|cd|nit|light|^lv?$"
 _GREY = r"gr[ae]y|white|all|achromatic|rgb|lum|w|k"
 _GUNS = (r"r|red", r"g|green", r"b|blue")
 _WHITES = (1, 255, 1023, 4095, 65535)
-_LEAST_TOP = 0.93  # steps of 16 end at 240 of 255
-_MOST_SCATTER = 0.1  # of a reading about the mean at its level, as a share of white
+_MIN_TOP_LEVEL = 0.93  # steps of 16 end at 240 of 255
+_MAX_SCATTER = 0.1  # of a reading about the mean at its level, as a share of white
 
 
 def read_luminances(path: PathLike) -> tuple[Array, Array]:
-    """The measured levels, from 0 at black to 1 at white, and their luminances, which rise.
+    """Return the measured levels, from 0 at black to 1 at white, and their rising luminances.
 
-    Repeated readings are averaged. Where each gun was measured, grey's readings are taken, or else
-    the sum of the guns'.
+    Repeated readings are averaged. If the red, green and blue guns were measured separately, the
+    readings of grey are used, or the sum of the three if there are none.
     """
     cells = read_cells(path)
     has_header = bool((cells.is_word[0] & ~cells.is_word[-1]).any())
@@ -120,7 +120,7 @@ def _columns(cells: Cells, numeric: dict[int, str]) -> tuple[list[int], list[int
 
 
 def _rows_by_gun(words: list[Array], count: int) -> list[Array]:
-    """Where a column names each row's gun: grey's rows, or else each gun's. Otherwise all rows."""
+    """Select the rows of each curve: grey's, or each gun's, or all if no column names guns."""
     for column in words:
         grey, *guns = (
             np.array([bool(re.fullmatch(pattern, folded(word))) for word in column], bool)
@@ -140,7 +140,7 @@ def _curve(cells: Cells, levels: Array, readings: Array) -> tuple[Array, Array]:
     if len(distinct) < 2:
         raise cells.error("it has readings of fewer than two greys. Measure from black to white.")
     means = np.bincount(places, values) / np.bincount(places)
-    if (gaps := abs(values - means[places])).max() > _MOST_SCATTER * means.max():
+    if (gaps := abs(values - means[places])).max() > _MAX_SCATTER * means.max():
         raise cells.error(
             f"its readings of the level {distinct[places[gaps.argmax()]]:g} differ too much to be "
             "repeats. Keep only those of grey, on one display."
@@ -152,7 +152,7 @@ def _shares_of_white(cells: Cells, levels: Array) -> Array:
     """Levels may be pixel values of 8 to 16 bits, shares, percentages, or PsychoPy's -1 to 1."""
     start, top = (-1, (levels[-1] + 1) / 2) if levels[0] == -1 else (0, levels[-1])
     from_black = (levels + 1) / 2 if start else levels
-    whites = [w for w in _WHITES[: 1 if start else None] if _LEAST_TOP * w <= top <= w]
+    whites = [w for w in _WHITES[: 1 if start else None] if _MIN_TOP_LEVEL * w <= top <= w]
     if top == 100 or top - 1 in _WHITES[1:]:  # steps of 32 that were written down up to 256
         whites = [top - (top != 100)]
     if levels[0] != start or not whites:

@@ -25,7 +25,7 @@ class Display:
         return light
 
     def picture(self, light: Array) -> Array:
-        """The nearest levels, from 0 to 1."""
+        """Return the pixel values, from 0 to 1, that give the nearest light."""
         nearest = np.searchsorted((self.levels[1:] + self.levels[:-1]) / 2, light)
         picture: Array = (nearest / (len(self.levels) - 1)).astype(np.float32)
         return picture
@@ -47,7 +47,7 @@ def display_for(transfer: PathLike | float, bits: int) -> Display:
     # Between measurements it follows a power law, as displays nearly do.
     power = 1 if _is_linearised(levels, luminances) else 2.2
     rooted = (luminances - luminances[0]) ** (1 / power)
-    # Past the last measurement, which may fall a little short of white, the last step goes on.
+    # If the measurements stop short of white, extrapolate the last segment.
     slope = (rooted[-1] - rooted[-2]) / (levels[-1] - levels[-2])
     curve = np.interp(values, levels, rooted) + slope * np.maximum(values - levels[-1], 0)
     light = curve**power + luminances[0]

@@ -12,7 +12,7 @@ from texturist.workflows.stimuli.display import Display
 CLIPPED = 0.001
 """The share of an image's pixels that the chosen contrast may push out of the display's range."""
 
-_ROUNDS, _CLOSE, _FAIR = 16, 2e-4, 2e-3
+_ROUNDS, _TOLERANCE, _TOLERANCE_WITHOUT_DITHER = 16, 2e-4, 2e-3
 
 
 class Levels(NamedTuple):
@@ -36,8 +36,8 @@ def levels_of(light: Array, surface: Array | None) -> Levels:
     return Levels(float(own.mean()), float(own.std() / (own.mean() or 1)))
 
 
-def at_levels(light: Array, levels: Levels, surface: Array | None) -> Array:
-    """Scaled about its mean colour, which keeps its hue and its statistics."""
+def scaled_to_levels(light: Array, levels: Levels, surface: Array | None) -> Array:
+    """Set the mean and the contrast by scaling about the mean colour, which keeps the hue."""
     own, colour = levels_of(light, surface), _shown(light, surface).mean((0, 1))
     if own.contrast < 1e-4:
         raise TexturistError("The image is flat, so it cannot be given a contrast. Leave it out.")
@@ -47,9 +47,9 @@ def at_levels(light: Array, levels: Levels, surface: Array | None) -> Array:
     return scaled
 
 
-def most_contrast(light: Array, mean: float, display: Display, surface: Array | None) -> float:
+def max_contrast(light: Array, mean: float, display: Display, surface: Array | None) -> float:
     """The highest contrast at which no more than `CLIPPED` of its pixels leave the range."""
-    unit = np.atleast_3d(at_levels(_shown(light, surface), Levels(mean, 1), None))
+    unit = np.atleast_3d(scaled_to_levels(_shown(light, surface), Levels(mean, 1), None))
     colour = unit.mean((0, 1))
     room = np.where(unit > colour, 1 - colour, colour - display.levels[0])
     needs = (abs(unit - colour) / np.maximum(room, 1e-9)).max(2)
@@ -57,20 +57,20 @@ def most_contrast(light: Array, mean: float, display: Display, surface: Array | 
 
 
 def equated(light: Array, levels: Levels, display: Display, surface: Array | None) -> Array:
-    """Encoded for a display, with the aim corrected for rounding and clipping."""
+    """Encode light for a display, adjusting it until rounding and clipping leave `levels` exact."""
     tried: list[tuple[float, Array]] = []
-    aim, dither = levels, np.zeros(())
+    target, dither = levels, np.zeros(())
     for number in range(2 * _ROUNDS):
         if number == _ROUNDS:
-            if min(error for error, _ in tried) < _FAIR:
+            if min(error for error, _ in tried) < _TOLERANCE_WITHOUT_DITHER:
                 break
-            # A picture of few tones moves only in whole levels, unless its pixels round apart.
+            # In a picture of few tones all pixels round the same way, so add dither.
             step = np.interp(levels.mean, display.levels[1:], np.diff(display.levels))
-            aim, dither = levels, step * (np.random.default_rng(0).random(light.shape) - 0.5)
-        picture = display.picture(at_levels(light, aim, surface) + dither)
+            target, dither = levels, step * (np.random.default_rng(0).random(light.shape) - 0.5)
+        picture = display.picture(scaled_to_levels(light, target, surface) + dither)
         ratios = np.divide(levels, np.maximum(levels_of(display.light(picture), surface), 1e-9))
         tried.append((abs(ratios - 1).max(), picture))
-        if tried[-1][0] < _CLOSE:
+        if tried[-1][0] < _TOLERANCE:
             break
-        aim = Levels(*(aim * ratios.clip(0.5, 2)))
+        target = Levels(*(target * ratios.clip(0.5, 2)))
     return min(tried, key=lambda each: each[0])[1]

@@ -1,4 +1,4 @@
-"""A photo as the original of a set of stimuli, and the controls that follow from it."""
+"""Preparing a photo as the original of a set of stimuli, and making its noise control."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -24,24 +24,25 @@ from texturist.workflows.stimuli.equating import luminance
 @dataclass(frozen=True, eq=False)
 class Original:
     light: Array
-    """Linear, grey or RGB, with texture under the transparent parts too."""
-    wrapping: Array
-    """The same without a jump between opposite edges, which a control would turn into a bar."""
+    """Linear light, grey or RGB. Transparent parts are filled with texture."""
+    periodic_light: Array
+    """The same without a jump between opposite edges, which would show in a control as a bar."""
     alpha: Array | None
     surface: Array | None
     """Where it is at least half opaque, if not everywhere."""
 
     def noise(self, seed: int) -> Array:
-        """Its spectrum, with random phases."""
-        planes = as_planes(self.wrapping).astype(np.float32)
+        """Return noise with the original's amplitude spectrum and random phases."""
+        planes = as_planes(self.periodic_light).astype(np.float32)
         made = randomise_phases(planes, self.light.shape[:2], np.random.default_rng(seed))
         return np.moveaxis(made, 0, 2).reshape(self.light.shape).astype(float)
 
 
 def original_of(source: Path, shape: Shape | None, colour: bool, even_light: bool) -> Original:
-    """With `even_light`, it loses its slope of light and the jump between its opposite edges.
+    """Read a photo and prepare it as an original.
 
-    Both would count towards its contrast and spectrum, and no control can have them.
+    `even_light` removes gradients of light and the jump between opposite edges. Both would count
+    towards the original's contrast and spectrum, and no control could reproduce them.
     """
     picture = read(source)
     linear = with_alpha(to_linear(as_region(picture).picture), alpha_of(picture))
@@ -55,8 +56,10 @@ def original_of(source: Path, shape: Shape | None, colour: bool, even_light: boo
         filled = Region(light, region.mask).filled()
         light = filled if is_pattern(region.mask) else inpaint(filled, ~region.mask).image
     light = light.astype(float) if colour else luminance(light.astype(float))
-    wrapping = periodic(light)
-    return Original(wrapping if even_light else light, wrapping, alpha_of(shown), surface_of(shown))
+    periodic_light = periodic(light)
+    return Original(
+        periodic_light if even_light else light, periodic_light, alpha_of(shown), surface_of(shown)
+    )
 
 
 def periodic(light: Array) -> Array:

@@ -1,4 +1,4 @@
-"""For each image: the original, its PS metamers and a noise control, all equal on the display."""
+"""Stimulus sets: each image's original, metamers and noise control, equated on the display."""
 
 import logging
 import math
@@ -32,10 +32,10 @@ from texturist.workflows.stimuli.display import Display, display_for
 from texturist.workflows.stimuli.equating import (
     CLIPPED,
     Levels,
-    at_levels,
     equated,
     levels_of,
-    most_contrast,
+    max_contrast,
+    scaled_to_levels,
 )
 from texturist.workflows.stimuli.originals import Original, original_of
 from texturist.workflows.stimuli.spectra import Spectrum
@@ -62,26 +62,56 @@ def make_stimuli(
     seed: int = 0,
     progress: Progress | None = None,
 ) -> Batch:
-    """Write NAME_original.png, NAME_metamer1.png and so on, NAME_noise.png, and stimuli.csv.
+    """Make originals, metamers and noise controls with equal mean luminance and contrast.
 
-    All is done in linear luminance. Each row of the table is measured from its written file.
+    For each image it writes ``NAME_original.png``, the Portilla-Simoncelli metamers
+    ``NAME_metamer1.png`` and so on, and ``NAME_noise.png``, which has the original's amplitude
+    spectrum and random phases. All processing is in linear luminance. A second run skips the files
+    that are already made.
 
     Parameters
     ----------
-    transfer
-        The display's: "srgb", "linear", a gamma, or a CSV file of pixel levels and luminances.
-    mean
-        Luminance as a share of white's. By default that of level 128, a study's usual background.
-    contrast
-        Standard deviation over mean. By default the highest that clips 0.1% of no image's pixels.
-    colour
-        Keep colour, assuming sRGB's primaries. By default the stimuli are grey.
-    even_light
-        Divide out slow changes of light first, as `even_lighting` does.
-    shape
-        Crop and scale every image to this. By default, one over 800 pixels is reduced to 512.
-    quality, device
-        As for the method "ps".
+    images : path or iterable of paths
+        Image files, or folders to search for images, including their subfolders.
+    folder : path
+        The folder to write to. It also gets the table ``stimuli.csv``.
+    transfer : str, float or path, default "srgb"
+        The display's transfer function: ``"srgb"``, ``"linear"``, a gamma, or a table (CSV or
+        ``.xlsx``) of pixel levels and their measured luminances.
+    metamers : int, default 2
+        How many metamers to make of each image.
+    mean : float, optional
+        The mean luminance, as a fraction of white's. The default is the luminance of level 128,
+        which is a study's default background.
+    contrast : float, optional
+        The RMS contrast: the standard deviation of luminance divided by its mean. The default is
+        the highest at which no image has over 0.1% of its pixels clipped.
+    colour : bool, default False
+        Whether to keep colour, assuming sRGB's primaries. By default the stimuli are grey.
+    even_light : bool, default True
+        Whether to remove slow changes of light first, as `even_lighting` does, and the jump between
+        opposite edges.
+    shape : (int, int), optional
+        The rows and columns to crop and scale every image to. By default an image over 800 pixels
+        is reduced to 512, and the others keep their size.
+    bits : {8, 16}, default 8
+        The bit depth of the files.
+    quality : {"draft", "standard", "exact"}, default "standard"
+        How closely the metamers match the statistics. Closer is slower.
+    device : {"cpu", "cuda"}, default "cpu"
+        Where to synthesise the metamers. ``"cuda"`` needs PyTorch.
+    seed : int, default 0
+        The same seed gives the same result.
+    progress : callable, optional
+        Called from time to time with the fraction of the work that is done, from 0 to 1.
+
+    Returns
+    -------
+    Batch
+        The rows of ``stimuli.csv``. Each has the ``file``, its ``source`` and its ``kind``, and
+        these measurements of the written file: ``mean``, ``contrast``, the fraction of pixels that
+        are ``clipped``, and the differences from the original ``spectrum_error``, ``octave_error``
+        and ``ps_error``.
 
     Examples
     --------
@@ -93,8 +123,8 @@ def make_stimuli(
     check_format("*.png", bits)
     display, folder = display_for(transfer, bits), Path(folder)
     shape, seed = None if shape is None else check_shape(shape), check_integer("seed", seed, 0)
-    maker, options = (
-        _Maker(display, colour, shape, bits, seed, even_light),
+    writer, options = (
+        _StimulusWriter(display, colour, shape, bits, seed, even_light),
         {"quality": quality, "device": device},
     )
     prefetcher = Prefetcher(None, options)
@@ -108,23 +138,23 @@ def make_stimuli(
         else check_number("mean", mean, float(display.levels[0]) + 0.005, 0.995)
     )
     if contrast is None:
-        contrast = _safe_contrast(maker, stems, mean)
+        contrast = _safe_contrast(writer, stems, mean)
     levels = Levels(mean, check_number("contrast", contrast, 0.001, 2))
     jobs = []
     for stem, source in stems.items():
         for kind in ("original", *kinds, "noise"):
             output = folder / f"{stem}_{kind}.png"
             labels = {"file": f"{stem}_{kind}.png", "source": stem, "kind": kind}
-            sample = partial(maker.sample_of, source, levels)
+            sample = partial(writer.sample_of, source, levels)
             metamer = (
                 prefetcher.register(sample, derive_seed(seed, stem, kind))
                 if kind in kinds
                 else None
             )
-            work = partial(maker.write, stem, source, kind, levels, output, metamer)
+            work = partial(writer.write, stem, source, kind, levels, output, metamer)
             jobs.append(Job(labels, work, [source], output))
     curve = [display.white, *display.levels[:: len(display.levels) // 256].tolist()]
-    settings = vars(maker) | options | {"display": curve, "levels": levels}
+    settings = vars(writer) | options | {"display": curve, "levels": levels}
     batch = run_batch(
         jobs, folder / TABLE_NAME, settings, progress or silent, keep_earlier=False, verb="stimuli"
     )
@@ -135,7 +165,7 @@ def make_stimuli(
 
 
 @dataclass(frozen=True)
-class _Maker:
+class _StimulusWriter:
     display: Display
     colour: bool
     shape: Shape | None
@@ -150,9 +180,9 @@ class _Maker:
         return original.noise(derive_seed(self.seed, stem, "noise"))
 
     def sample_of(self, source: Path, levels: Levels) -> Samples:
-        """The original's light before it is rounded, as its metamers will be rounded in turn."""
+        """Return the original before rounding, as its metamers will be rounded afterwards."""
         original = self.original(source)
-        light = at_levels(original.wrapping, levels, original.surface)
+        light = scaled_to_levels(original.periodic_light, levels, original.surface)
         return prepare_samples(light.clip(self.display.levels[0], 1), None, False, False)
 
     def write(
@@ -172,8 +202,8 @@ class _Maker:
             own = (
                 metamer(advance).image.astype(float) if metamer else self.noise_for(stem, original)
             )
-            spectrum = Spectrum(at_levels(original.light, levels, surface), surface)
-            own = spectrum.imposed_on(at_levels(own, levels, surface))
+            spectrum = Spectrum(scaled_to_levels(original.light, levels, surface), surface)
+            own = spectrum.imposed_on(scaled_to_levels(own, levels, surface))
             picture = equated(own, levels, display, surface)
         row = self._measured(picture, display.light(shown), surface)
         _check(row, levels, kind)
@@ -181,7 +211,7 @@ class _Maker:
         return row
 
     def _measured(self, picture: Array, shown: Array, surface: Array | None) -> Row:
-        """From the levels that go into the file, against those of the original's file."""
+        """Measure the pixel values that go into the file, and compare them with the original's."""
         light, spectrum = self.display.light(picture), Spectrum(shown, surface)
         target = target_of([as_planes(shown.astype(np.float32))], [1], Settings(), ())
         mean, contrast = levels_of(light, surface)
@@ -212,15 +242,18 @@ def _check(row: Row, levels: Levels, kind: str) -> None:
         )
 
 
-def _safe_contrast(maker: _Maker, sources: dict[str, Path], mean: float) -> float:
-    """A metamer keeps within its original's range, so originals and controls decide."""
+def _safe_contrast(writer: _StimulusWriter, sources: dict[str, Path], mean: float) -> float:
+    """Find the highest contrast that clips no original or noise control.
+
+    Metamers need no check, because a metamer stays within its original's range.
+    """
 
     def most(stem: str, _advance: Progress) -> Row:
-        original = maker.original(sources[stem])
+        original = writer.original(sources[stem])
         return {
             "most": min(
-                most_contrast(each, mean, maker.display, original.surface)
-                for each in (original.light, maker.noise_for(stem, original))
+                max_contrast(each, mean, writer.display, original.surface)
+                for each in (original.light, writer.noise_for(stem, original))
             )
         }
 

@@ -1,17 +1,17 @@
-"""Comparing a control's amplitude spectrum with its original's, and bringing it into line."""
+"""Comparing a control's amplitude spectrum with its original's, and making them match."""
 
 import numpy as np
 
 from texturist.core.arrays import Array
 from texturist.workflows.stimuli.equating import luminance
 
-_RINGS_AN_OCTAVE, _SECTORS = 2, 8
+_RINGS_PER_OCTAVE, _SECTORS = 2, 8
 _FLOOR = 0.003  # of the total amplitude; an octave with less is empty, and its ratio means nothing
-_CLOSE, _ROUNDS = 0.04, 12
+_TOLERANCE, _ROUNDS = 0.04, 12
 
 
 class Spectrum:
-    """An original's spectrum, as seen through its surface."""
+    """An original's power spectrum, measured inside its aperture if it has one."""
 
     def __init__(self, original: Array, surface: Array | None) -> None:
         self._surface, shape = surface, original.shape[:2]
@@ -19,17 +19,17 @@ class Spectrum:
         self._log_frequency = np.log2(np.maximum(np.hypot(y, x) * min(shape), 1))
         self._octaves = self._log_frequency.astype(int)
         sectors = np.rint(np.arctan2(y, x) * _SECTORS / np.pi).astype(int) % _SECTORS
-        self._cells = (_RINGS_AN_OCTAVE * self._log_frequency).astype(int) * _SECTORS + sectors
+        self._cells = (_RINGS_PER_OCTAVE * self._log_frequency).astype(int) * _SECTORS + sectors
         self._copies = np.where(x % 0.5 == 0, 1, 2)  # the half spectrum stands for the other half
         self._power = self._power_of(original)
 
     def distance(self, control: Array) -> float:
-        """Between the amplitudes in half octaves and 8 directions, relative to the original's."""
+        """Return the relative error of the amplitudes, binned by half octave and 8 directions."""
         ours, theirs = (_amplitudes(p, self._cells) for p in (self._power_of(control), self._power))
         return float(np.linalg.norm(ours - theirs) / np.linalg.norm(theirs))
 
     def octave_ratios(self, control: Array) -> Array:
-        """The control's amplitude over the original's, from 1 to 2 cycles a side upwards."""
+        """Return the control's amplitude divided by the original's in each octave, lowest first."""
         floor = _FLOOR * np.sqrt(self._power.sum())
         ours, theirs = (
             np.hypot(_amplitudes(power, self._octaves), floor)
@@ -42,7 +42,7 @@ class Spectrum:
         """The control, filtered until it has the original's amplitude in every octave."""
         for _ in range(_ROUNDS):
             errors = np.log(self.octave_ratios(control))
-            if abs(errors).max() < _CLOSE:
+            if abs(errors).max() < _TOLERANCE:
                 break
             # A gain that changes smoothly with frequency does not ring.
             gains = np.exp(-np.interp(self._log_frequency, np.arange(len(errors)) + 0.5, errors))
