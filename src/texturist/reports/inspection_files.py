@@ -27,7 +27,7 @@ def inspect_files(
     *,
     progress: Progress | None = None,
 ) -> Batch:
-    """Inspect image files for flaws. A file that cannot be read is noted, and the rest go on.
+    """Inspect image files for flaws. A file that cannot be read is reported in its row.
 
     Parameters
     ----------
@@ -43,7 +43,7 @@ def inspect_files(
 
     Returns
     -------
-    batch : Batch
+    Batch
         Each row has ``file``, ``passed``, ``score``, ``boxes`` and ``problem``. A box has ``x``,
         ``y``, ``width`` and ``height`` in pixels, and its own ``score``.
 

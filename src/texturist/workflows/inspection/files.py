@@ -20,7 +20,7 @@ def match_files(
     *,
     progress: Progress | None = None,
 ) -> Batch:
-    """Judge image files against an approved batch. A bad file is noted, and the rest go on.
+    """Judge image files against an approved batch. A file that cannot be read is reported in its row.
 
     Parameters
     ----------
@@ -36,7 +36,7 @@ def match_files(
 
     Returns
     -------
-    batch : Batch
+    Batch
         Each row has ``file``, ``passed``, ``colour``, ``texture``, ``sentence`` and ``problem``.
         ``colour`` and ``texture`` each hold a ``value``, its ``limit`` and whether it ``passed``.
 
