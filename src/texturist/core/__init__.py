@@ -1,1 +1,1 @@
-"""What every other layer stands on: errors, limits, seeds, threads, the FFT and batches."""
+"""Utilities that every other package uses: errors, limits, files, threads, the FFT and batches."""

@@ -9,4 +9,4 @@ Array: TypeAlias = NDArray[Any]
 Picture: TypeAlias = NDArray[np.float32]
 Shape: TypeAlias = tuple[int, int]
 Box: TypeAlias = tuple[slice, slice]
-"""Rows and columns."""
+"""A rectangle, as slices of rows and of columns."""

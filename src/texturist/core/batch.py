@@ -1,4 +1,4 @@
-"""The one batch runner: many jobs, a row each, going on after a failure or a kill."""
+"""Running many jobs as a batch, which survives failed jobs and can resume after an interruption."""
 
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -18,16 +18,14 @@ from texturist.core.tables import write_table
 
 @dataclass
 class Batch:
-    """What a batch of jobs did.
+    """The result of a function that works on many files, such as `measure_files`.
 
     Attributes
     ----------
     rows : list of dict
         One row for each job, in order. Its ``"problem"`` is empty unless the job failed.
     resumed : int
-        How many jobs an earlier run had already done.
-    problems : list of str
-        The distinct messages of the jobs that failed.
+        The number of jobs that were skipped because an earlier run had done them.
 
     Examples
     --------
@@ -42,6 +40,7 @@ class Batch:
 
     @property
     def problems(self) -> list[str]:
+        """The distinct error messages of the jobs that failed, as a list."""
         return list(dict.fromkeys(row["problem"] for row in self.rows if row["problem"]))
 
 
@@ -116,7 +115,7 @@ def _run_recorded(job: Job, verb: str, progress: Progress) -> Row:
 
 
 def run_all(work: Callable[[Path], Any], paths: Sequence[Path], progress: Progress) -> list[Any]:
-    """The result for each file, for work that needs them all: the first failure stops it."""
+    """Call `work` on every file and return the results. The first failure stops the run."""
     results = {}
 
     def finish(job: Job, row: Row) -> None:

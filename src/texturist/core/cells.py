@@ -26,7 +26,7 @@ class Cells:
     text: Array
     """(rows, columns) of strings, header included."""
     values: Array
-    """The same as numbers; NaN where a cell is a word or is missing."""
+    """The cells as numbers, with NaN where a cell is text or is missing."""
     is_word: Array
     lines: Array
     """Each row's line in the file."""
@@ -37,10 +37,10 @@ class Cells:
         return Cells(self.path, next(parts), next(parts), next(parts), self.lines[rows])
 
     def numbers(self) -> Array:
-        """The values, if no cell is a word."""
+        """The values. A cell that holds text instead of a number is refused."""
         for row, column in np.argwhere(self.is_word)[:1]:
             word = self.text[row, column][:40]
-            raise self.error(f"{word!r} is not a number. Mend it, or leave the cell empty.", row)
+            raise self.error(f"{word!r} is not a number. Correct it, or leave the cell empty.", row)
         return self.values
 
     def error(self, problem: str, row: int | None = None) -> TexturistError:
@@ -77,13 +77,16 @@ def read_cells(path: PathLike) -> Cells:
 
 
 def parsed(text: Array) -> tuple[Array, Array]:
-    """Each cell's number, or NaN; and whether it is a word, rather than a number or a gap."""
+    """Each cell's number or NaN, and a mask of the cells that are neither numbers nor missing."""
     values = np.array([_number(cell) for cell in text], float)
     return values, np.isnan(values) & np.array([c.lower() not in _MISSING for c in text], bool)
 
 
 def _table_among(rows: dict[int, list[str]]) -> dict[int, list[str]]:
-    """Titles above the header are shorter than the usual row, and notes below it are one cell."""
+    """Drop the titles, notes, totals and repeated headers around and inside a table.
+
+    A title has fewer cells than the usual row, and a note below the table has only one.
+    """
     lines = list(rows)
     usual = median([sum(map(bool, rows[line])) for line in lines] or [0])
 
@@ -127,7 +130,7 @@ def _check_decimals(cells: Cells, numbers: Array) -> None:
 
 
 def _check_thousands(cells: Cells, could_be: Array) -> None:
-    """Beside 980 and no other decimals, 1,250 may well be over a thousand."""
+    """Refuse a value such as 1,250 in a column of whole numbers such as 980: it is ambiguous."""
     plain = ~could_be & ~np.isnan(cells.values)
     for column in np.flatnonzero(could_be.any(0)):
         others = cells.values[plain[:, column], column]

@@ -1,4 +1,4 @@
-"""SQLite files that say what they are, and that survive a kill."""
+"""SQLite files that identify their own format and version, and that survive a crash."""
 
 import sqlite3
 from collections.abc import Iterator
@@ -18,7 +18,9 @@ class DatabaseFormat:
     schema: str
 
     def open(self, path: Path, create: bool = False) -> sqlite3.Connection:
-        """A commit is on the disk when it returns. Another kind of file is refused untouched."""
+        """Open a database whose commits are written through to disk. Other kinds of file are
+        refused.
+        """
         if not path.is_file() and (path.exists() or not create):
             raise TexturistError(f"There is no file {path}. Check its name and folder.")
         with database_errors(path):

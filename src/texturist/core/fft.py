@@ -67,16 +67,16 @@ def forward_real(stack: Array, spectra: Array) -> None:
 
 
 def inverse_real(spectra: Array, stack: Array) -> None:
-    """Write the real planes of half spectra into `stack`. This spoils `spectra`."""
+    """Write the real planes of half spectra into `stack`. This overwrites `spectra`."""
     width = stack.shape[-1]
     _pack_edges(spectra.view(np.float32), width)
     for plane, packed in zip(stack, real_planes(spectra, width), strict=True):
         cv2.dft(packed, plane, cv2.DFT_INVERSE | cv2.DFT_REAL_OUTPUT)
 
 
-# OpenCV's packed ("CCS") spectrum is a half spectrum shifted left by one float, but for its
-# first and Nyquist columns. Those are conjugate-symmetric, and each is stored down one column
-# of floats as re(0), re(1), im(1), re(2), im(2), ...
+# OpenCV's packed ("CCS") spectrum is a half spectrum shifted left by one float, except for its
+# first and Nyquist columns. Those are conjugate-symmetric, and each is stored down one column of
+# floats as re(0), re(1), im(1), re(2), im(2), ...
 
 
 @kernel

@@ -1,4 +1,4 @@
-"""Choices about files that every function honours: their range, and what may be replaced."""
+"""Options that apply to all files: which value is white, and which files may be replaced."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -41,6 +41,11 @@ def file_options(
     overwrite : bool, default False
         Let a job replace files whose names it derives, such as ``wall_normal.png``, even if they
         are the user's own or another job's. An input is never replaced.
+
+    Yields
+    ------
+    None
+        The options hold until the block ends.
 
     Examples
     --------

@@ -1,4 +1,4 @@
-"""Writing files so that nothing is lost."""
+"""Checking paths, and writing files atomically so that a failure loses nothing."""
 
 import os
 import re
@@ -16,7 +16,7 @@ PathLike: TypeAlias = str | os.PathLike[str]
 
 
 def path_of(name: str, value: object) -> str:
-    """The path that an option gives, where it may not give the thing itself."""
+    """Return an argument as a path, for callers that cannot accept an object in memory."""
     if not isinstance(value, str | os.PathLike):
         raise TexturistError(f"Here {name} must be a file. Save it first, and give its path.")
     return os.fspath(value)
@@ -64,7 +64,7 @@ def replacing(path: PathLike) -> Iterator[Path]:
 
 @contextmanager
 def writing_errors(path: PathLike) -> Iterator[None]:
-    """Report a failure to write as the user's to mend."""
+    """Turn a failure to write into a `TexturistError`."""
     try:
         yield
     except OSError as error:
@@ -77,7 +77,7 @@ def writing_errors(path: PathLike) -> Iterator[None]:
 
 
 def check_place(path: PathLike) -> None:
-    """Refuse now, and not after the work, a file or folder that could not be made."""
+    """Refuse a file or folder that could not be created, before any work is done for it."""
     nearest = next(
         each for each in (Path(path), *Path(path).absolute().parents) if os.path.exists(each)
     )
@@ -87,7 +87,7 @@ def check_place(path: PathLike) -> None:
 
 
 def check_output(path: PathLike, inputs: Iterable[object] = ()) -> None:
-    """Refuse an output that has no place, is not an ordinary file, or is one of the inputs."""
+    """Refuse an output that cannot be created, is not an ordinary file, or is one of the inputs."""
     if not os.path.exists(path):
         check_place(path)
         return

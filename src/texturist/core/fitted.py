@@ -1,4 +1,4 @@
-"""Fitted models as files of plain arrays, beside the code that uses them."""
+"""Saving and loading the weights of fitted models, as .npz files of plain arrays."""
 
 from collections.abc import Mapping
 from functools import cache

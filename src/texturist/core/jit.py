@@ -18,13 +18,13 @@ _OPTIONS: dict[str, Any] = {"nogil": True, "fastmath": True, "error_model": "num
 
 
 ZERO = cast(float, np.float32(0))
-"""For starting a sum in a kernel; a plain 0.0 would turn it to float64."""
+"""A float32 zero for starting a sum in a kernel. A plain 0.0 would make the sum float64."""
 
 signed = cast(Callable[[Any], int], np.int64)
-"""For arithmetic on unsigned values in a kernel; with `int` they would stay unsigned."""
+"""Converts an unsigned value to int64 in a kernel, where `int` would leave it unsigned."""
 
 
-class _ForgivingCache(caching.FunctionCache):
+class _BestEffortCache(caching.FunctionCache):
     """Numba's cache, except that a full disk only means compiling again next time."""
 
     def save_overload(self, sig: Any, data: Any) -> None:
@@ -40,12 +40,12 @@ def kernel(function: Function) -> Function:
     """Compile `function` on first use, and keep the result on disk if any folder is writable."""
     dispatcher: Any = numba.njit(**_OPTIONS)(function)
     with suppress(RuntimeError):
-        dispatcher._cache = _ForgivingCache(function)  # type: ignore[no-untyped-call]
+        dispatcher._cache = _BestEffortCache(function)  # type: ignore[no-untyped-call]
     return cast(Function, dispatcher)
 
 
 def inlined(function: Function) -> Function:
-    """A step that only kernels call; it is compiled into them."""
+    """Compile a helper that only kernels call, and inline it into them."""
     wrappers: dict[str, Any] = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
     return cast(Function, numba.njit(forceinline=True, **wrappers, **_OPTIONS)(function))
 

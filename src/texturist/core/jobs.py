@@ -19,16 +19,16 @@ _MOST_AT_ONCE = 4
 
 @dataclass(frozen=True)
 class Job:
-    """One row's worth of work."""
+    """One unit of work in a batch, which gives one row of its table."""
 
     labels: Row
-    """The row's first cells. The first of all names the job, and is unique in the batch."""
+    """The row's first cells. The very first is the job's name, which is unique in a batch."""
     work: Callable[[Progress], Row]
     """Does the job and returns the other cells."""
     inputs: Sequence[Path] = ()
     output: Path | None = None
     companions: Sequence[Path] = ()
-    """Other files that it writes."""
+    """The files that it writes besides `output`."""
 
     @property
     def outputs(self) -> list[Path]:
@@ -39,7 +39,7 @@ class Job:
         return str(next(iter(self.labels.values())))
 
     def run(self, progress: Progress) -> Row:
-        """Its whole row. What the user can mend ends up in the cell `problem`."""
+        """Do the job and return its row. A `TexturistError` is recorded in the cell "problem"."""
         try:
             return {**self.labels, **self.work(progress), "problem": ""}
         except TexturistError as error:

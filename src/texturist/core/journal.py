@@ -1,4 +1,4 @@
-"""The hidden file in which a batch notes each finished job, so that it can go on after a stop."""
+"""The hidden file in which a batch records each finished job, so that it can be resumed."""
 
 import hashlib
 import json
@@ -74,7 +74,7 @@ class Journal:
             try:
                 entry = json.loads(line)
             except ValueError:
-                continue  # cut short by a kill: that job runs again
+                continue  # a line cut short by an interruption; that job runs again
             if entry.get("format", 0) > JOURNAL_FORMAT:
                 raise TexturistError(f"{path} is from a newer texturist. Upgrade, or delete it.")
             if "name" in entry:

@@ -1,4 +1,4 @@
-"""The steps of a small convolutional network, on NumPy."""
+"""The layers of a small convolutional network, implemented with NumPy."""
 
 from functools import cache
 from pathlib import Path
@@ -16,7 +16,7 @@ _STRIP = 2**19  # values of unfolded input at a time, so that they stay in the c
 
 
 class Operations(Protocol):
-    """What the layers are made of: NumPy's here, and PyTorch's in training."""
+    """The operations that a network needs. NumPy provides them here, and PyTorch in training."""
 
     def convolve(self, planes: Any, name: str, stride: int = 1) -> Any: ...
     def pool(self, planes: Any) -> Any: ...
@@ -61,7 +61,7 @@ class NumpyOperations:
         return rectified
 
     def standardise(self, planes: Array, count: int, floor: float) -> Array:
-        """The first channels, from their means, over their mean deviations plus the floor."""
+        """Centre the first `count` channels, and divide each by its mean deviation plus `floor`."""
         flat = planes.reshape(-1, planes.shape[2])
         chosen = (np.arange(flat.shape[1]) < count).astype(np.float32)
         shares = np.full(len(flat), 1 / len(flat), np.float32)  # a product is the quickest mean
@@ -72,7 +72,7 @@ class NumpyOperations:
 
 @cache
 def _layer(file: Path, name: str) -> tuple[Array, Array, int]:
-    """The weights as a matrix from a window's (rows, columns, channels), the bias, and its side."""
+    """A layer's weights as a matrix for unfolded windows, its bias, and its kernel size."""
     arrays = load_fitted(file)
     weights = arrays[f"{name}.weight"].astype(np.float32).transpose(2, 3, 1, 0)
     matrix = np.ascontiguousarray(weights).reshape(-1, weights.shape[3])

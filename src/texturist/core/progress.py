@@ -1,4 +1,4 @@
-"""How long jobs say where they are."""
+"""Progress callbacks for long jobs."""
 
 from collections.abc import Callable
 from typing import TypeAlias
@@ -8,9 +8,9 @@ Progress: TypeAlias = Callable[[float], object]
 
 
 def silent(fraction: float) -> None:
-    """The progress callback of a caller who is not watching."""
+    """A progress callback that does nothing."""
 
 
 def part_of(progress: Progress, start: float, stop: float) -> Progress:
-    """For a step that takes up this part of a job."""
+    """The callback for a step that covers the fractions `start` to `stop` of a job."""
     return lambda fraction: progress(start + (stop - start) * fraction)

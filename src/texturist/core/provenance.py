@@ -24,7 +24,7 @@ FOLDER, FORMAT = ".texturist", 1
 
 @dataclass(frozen=True)
 class Origin:
-    """Two jobs are the same if their names and their input files are. Settings may differ."""
+    """The job that makes a file, identified by its name and input files but not its settings."""
 
     job: str
     inputs: Sequence[Path] = ()
@@ -37,7 +37,7 @@ _origins: ContextVar[Mapping[Path, Origin]] = ContextVar("origins", default=Mapp
 
 
 def relative_name(path: Path, folder: Path) -> str:
-    """A path as seen from a folder, so that the two can be moved together."""
+    """A path relative to a folder, so that a record stays valid when both are moved together."""
     path, folder = _real(path), _real(folder)
     return Path(os.path.relpath(path, folder) if path.anchor == folder.anchor else path).as_posix()
 
@@ -61,7 +61,7 @@ def recording(paths: Iterable[Path], origin: Origin) -> Iterator[None]:
 
 
 def check_replaceable(paths: Iterable[Path], origin: Origin) -> None:
-    """Refuse files that exist and were not left as they are by the same job."""
+    """Refuse to replace a file unless the same job made it and it has not been edited since."""
     if current_file_options().overwrite:
         return
     for path in paths:
@@ -77,7 +77,7 @@ def check_replaceable(paths: Iterable[Path], origin: Origin) -> None:
 
 
 def record(target: Path, contents: Path) -> None:
-    """Note that the file `contents` is about to become `target`, if a job has named that."""
+    """Record that the file `contents` is about to become `target`, if a job is recording that."""
     if origin := _origins.get().get(target):
         about = {"origin": origin.seen_from(target.parent), "size": contents.stat().st_size}
         line = {"format": FORMAT, **about, "digest": _digest(contents)}
@@ -120,13 +120,13 @@ def _lines_for(path: Path) -> list[dict[str, Any]]:
     lines = []
     with suppress(OSError):
         for text in _record_of(path).read_bytes().splitlines():
-            with suppress(ValueError):  # a line may be cut short by a kill
+            with suppress(ValueError):  # a line may have been cut short by an interruption
                 lines.append(json.loads(text))
     return [line for line in lines if isinstance(line, dict) and line.get("format") == FORMAT]
 
 
 def _record_of(path: Path) -> Path:
-    """Named by a digest, so that a search for pictures by their ending does not find it."""
+    """The path of a file's record. It is a hash, so that it does not end like an image's name."""
     return path.parent / FOLDER / hashlib.sha256(os.fsencode(path.name.casefold())).hexdigest()[:24]
 
 

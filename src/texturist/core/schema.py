@@ -1,9 +1,9 @@
-"""The strictness that all structured input is read with."""
+"""The strict base class for validating structured input."""
 
 from pydantic import BaseModel, ConfigDict
 
 
 class Message(BaseModel):
-    """No unknown entries, no text for numbers, and no NaN."""
+    """A model that refuses unknown keys, numbers given as text, NaN and infinity."""
 
     model_config = ConfigDict(extra="forbid", strict=True, allow_inf_nan=False)

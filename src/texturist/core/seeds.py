@@ -1,4 +1,4 @@
-"""Seeds for the parts of a job, which follow from the job's own."""
+"""Deriving a seed for each part of a job from the job's own seed."""
 
 import hashlib
 import json

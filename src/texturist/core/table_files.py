@@ -74,7 +74,7 @@ def cell_text(value: object) -> str:
 
 
 def _text_of(file: Path) -> str:
-    # The threshold is on how unlike prose the text may be, and a table is no prose.
+    # The threshold limits how unlike prose the text may be, so it is turned off for a table.
     readings = charset_normalizer.from_bytes(
         file.read_bytes(), cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False
     )
@@ -93,7 +93,7 @@ def _delimited_rows(text: str) -> dict[int, list[str]]:
 
 
 def _separator(text: str) -> str:
-    """The first that splits most lines. Commas and spaces come last, as cells hold them too."""
+    """Guess the separator. Commas and spaces are tried last, because cells may contain them."""
     unquoted = re.sub(r'"[^"]*"', "x", text[: 2**20])
     lines = [line.strip(" ") for line in unquoted.splitlines()[:400] if line.strip()]
     for mark in "\t;|,":

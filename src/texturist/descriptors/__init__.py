@@ -1,1 +1,1 @@
-"""From an image to named numbers."""
+"""Texture descriptors, which measure an image as a set of named numbers."""

@@ -20,10 +20,10 @@ from texturist.images.validation import ImageLike
 
 Offset = tuple[int, int]
 Distances = Annotated[
-    Sequence[int], Option("Steps to pair pixels at, each at 0, 45, 90 and 135 degrees.", 1, 4096)
+    Sequence[int], Option("Distances in pixels, each used at 0, 45, 90 and 135 degrees.", 1, 4096)
 ]
 Offsets = Annotated[
-    Sequence[Offset] | None, Option("Offsets to pair pixels at, instead of distances.", -4096, 4096)
+    Sequence[Offset] | None, Option("Offsets in pixels, to use instead of distances.", -4096, 4096)
 ]
 
 
@@ -35,12 +35,28 @@ def cooccurrence(
     levels: Levels = 32,
     span: Span = "own",
 ) -> Measurement:
-    """Haralick's features of the symmetric co-occurrence matrix at each offset.
+    """Haralick's features of the grey-level co-occurrence matrix (GLCM) at each offset.
 
-    p[i, j] is the share of pairs, an offset apart and both in the region, that have levels i and
-    j. `haralick` gives the features' formulas.
+    The matrix p is symmetric and sums to one. p[i, j] is the fraction of the pixel pairs at that
+    offset that have the levels i and j. With v for the variance of i, and H for entropy in bits:
 
-    Source: Haralick, Shanmugam and Dinstein (1973).
+        angular_second_moment    sum(p²)
+        contrast                 mean((i - j)²)
+        correlation              cov(i, j) / v, or 1 if v is 0
+        variance                 v
+        homogeneity              mean(1 / (1 + (i - j)²)), the inverse difference moment
+        sum_average              mean(i + j)
+        sum_variance             var(i + j)
+        sum_entropy              H(i + j)
+        entropy                  H(p)
+        difference_variance      var(abs(i - j))
+        difference_entropy       H(abs(i - j))
+        information_1            (H(p) - 2 H(i)) / H(i)
+        information_2            sqrt(1 - exp(-2 (2 H(i) - H(p))))
+        dissimilarity            mean(abs(i - j))
+
+    Source: Haralick, Shanmugam and Dinstein (1973). The first thirteen are in their order. Their
+    fourteenth feature is numerically unstable, and is left out as usual.
     """
     chosen = offsets_of(distances, offsets)
     values = np.empty((len(chosen), len(FEATURES)))
@@ -55,9 +71,29 @@ def cooccurrence(
 def cooccurrence_matrices(
     image: ImageLike, mask: ImageLike | None = None, **options: Any
 ) -> dict[Offset, Array]:
-    """For each (row, column) offset, how often a pixel of level i has one of level j there.
+    """Count the grey-level co-occurrence matrices (GLCMs) of an image's luma.
 
-    The options are the descriptor's. Add a matrix's transpose to make it symmetric.
+    Parameters
+    ----------
+    image : path, Pillow image or array
+        The image: (H, W) if grey, or (H, W, 3) or (H, W, 4) if colour.
+    mask : path, Pillow image or array, optional
+        An (H, W) mask that is true or white at the pixels to measure. By default all are measured.
+        Pixels that are less than half opaque are always left out.
+    **options : dict
+        The options of the "cooccurrence" descriptor of `measure`, which choose the offsets and the
+        grey levels. By default there are 12 offsets and 32 levels.
+
+    Returns
+    -------
+    dict
+        For each (row, column) offset, a (levels, levels) int64 array. Entry [i, j] counts the
+        pixels of level i whose neighbour at that offset has level j. Add the transpose to get the
+        symmetric matrix.
+
+    References
+    ----------
+    Haralick, Shanmugam and Dinstein (1973), "Textural features for image classification".
 
     Examples
     --------
@@ -87,10 +123,10 @@ def _names(offsets: tuple[Offset, ...]) -> tuple[str, ...]:
 def _each_matrix(
     quantised: Array, levels: int, offsets: Sequence[Offset], use: Callable[[int, Array], object]
 ) -> None:
-    """Call `use`, from several threads, with each offset's position and its counts.
+    """Call `use`, from several threads, with each offset's index and its matrix of counts.
 
-    Counting is all of the cost. With few levels a pixel is counted with two neighbours at once, in
-    a cube whose sums are the two matrices.
+    Nearly all the time goes into counting. So with few levels, two offsets are counted at once in a
+    3-D histogram, whose marginal sums are the two matrices.
     """
     large = quantised.size >= 2**17
     together = 2 if large and levels <= 48 else 1

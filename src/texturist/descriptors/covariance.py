@@ -1,4 +1,4 @@
-"""How a pixel varies with its neighbours."""
+"""The autocovariance of an image at small offsets."""
 
 from typing import Annotated
 
@@ -16,14 +16,15 @@ from texturist.images.region import Region
 def covariance(
     region: Region,
     *,
-    radius: Annotated[int, Option("The farthest neighbour, in rows and columns.", 1, 15)] = 3,
+    radius: Annotated[int, Option("The largest offset, in pixels along each axis.", 1, 15)] = 3,
 ) -> Measurement:
-    """mean((I[y, x] - m) (I[y + row, x + col] - m)) at each offset, m being the mean luma.
+    """The autocovariance of the luma at each offset within the radius.
 
-    The mean is over the pairs with both pixels in the region; nothing wraps around. An offset and
-    its opposite have one value, so one is given. `row0.col0` is the variance.
+    It is mean((I[y, x] - m) * (I[y + row, x + col] - m)), where I is the luma and m is its mean.
+    Only pairs with both pixels in the mask count, and the image does not wrap around. An offset and
+    its opposite have the same value, so only one is given. `row0.col0` is the variance.
 
-    Source: the autocovariance, as in Haralick's (1979) survey.
+    Source: Haralick (1979), "Statistical and structural approaches to texture".
     """
     region.check_size(radius + 1, f"covariance to a radius of {radius}")
     offsets = np.array(lags(2 * radius + 1))

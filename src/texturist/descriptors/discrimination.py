@@ -1,12 +1,13 @@
-"""Whether two images are samples of one texture.
+"""A permutation test of whether two images are samples of the same texture.
 
-Neighbouring pixels are dependent, so a test that counts each as a trial rejects nearly everything.
-Here the trials are nine blocks of each image, with gaps between them. If both images come from one
-stationary process, whose correlations die out within a gap, it makes no difference which nine of
-the eighteen blocks are called the first image. The p-value is the share of all such splits in
-which some measurement separates the two sides as well as the best does in the true split.
+Neighbouring pixels are dependent, so a test that treats each pixel as an observation rejects nearly
+every pair. Here the observations are nine blocks of each image, with gaps between them. If both
+images come from one stationary process whose correlations die out within a gap, the eighteen blocks
+are exchangeable. The statistic is the largest standardised difference between the two groups over
+all measurements. The p-value is the fraction of all splits into nine and nine for which it is at
+least as large as for the true split.
 
-Source: the permutation test on the largest statistic, Westfall and Young (1993).
+Source: the permutation test on the maximum statistic, Westfall and Young (1993).
 """
 
 from collections.abc import Sequence
@@ -27,8 +28,8 @@ DEFAULT_FEATURES = "histogram,lbp,gabor"
 
 _GRID = 3
 _BLOCK_SHARE = 0.22  # of the smaller image's sides, which leaves gaps about half a block wide
-# In a regular grid, the blocks of one row or column would meet a weave at the same phase. So each
-# is shifted by its own part of this share of the image.
+# In a regular grid, the blocks of one row or column would sample a weave at the same phase. So each
+# block is shifted by a random amount, up to this fraction of the image.
 _STAGGER = 0.12
 _SHIFTS = np.random.default_rng(0).random((_GRID**2, 2))
 _LARGEST_BLOCK = 512
@@ -56,7 +57,7 @@ def same_process(
         raise TexturistError("One image is grey and the other colour. Set grey to compare them.")
     table = np.array([each.values for each in measured])
     centred = table - table.mean(0)
-    # The floor keeps rounding, in a measurement that does not vary, from separating anything.
+    # The floor stops rounding error in a constant measurement from separating the groups.
     scores = centred / (centred.std(0) + 1e-6 * abs(table).max(0) + 1e-7) * (centred.std(0) > 1e-7)
     best = np.concatenate([abs(part @ scores).max(1) for part in np.array_split(_splits(), 32)])
     index = int(abs(_splits()[0] @ scores).argmax())

@@ -37,20 +37,39 @@ ORDERED = ("earth-mover", "kolmogorov-smirnov")
 def histogram_distance(
     first: Measurement | ArrayLike, second: Measurement | ArrayLike, metric: str = "chi-square"
 ) -> float:
-    """How far apart two histograms p and q are, once each is scaled to sum to one.
+    """Compute a distance between two histograms, after scaling each to sum to one.
 
-    chi-square          sum((p - q)² / (p + q)) / 2
-    ssd                 sum((p - q)²)
-    intersection        1 - sum(min(p, q))
-    hellinger           sqrt(1 - sum(sqrt(p q)))
-    jensen-shannon      the mean divergence of p and q from their mean, in bits
-    earth-mover         how far mass must move, as a share of the whole range of bins
-    kolmogorov-smirnov  the largest gap between the cumulative sums
+    Parameters
+    ----------
+    first, second : array_like or Measurement
+        Counts or frequencies, with the same number of bins. Each may also be what `measure` returns
+        for one of "histogram", "lbp" and "textons". Of "histogram", only the bins are used.
+    metric : str, default "chi-square"
+        One of the distances that the notes define.
 
-    All are 0 for equal histograms, and at most 1 (ssd, 2). The last two need bins that have an
-    order, as grey levels do and textons do not. Of a "histogram" measurement, the bins are used.
+    Returns
+    -------
+    float
+        The distance. It is 0 for equal histograms, and at most 1, or 2 for "ssd".
 
-    Source: Puzicha, Buhmann, Rubner and Tomasi (1999) compare these for textures.
+    Notes
+    -----
+    For histograms p and q, the distances are::
+
+        chi-square          sum((p - q)² / (p + q)) / 2
+        ssd                 sum((p - q)²)
+        intersection        1 - sum(min(p, q))
+        hellinger           sqrt(1 - sum(sqrt(p q)))
+        jensen-shannon      the mean divergence of p and q from (p + q) / 2, in bits
+        earth-mover         how far mass must move, as a fraction of the range of bins
+        kolmogorov-smirnov  the largest difference between the cumulative sums
+
+    The last two need bins that have an order, as grey levels do and textons do not.
+
+    References
+    ----------
+    Puzicha, Buhmann, Rubner and Tomasi (1999), "Empirical evaluation of dissimilarity measures for
+    color and texture".
 
     Examples
     --------

@@ -1,4 +1,4 @@
-"""The descriptors by name, and the one call that runs them."""
+"""The registry of descriptors, and `measure`, which runs them."""
 
 import os
 from collections.abc import Mapping, Sequence
@@ -45,20 +45,35 @@ def measure(
     frames: bool | None = None,
     **options: Any,
 ) -> Measurement:
-    """Describe a texture by named numbers.
+    """Measure a texture with one or more descriptors.
 
     Parameters
     ----------
-    features
-        One descriptor's name, or several: as a list, or with commas between them.
-    mask
-        True or white where to measure. Transparent pixels never count. "ps", "ps-summary",
-        "material" and "appearance" use the largest rectangle inside it.
-    frames
-        Average over the frames of a folder, a multi-page file or a video. This is the default
-        when "material" is among the features.
-    **options
-        The descriptors' own; docs/options.md lists them. Each goes to all that have it.
+    image : path, Pillow image or array
+        A grey or colour image. With `frames`, it may be the path of a folder or a video.
+    features : str or list of str, default "ps"
+        The descriptors, as a list or with commas between them. The default is the
+        Portilla-Simoncelli statistics.
+    mask : path, Pillow image or array, optional
+        An (H, W) mask that is true or white at the pixels to measure. Pixels that are less than
+        half opaque are always left out. "ps", "ps-summary", "material" and "appearance" need a
+        rectangle, so they fill small holes and use the largest rectangle inside the mask.
+    frames : bool, optional
+        Average the measurements over the frames of a folder, a multi-page file or a video. By
+        default this is done only if "material" is among the features.
+    **options : dict
+        The options of the chosen descriptors. Each goes to all the descriptors that have it.
+
+    Returns
+    -------
+    Measurement
+        The values and their names.
+
+    See Also
+    --------
+    measure_files : Measure many files into a table.
+    feature_maps : Measure in a sliding window.
+    TextureFeatures : The same as a scikit-learn transformer.
 
     Examples
     --------

@@ -26,12 +26,36 @@ def measure_files(
     progress: Progress | None = None,
     **options: Any,
 ) -> Batch:
-    """Measure files, and the images below folders: one row each, also written to a CSV `table`.
+    """Measure many image files, giving a table with one row for each.
 
-    A file that fails is noted in its row and the rest go on. With a table, running the same call
-    again measures only what is new or changed. With `frames=True`, each folder given is one
-    sequence and gets one row. `scheduler` is the address of a Dask cluster to run on. The rest
-    is as for `measure`.
+    If a file fails, the reason is noted in its row and the others go on.
+
+    Parameters
+    ----------
+    images : path or list of paths
+        Image files, or folders that are searched with their subfolders.
+    table : path, optional
+        A CSV file to write the rows to. Running the same call again then measures only the files
+        that are new or have changed.
+    features : str or list of str, default "ps"
+        The descriptors, as for `measure`.
+    mask : path, optional
+        One mask for all the images, which is white at the pixels to measure.
+    frames : bool, optional
+        If True, each folder or file that is given is one sequence of frames, and gets one row of
+        averages. By default a file's frames are averaged only if "material" is among the features.
+    scheduler : str, optional
+        The address of a Dask scheduler to run on, such as ``"tcp://HOST:8786"``. By default the
+        work runs on this machine.
+    progress : callable, optional
+        Called with the fraction of the work that is done, from 0 to 1.
+    **options : dict
+        The options of the chosen descriptors, as for `measure`.
+
+    Returns
+    -------
+    Batch
+        One row for each file, with its name under "file" and each value under its own name.
 
     Examples
     --------

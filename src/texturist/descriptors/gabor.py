@@ -23,11 +23,11 @@ def gabor(
     wavelength: Wavelength = 4.0,
     ratio: Ratio = ROOT_TWO,
 ) -> Measurement:
-    """The mean and standard deviation of |G * (I - m)| for each complex Gabor filter G of the
-    "gabor" bank, m being the mean luma.
+    """The mean and standard deviation of the magnitude of each complex Gabor filter's response.
 
-    The image is mirrored at its edges, and taken to be m outside a mask. A magnitude changes
-    slowly, so without a mask it is sampled two to four times a wavelength.
+    The filters are those of the "gabor" filter bank, applied to the luma minus its mean. The image
+    is mirrored at its edges, and set to its mean outside a mask. Magnitudes change slowly, so
+    without a mask they are sampled only two to four times per wavelength.
 
     Source: Manjunath and Ma (1996).
     """

@@ -1,22 +1,4 @@
-"""Haralick's features of a co-occurrence matrix.
-
-p is the symmetric matrix, summing to one; s and d are the distributions of i + j and |i - j|; m and
-v are the mean and variance of i; H is entropy, in bits.
-
-    angular_second_moment      sum(p²)
-    contrast                   mean((i - j)²)
-    correlation                cov(i, j) / v, or 1 if v is 0
-    variance                   v
-    homogeneity                mean(1 / (1 + (i - j)²)), the inverse difference moment
-    sum_average, sum_variance, sum_entropy       of s
-    entropy                    H(p)
-    difference_variance, difference_entropy      of d
-    information_1              (H(p) - 2 H(i)) / H(i)
-    information_2              sqrt(1 - exp(-2 (2 H(i) - H(p))))
-    dissimilarity              mean(|i - j|)
-
-The first thirteen are in Haralick's order. His fourteenth is unstable, and is left out as usual.
-"""
+"""Haralick's features of a co-occurrence matrix. `cooccurrence` gives their formulas."""
 
 import math
 
@@ -53,7 +35,7 @@ def n_log_n(count: int) -> float:
 
 @inlined
 def correlation(variance: float, contrast: float) -> float:
-    """In a symmetric matrix the contrast is twice the variance less twice the covariance."""
+    """The correlation of a symmetric matrix, whose contrast is 2 * (variance - covariance)."""
     return 1 - contrast / (2 * variance) if variance > 1e-12 else 1.0
 
 

@@ -12,10 +12,13 @@ from texturist.images.region import Region
 
 
 def histogram(
-    region: Region, *, bins: Annotated[int, Option("Equal bins from 0 to 1.", 2, 256)] = 32
+    region: Region,
+    *,
+    bins: Annotated[int, Option("Number of equal bins from 0 to 1.", 2, 256)] = 32,
 ) -> Measurement:
-    """The share p of the pixels in each bin of luma; its mean, standard deviation, skew and
-    kurtosis; and the entropy, -sum(p log2 p).
+    """The histogram of the luma, with its mean, standard deviation, skew, kurtosis and entropy.
+
+    Each bin holds a fraction p of the pixels, and the entropy is -sum(p log2 p).
 
     Source: the first-order statistics of Julesz (1962).
     """

@@ -14,21 +14,22 @@ from texturist.descriptors.levels import shares
 from texturist.descriptors.measurement import Measurement, named
 from texturist.images.region import Region, inside, interior
 
-Radii = Annotated[Sequence[int], Option("Radii of the circles of neighbours.", 1, 32)]
+Radii = Annotated[Sequence[int], Option("Radii of the circles of neighbours, in pixels.", 1, 32)]
 
-# A neighbour this little darker than the centre counts as equal to it. It is above rounding and
-# below a 16-bit level, so that a flat area has one code whatever its type.
+# A neighbour within this of the centre counts as equal to it. The value is above float32 rounding
+# and below one 16-bit level, so a flat area has the same code at every bit depth.
 _TIE = np.float32(1e-6)
 
 
 def lbp(region: Region, *, radii: Radii = (1, 2, 3)) -> Measurement:
-    """For each radius, the share of pixels with each pattern of neighbours.
+    """The histogram of uniform, rotation-invariant local binary patterns at each radius.
 
-    P neighbours on a circle (8, 16, then 24 from a radius of 3) are each 1 if no darker than the
-    centre. A pattern with at most two changes round the circle is named by its count of ones, 0
-    to P; all others are `mixed`. Only pixels whose whole circle is in the region count.
+    A pixel has P neighbours on a circle: 8 at a radius of 1, 16 at 2, and 24 from 3 on. Each gives
+    a bit, which is 1 unless the neighbour is darker than the centre. A pattern with at most two
+    changes around the circle is named by its number of ones, from `ones0` to `onesP`. All others
+    are counted as `mixed`. Only pixels whose whole circle is in the image and the mask count.
 
-    Source: Ojala, Pietikäinen and Mäenpää (2002), "riu2".
+    Source: Ojala, Pietikäinen and Mäenpää (2002), where it is called "riu2".
     """
     region.check_size(2 * max(radii) + 1, f"lbp at a radius of {max(radii)}")
     values: dict[str, float] = {}

@@ -1,4 +1,4 @@
-"""Sorting pixels into a few grey levels."""
+"""Quantising pixels to a few grey levels, and counting them."""
 
 from typing import Annotated, Literal
 
@@ -11,7 +11,8 @@ from texturist.images.region import Region
 
 Levels = Annotated[int, Option("Number of grey levels.", 2, 256)]
 Span = Annotated[
-    Literal["own", "full"], Option("Spread the levels over the image's own range, or over 0 to 1.")
+    Literal["own", "full"],
+    Option("Spread the levels over the image's own range, or the full range from 0 to 1."),
 ]
 
 _RANGE_SAMPLE = 2**14  # about this many pixels decide an image's own range
@@ -20,10 +21,10 @@ _PRIMES = (1, 7, 31, 67, 251, 1009, 4001, 16001)
 
 
 def quantise(region: Region, levels: int, span: str) -> Array:
-    """Each pixel's level as uint16, from 0; outside the mask, `levels` itself.
+    """Each pixel's level as uint16, counted from 0. Pixels outside the mask get `levels`.
 
-    The levels are equally wide. An image's own range leaves out its darkest and lightest
-    thousandth, so that one stray pixel cannot squeeze a narrow 16-bit range into a single level.
+    The levels are equally wide. An image's own range leaves out its darkest and lightest 0.1%, so
+    that one stray pixel cannot squeeze a narrow 16-bit range into a single level.
     """
     low, high = (0.0, 1.0) if span == "full" else _own_range(region.values)
     out = np.empty(region.grey.shape, np.uint16)
@@ -35,7 +36,7 @@ def quantise(region: Region, levels: int, span: str) -> Array:
 
 
 def shares(labels: Array, count: int) -> Array:
-    """How often each of `count` uint16 labels occurs. Higher ones are left out."""
+    """The relative frequency of each uint16 label below `count`. Higher labels are left out."""
     counts = np.zeros((4, count + 1), np.int64)
     _count(labels.ravel(), counts)
     totals = counts.sum(0)[:count]
@@ -60,7 +61,7 @@ def _quantise(values: Array, low: np.float32, scale: np.float32, levels: int, ou
 
 @kernel
 def _count(labels: Array, counts: Array) -> None:
-    """Four tallies by turns, so that a run of one label does not wait on one counter."""
+    """Count into four histograms in turn, so that runs of a label do not stall on a counter."""
     last = counts.shape[1] - 1
     for i in range(len(labels)):
         counts[i & 3, min(labels[i], last)] += 1

@@ -1,4 +1,4 @@
-"""Eleven statistics of a material's look."""
+"""The eleven image statistics of material appearance of Filip et al."""
 
 from functools import lru_cache
 
@@ -20,21 +20,24 @@ _SECTORS = 12
 
 
 def material(region: Region) -> Measurement:
-    """Filip's eleven, in CIELAB, with the shorter side brought to 256 pixels.
+    """Eleven statistics of a material's appearance, in CIELAB.
+
+    The image is first resized so that its shorter side has 256 pixels.
 
     percentile_1, percentile_99, mean, variance, skewness, kurtosis
-                    Of L*.
-    directionality  1 - mean / max of the power in 12 sectors of direction, from 5 to 127 cycles
-                    per image. Below 5 a sector holds too few frequencies.
+        These statistics of the lightness L*.
+    directionality
+        1 - mean / max of the power in 12 sectors of orientation, from 5 to 127 cycles per image.
     low_frequency, middle_frequency, high_frequency
-                    The standard deviation of L* within 0-4, 5-49 and 50-127 cycles per image.
-    chroma          mean(sqrt(a*² + b*²)).
+        The standard deviation of L* in the bands of 0-4, 5-49 and 50-127 cycles per image.
+    chroma
+        The mean of the CIELAB chroma.
 
-    The spectrum is the periodic component's, which keeps the image's border out of it. The eleven
-    have different units: z-score each over a set of materials before taking any distance.
+    The spectrum is that of the periodic component, so the image's borders do not affect it. The
+    statistics have different units: z-score each over a set of materials before taking distances.
 
-    Source: Filip et al., on image statistics and ratings of wood. The working size, and the
-    measure of a band, are our reading.
+    Source: Filip et al., on image statistics and ratings of wood. The working size and the way that
+    a band is measured are our own choices.
     """
     whole = Region(region.rectangle())
     whole.check_size(16, "material")
@@ -68,7 +71,7 @@ def _power_by_band_and_sector(lightness: Array) -> tuple[Array, Array]:
     power = (abs(spectrum[0]) ** 2).ravel()
     band, sector = _bins(lightness.shape)
     in_sectors = np.bincount(sector, power)[:_SECTORS] / np.bincount(sector)[:_SECTORS]
-    # The floor, far below 8-bit rounding, keeps float32's own from looking directional.
+    # The floor is far below 8-bit rounding. It stops float32 rounding from looking directional.
     return np.bincount(band, power)[:3], in_sectors + 1e-12
 
 

@@ -17,7 +17,18 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False)
 class Measurement:
-    """Values with their names. A name's parts are joined by dots, and the first is its group.
+    """The named values that `measure` returns.
+
+    Index it by a name to get one value, or pass it to `numpy.asarray` to get them all. A name has
+    parts that are joined by dots, and the first part is its group. If there is only one group, it
+    may be left off the name.
+
+    Attributes
+    ----------
+    names : tuple of str
+        The name of each value, such as "tamura.contrast".
+    values : (n,) float64 array
+        The values, in the order of `names`.
 
     Examples
     --------
@@ -27,6 +38,8 @@ class Measurement:
     (710, 0.496)
     >>> m.select("magnitude_std.scale0").names[0]
     'magnitude_std.scale0.deg90'
+    >>> m.to_dict()["pixels.mean"] == m["pixels.mean"], m.to_series().shape
+    (True, (710,))
     """
 
     names: tuple[str, ...]
@@ -54,26 +67,52 @@ class Measurement:
 
     @property
     def groups(self) -> tuple[str, ...]:
+        """The distinct first parts of the names, as a tuple in their order."""
         return tuple(dict.fromkeys(name.partition(".")[0] for name in self.names))
 
     def select(self, start: str) -> "Measurement":
-        """The values whose names start with these parts, such as a group."""
+        """Select the values whose names start with the given parts.
+
+        Parameters
+        ----------
+        start : str
+            A group, or the first parts of some names, such as "lbp.radius1".
+
+        Returns
+        -------
+        Measurement
+            The selected values, with their full names.
+        """
         chosen = [i for i, name in enumerate(self.names) if f"{name}.".startswith(f"{start}.")]
         if not chosen:
             raise self._unknown(start)
         return Measurement(tuple(self.names[i] for i in chosen), self.values[np.array(chosen)])
 
     def to_dict(self) -> dict[str, float]:
+        """Convert to a dictionary.
+
+        Returns
+        -------
+        dict
+            Each value as a float, by its full name.
+        """
         return dict(zip(self.names, self.values.tolist(), strict=True))
 
     def to_series(self) -> "pandas.Series[float]":
+        """Convert to a pandas Series.
+
+        Returns
+        -------
+        pandas.Series
+            A copy of the values, indexed by their full names.
+        """
         import pandas
 
         return pandas.Series(self.values, self.names, copy=True)
 
     @cached_property
     def _positions(self) -> dict[str, int]:
-        """If there is one group, its name may be left off."""
+        """The index of each name. If there is only one group, names without it are included too."""
         whole = {name: position for position, name in enumerate(self.names)}
         if len(self.groups) > 1:
             return whole

@@ -1,4 +1,4 @@
-"""The moments of a row of values."""
+"""The mean, standard deviation, skew and kurtosis of a 1-D array."""
 
 from typing import NamedTuple
 

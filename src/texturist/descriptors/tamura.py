@@ -18,25 +18,30 @@ _DIRECTIONS = 16
 _EDGE = 12  # the weakest gradient that counts as an edge
 _LINE_STEP = 4  # pixels along an edge to the pixel that it is compared with
 _LARGEST_WINDOW = 32
-_NEARLY = 0.9  # a larger window wins if its difference is this share of the best
+_NEARLY = 0.9  # a larger window is chosen if its difference is this fraction of the best
 
 
 def tamura(region: Region) -> Measurement:
-    """Coarseness, contrast, directionality, line-likeness, regularity and roughness.
+    """Tamura's six features, which were designed to agree with people's rankings of textures.
 
-    coarseness      The mean over pixels of the window size, 2 to 32, at which the averages on
-                    the pixel's two sides differ most.
-    contrast        std / kurtosis^(1/4), in 8-bit levels.
-    directionality  1 - n * (second moment of the edges' directions about their n peaks), n being
-                    1 or 2; scaled so that evenly spread directions give 0.
-    line_likeness   The mean cosine of twice the angle between an edge and the one 4 pixels
-                    along it.
-    regularity      1 - the mean, over the four above, of their spread among the image's
-                    quarters: relative to their mean for the first two.
-    roughness       coarseness + contrast.
+    coarseness
+        The mean over the pixels of the window size, from 2 to 32 pixels, at which the averages on
+        the two sides of the pixel differ most.
+    contrast
+        std / kurtosis^(1/4), in 8-bit levels.
+    directionality
+        1 - n * (the second moment of the edges' directions about their n peaks), where n is 1 or 2.
+        It is scaled so that evenly spread directions give 0.
+    line_likeness
+        The mean cosine of twice the angle between an edge and the edge 4 pixels along it.
+    regularity
+        1 minus the mean of the standard deviations of the four features above among the image's
+        quarters. Those of coarseness and contrast are divided by their means.
+    roughness
+        coarseness + contrast.
 
     Source: Tamura, Mori and Yamawaki (1978). The paper leaves the scale factors of directionality
-    and regularity open; they, and the cosine of the doubled angle, are our reading.
+    and regularity open. They, and the doubling of the angle, are our own choices.
     """
     region.check_size(16, "tamura")
     levels = region.centred()
@@ -143,7 +148,7 @@ def _line_likeness(directions: Array) -> float:
 
 @kernel
 def _count_turns(directions: Array, moves: Array) -> Array:
-    """How often an edge pixel, and the one a move along it, differ by each number of steps."""
+    """A histogram of the change in direction from each edge pixel to the one further along it."""
     height, width = directions.shape
     turns = np.zeros(_DIRECTIONS, np.int64)
     for y in range(height):

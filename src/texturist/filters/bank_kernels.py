@@ -1,7 +1,7 @@
 """The kernels of the published filter banks.
 
-Unless a bank says otherwise, each kernel sums to zero and its magnitudes sum to one. A turned
-kernel shares its divisor with its other angles, so its magnitudes sum to about one.
+Unless a bank says otherwise, each kernel sums to zero and its absolute values sum to one. All the
+rotations of a kernel are divided by the same number, so theirs sum to about one.
 """
 
 import math
@@ -16,9 +16,11 @@ from texturist.core.registry import Option
 from texturist.filters.banks import LARGEST_RADIUS, FilterBank
 
 Scales = Annotated[int, Option("Number of scales.", 1, 8)]
-Orientations = Annotated[int, Option("Orientations at each scale.", 2, 16)]
+Orientations = Annotated[int, Option("Number of orientations at each scale.", 2, 16)]
 Wavelength = Annotated[float, Option("The finest wavelength, in pixels.", 2, 64)]
-Ratio = Annotated[float, Option("Each wavelength over the last.", 1.1, 4)]
+Ratio = Annotated[
+    float, Option("The ratio of each scale's wavelength to the previous one's.", 1.1, 4)
+]
 
 ROOT_TWO = math.sqrt(2)
 _OXFORD_RADIUS = 24  # Leung-Malik and MR8 are defined on 49x49 pixels
@@ -28,7 +30,7 @@ _GABOR_SIGMA = 3 * math.sqrt(math.log(2) / 2) / math.pi
 
 
 def gaussian_derivatives(*, scales: Scales = 3, orientations: Orientations = 8) -> FilterBank:
-    """First derivatives of a round Gaussian, whose sigma starts at 1 and doubles."""
+    """First derivatives of a Gaussian. Sigma starts at 1 pixel and doubles with each scale."""
     radius = 4 * 2 ** (scales - 1)
     kernels = {
         f"scale{s}.deg{angle:.0f}": _oriented(radius, 2**s, 1, angle, 1)
@@ -39,7 +41,7 @@ def gaussian_derivatives(*, scales: Scales = 3, orientations: Orientations = 8) 
 
 
 def difference_of_gaussians(*, scales: Scales = 4) -> FilterBank:
-    """A Gaussian less one 1.6 times as wide; sigma starts at 1 and doubles.
+    """A Gaussian minus one that is 1.6 times as wide. Sigma starts at 1 pixel and doubles.
 
     Source: Marr and Hildreth (1980).
     """
@@ -49,16 +51,19 @@ def difference_of_gaussians(*, scales: Scales = 4) -> FilterBank:
 
 
 def laplacian_of_gaussians(*, scales: Scales = 4) -> FilterBank:
-    """The Laplacian of a Gaussian, whose sigma starts at 1 and doubles."""
+    """The Laplacian of a Gaussian. Sigma starts at 1 pixel and doubles with each scale."""
     radius = 5 * 2 ** (scales - 1)
     kernels = {f"scale{s}": _laplacian(radius, 2**s) for s in range(scales)}
     return _bank("laplacian-of-gaussians", kernels)
 
 
 def spots_and_bars(*, scales: Scales = 3, orientations: Orientations = 6) -> FilterBank:
-    """Two spots, of three and of two concentric Gaussians, and bars of three side by side.
+    """Two kinds of spot and an oriented bar at each scale, all made of weighted Gaussians.
 
-    Source: Malik and Perona (1990). The sizes are our reading; they double with each scale.
+    One spot is the sum of three concentric Gaussians, and the other of two. A bar is the sum of
+    three elongated Gaussians side by side. Sizes double with each scale.
+
+    Source: Malik and Perona (1990). The sizes are our own choice.
     """
     radius, kernels = 7 * 2 ** (scales - 1), {}
     for s in range(scales):
@@ -73,8 +78,10 @@ def spots_and_bars(*, scales: Scales = 3, orientations: Orientations = 6) -> Fil
 
 
 def leung_malik() -> FilterBank:
-    """48 filters: edges and bars, three times as long as wide, at three scales and six angles;
-    eight Laplacians of Gaussians; and four Gaussians, which sum to one.
+    """The 48 filters of Leung and Malik, each of 49x49 pixels.
+
+    There are 36 edge and bar filters, three times as long as wide, at three scales and six
+    orientations. The others are eight Laplacians of Gaussians and four Gaussians that sum to one.
 
     Source: Leung and Malik (2001), at the larger of the two usual sets of scales.
     """
@@ -88,8 +95,10 @@ def leung_malik() -> FilterBank:
 
 
 def mr8() -> FilterBank:
-    """Eight responses that ignore rotation, from 38 filters: the strongest of six angles for an
-    edge and a bar at three scales; and a Gaussian and its Laplacian, of sigma 10.
+    """The maximum-response bank, which gives eight rotation-invariant responses from 38 filters.
+
+    Six responses are the largest absolute value over six orientations, for an edge and a bar filter
+    at three scales. The other two are a Gaussian and its Laplacian, with a sigma of 10 pixels.
 
     Source: Varma and Zisserman (2005).
     """
@@ -111,7 +120,9 @@ def gabor(
     wavelength: Wavelength = 4.0,
     ratio: Ratio = ROOT_TWO,
 ) -> FilterBank:
-    """A cosine and a sine under a round Gaussian that sums to one, an octave in bandwidth.
+    """Pairs of even (cosine) and odd (sine) Gabor filters, with a bandwidth of one octave.
+
+    The envelope is an isotropic Gaussian that sums to one.
 
     Source: Daugman (1985). The kernels are those of scikit-image's `gabor_kernel`.
     """
@@ -135,7 +146,7 @@ def _angles(count: int) -> list[float]:
 
 
 def _axes(radius: int, degrees: float) -> tuple[Array, Array]:
-    """Each pixel's place along a direction, and across it."""
+    """Each pixel's coordinate along a direction, and across it."""
     if radius > LARGEST_RADIUS:
         raise TexturistError(
             f"The kernels would be {2 * radius + 1} pixels wide, over the limit of "
@@ -182,8 +193,8 @@ def _oriented(radius: int, sigma: float, elongation: float, degrees: float, orde
         )
         return np.asarray(kernel - kernel.mean())
 
-    # One divisor for every angle, taken off the grid's axes. Each kernel's own would make a narrow
-    # one up to a sixth stronger along them.
+    # Every angle is divided by the norm at 25 degrees, away from the grid's axes. Dividing each by
+    # its own norm would make a narrow kernel up to a sixth stronger along the axes.
     return np.asarray(at(degrees) / abs(at(25)).sum())
 
 

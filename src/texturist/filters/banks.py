@@ -1,7 +1,4 @@
-"""Banks of filters, by name.
-
-Angles are those of the edges, bars or stripes that a filter answers to, in degrees anticlockwise.
-"""
+"""The registry of filter banks, and the class that applies one."""
 
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -40,15 +37,34 @@ LARGEST_RADIUS = 384
 
 @dataclass(frozen=True, eq=False)
 class FilterBank:
-    """Real kernels of one odd size, and the responses that are taken from them."""
+    """A set of convolution kernels, and the responses that are computed from them.
+
+    `filter_bank` makes the published banks. Call this class to make a bank of your own kernels.
+
+    Parameters
+    ----------
+    name : str
+        The bank's name.
+    kernels : (kernels, side, side) array
+        Real kernels. Their side must be odd, and at most 769 pixels. They are stored as float32.
+    names : tuple of str
+        A name for each response.
+    pools : tuple of tuples of int, optional
+        For each response, the indices of its kernels. A response with several kernels is the
+        largest of their absolute values. By default each kernel gives one response.
+
+    Examples
+    --------
+    >>> import texturist as tx
+    >>> bank = tx.FilterBank("box", np.full((1, 3, 3), 1 / 9), ("mean",))
+    >>> bank.apply(tx.sample("wood")).shape
+    (1, 120, 300)
+    """
 
     name: str
     kernels: Array
-    """(kernels, side, side)."""
     names: tuple[str, ...]
-    """One for each response."""
     pools: tuple[tuple[int, ...], ...] = ()
-    """Each response's kernels; of several, it is the largest magnitude. By default, one each."""
 
     def __post_init__(self) -> None:
         kernels = np.array(self.kernels, np.float32)
@@ -68,6 +84,7 @@ class FilterBank:
 
     @cached_property
     def convolver(self) -> Convolver:
+        """The object that convolves an image with the kernels, tile by tile, for `apply`."""
         return Convolver(self.kernels)
 
     def __repr__(self) -> str:
@@ -76,7 +93,20 @@ class FilterBank:
         )
 
     def apply(self, image: ImageLike) -> Array:
-        """(responses, H, W): the image's luma convolved with the bank, mirrored at its edges."""
+        """Convolve an image's luma with the bank.
+
+        The image is mirrored at its edges, and transparent pixels are filled by mirroring.
+
+        Parameters
+        ----------
+        image : path, Pillow image or array
+            The image: (H, W) if grey, or (H, W, 3) or (H, W, 4) if colour.
+
+        Returns
+        -------
+        (responses, H, W) float32 array
+            The responses, in the order of `names`.
+        """
         grey = to_grey(as_filled(image))
         if grey.size * len(self.names) > MAX_VALUES:
             raise TexturistError(
@@ -91,13 +121,47 @@ class FilterBank:
         return out
 
     def responses(self, tile: Tile) -> Array:
-        """(responses, h, w) of one of the convolver's tiles."""
+        """Compute the responses in one tile of an image, for work that need not hold them all.
+
+        Parameters
+        ----------
+        tile : Tile
+            A tile that `convolver` has filtered.
+
+        Returns
+        -------
+        (responses, h, w) float32 array
+            The responses in that tile.
+
+        Examples
+        --------
+        >>> import texturist as tx
+        >>> bank, found = tx.filter_bank("mr8"), []
+        >>> image = np.zeros((20, 30), np.float32)
+        >>> bank.convolver.each_tile(image, lambda tile: found.append(bank.responses(tile)))
+        >>> found[0].shape
+        (8, 20, 30)
+        """
         return pool_responses(tile.pairs, self.pools)
 
 
 @documents_members(BANKS)
 def filter_bank(name: str, **options: Any) -> FilterBank:
-    """A bank of filters. docs/filters.md shows each, and docs/options.md lists their options.
+    """Make one of the published filter banks.
+
+    Parameters
+    ----------
+    name : str
+        The bank: "gaussian-derivatives", "difference-of-gaussians", "laplacian-of-gaussians",
+        "spots-and-bars", "leung-malik", "mr8" or "gabor".
+    **options : dict
+        The options of the chosen bank, such as ``scales=3``.
+
+    Returns
+    -------
+    FilterBank
+        The bank. In its `names`, "deg45" is the direction of the edges, bars or stripes that a
+        filter responds to, in degrees anticlockwise from the x axis.
 
     Examples
     --------

@@ -1,4 +1,4 @@
-"""Gaussian blurs of a plane that wraps around. By FFT, so a wide one costs no more."""
+"""Gaussian blurs of a plane that wraps around. They use the FFT, so a wide blur costs no more."""
 
 import numpy as np
 
@@ -15,7 +15,7 @@ class Blurs:
         fft.forward_real(np.ascontiguousarray(plane, np.float32)[None], self._spectrum)
 
     def at(self, sigma: float) -> Array:
-        """The plane blurred by this many pixels."""
+        """The plane blurred with a Gaussian of `sigma` pixels."""
         height, width = self._shape
         down, along = (
             np.exp(-np.minimum(2 * (np.pi * sigma * cycles) ** 2, 30)).astype(np.float32)

@@ -87,7 +87,7 @@ class Convolver:
         )
 
     def _find_passbands(self, shape: Shape) -> list[tuple[Array, int, int]]:
-        """For each pair, the box of its spectrum that matters, and the box's first frequencies."""
+        """For each pair, the significant part of its spectrum, and that part's corner."""
         side, passbands = self._pairs.shape[1], []
         places = np.ix_(*(np.arange(side) - side // 2,) * 2)
         for pair in self._pairs:
@@ -103,7 +103,7 @@ class Convolver:
 
 
 def pool_responses(pairs: Array, pools: Sequence[Sequence[int]]) -> Array:
-    """Real responses from pairs: one kernel's as it is, of several the largest magnitude."""
+    """Real responses from complex pairs. A pool of kernels gives their largest magnitude."""
     out = np.zeros((len(pools), *pairs.shape[1:]), np.float32)
     for plane, pool in zip(out, pools, strict=True):
         for index in pool:
@@ -118,7 +118,7 @@ def with_margin(image: Array, margin: int) -> Array:
 
 
 def _tile_side(length: int, margin: int) -> int:
-    """The side that covers a length with the least work; large tiles spill out of the cache."""
+    """The tile size that covers `length` with the least work, counting cache misses."""
 
     def cost(side: int) -> float:
         return -(-length // (side - 2 * margin)) * side * math.sqrt(max(1, side / 256))

@@ -15,14 +15,39 @@ from texturist.images.validation import ImageLike
 
 @dataclass
 class LaplacianPyramid:
-    """An image split by scale. Edit or replace the arrays, then `reconstruct`."""
+    """An image split into bands by scale, as `laplacian_pyramid` returns it.
+
+    You may edit or replace the arrays before you call `reconstruct`. For a colour image, every
+    array has a last axis of three channels.
+
+    Attributes
+    ----------
+    bands : list of (h, w) float32 arrays
+        The band-pass images, finest first. The first has the image's size, and each later one has
+        half the rows and columns of the one before, rounded up.
+    lowpass : (h, w) float32 array
+        The low-pass residual, half the size of the last band.
+
+    Examples
+    --------
+    >>> import texturist as tx
+    >>> pyramid = tx.laplacian_pyramid(tx.sample("brick"))
+    >>> pyramid.bands[0] *= 2  # sharpen
+    >>> pyramid.reconstruct().shape
+    (512, 512)
+    """
 
     bands: list[Array]
-    """Finest first; each has half the sides of the last, rounded up."""
     lowpass: Array
 
     def reconstruct(self) -> Picture:
-        """The image that these coefficients stand for. It is not clipped to [0, 1]."""
+        """Rebuild the image from the pyramid.
+
+        Returns
+        -------
+        (H, W) or (H, W, 3) float32 array
+            The image. It is not clipped to [0, 1].
+        """
         image = np.asarray(self.lowpass, np.float32)
         for band in (np.asarray(band, np.float32) for band in reversed(self.bands)):
             if image.shape != (*level_shape(band.shape[:2], 1), *band.shape[2:]):
@@ -35,18 +60,27 @@ class LaplacianPyramid:
 
 
 def laplacian_pyramid(image: ImageLike, scales: int | None = None) -> LaplacianPyramid:
-    """Split an image into the differences between ever smaller, blurred copies of it.
+    """Split an image into band-pass images an octave apart, with a Laplacian pyramid.
 
-    The blur is the five-tap binomial, and the image is mirrored at its edges.
+    Each band is the difference between a blurred copy of the image and the next smaller copy. The
+    blur is the five-tap binomial filter, and the image is mirrored at its edges.
 
     Parameters
     ----------
-    image
-        Any size, odd ones included.
-    scales
-        By default, as many as leave the lowpass four pixels or more a side.
+    image : path, Pillow image or array
+        A grey or colour image of any size. Transparent pixels are filled by mirroring.
+    scales : int, optional
+        The number of bands. By default the image is halved until its shorter side has 4 to 8
+        pixels.
 
-    Source: Burt and Adelson (1983).
+    Returns
+    -------
+    LaplacianPyramid
+        The bands and the low-pass residual.
+
+    References
+    ----------
+    Burt and Adelson (1983), "The Laplacian pyramid as a compact image code".
 
     Examples
     --------

@@ -8,16 +8,32 @@ from texturist.images.region import as_region
 from texturist.images.transparency import alpha_of, with_alpha
 from texturist.images.validation import ImageLike, as_picture
 
-_CELLS = 64  # along the longer side
-_BLUR = 0.15  # of the shorter side: patches of light larger than this are removed
+_CELLS = 64  # the light is estimated at this many cells along the longer side
+_BLUR = 0.15  # the sigma of the estimate's blur, as a fraction of the shorter side
 _DARK = 0.02
-_MOST = 4  # the largest gain or loss
+_MOST = 4  # the largest factor by which a pixel is brightened or darkened
 
 
 def even_lighting(image: ImageLike) -> Picture:
-    """Divide out slow changes of lightness and tint, such as a shadow's fall or a vignette.
+    """Remove slow changes of lightness and tint from a photo, such as uneven light or vignetting.
 
-    The mean colour stays. Pattern larger than about a third of the image goes with the light.
+    The mean colour is kept. Any pattern that is larger than about a third of the image is removed
+    along with the light.
+
+    Parameters
+    ----------
+    image : path, Pillow image or array
+        The image: (H, W) if grey, or (H, W, 3) or (H, W, 4) if colour.
+
+    Returns
+    -------
+    float32 array
+        The evenly lit image, in [0, 1] and of the same size. Any alpha channel is kept.
+
+    Notes
+    -----
+    This is a flat-field correction. The light is estimated from the logarithm of a small copy of
+    the image, as a quadratic surface plus a wide Gaussian blur of the remainder.
 
     Examples
     --------
@@ -31,7 +47,7 @@ def even_lighting(image: ImageLike) -> Picture:
 
 
 def evened(picture: Picture, mask: Array | None) -> Picture:
-    """The same, judging only by the surface pixels that are in the mask."""
+    """Apply `even_lighting`, estimating the light only from the opaque pixels in the mask."""
     if (alpha := alpha_of(picture)) is not None:
         region = as_region(picture, mask)
         return with_alpha(evened(region.picture, region.mask), alpha)
@@ -58,7 +74,7 @@ def evened(picture: Picture, mask: Array | None) -> Picture:
 
 
 def _trend(values: Array, weights: Array) -> Array:
-    """A quadric, which holds up to the borders, and a blur of what that leaves."""
+    """A fitted quadratic surface, which is unbiased at the borders, plus its blurred residual."""
     y, x = np.meshgrid(*(np.linspace(-1, 1, n) for n in values.shape[:2]), indexing="ij")
     terms, root = np.dstack([x**0, x, y, x * x, x * y, y * y]), np.sqrt(weights)
     flat = (terms * root).reshape(-1, 6), (values * root).reshape(-1, values.shape[2])

@@ -22,7 +22,7 @@ class SteerableMasks:
 
     highpass: Array
     lowpass: tuple[Array, ...]
-    """What is left above each scale, then the residual."""
+    """The low-pass filter that comes before each scale, and lastly that of the residual."""
     bands: tuple[Array, ...]
     """Each band's gain, negated on the half of the frequency plane that faces away from it."""
     phase: complex
@@ -30,7 +30,7 @@ class SteerableMasks:
 
 
 def band_angles(orientations: int) -> tuple[float, ...]:
-    """The direction of the stripes that each band answers to, in degrees anticlockwise from x."""
+    """The direction of the stripes that each band responds to, in degrees anticlockwise from x."""
     return tuple((90 - 180 * band / orientations) % 180 for band in range(orientations))
 
 

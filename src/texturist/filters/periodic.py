@@ -11,12 +11,26 @@ from texturist.images.validation import ImageLike, as_picture
 
 
 def periodic_component(image: ImageLike) -> Picture:
-    """The image less the smoothest one that has the same jumps between opposite edges.
+    """Remove the discontinuity between an image's opposite edges.
 
-    It keeps the detail and the mean, and wraps around without a step. It may stray a little
-    outside [0, 1].
+    The Fourier transform treats an image as if it wrapped around, so a difference between opposite
+    edges acts as a false edge. This function subtracts the smoothest image that has the same
+    differences, which keeps the detail and the mean.
 
-    Source: Moisan (2011), "Periodic plus smooth image decomposition".
+    Parameters
+    ----------
+    image : path, Pillow image or array
+        The image: (H, W) if grey, or (H, W, 3) or (H, W, 4) if colour.
+
+    Returns
+    -------
+    float32 array
+        The periodic component, of the same size. Its values may lie a little outside [0, 1]. Any
+        alpha channel is kept.
+
+    References
+    ----------
+    Moisan (2011), "Periodic plus smooth image decomposition".
 
     Examples
     --------

@@ -19,7 +19,7 @@ def _linear(d: Array) -> Array:
     return np.asarray(np.maximum(1 - d, 0))
 
 
-# B-splines by distance, up to 2. None overshoots, and all but the linear one smooth a little.
+# B-spline weights for distances up to 2. None overshoots, and all but the linear one blur a little.
 _WEIGHTS = {"linear": _linear, "quadratic": _quadratic, "cubic": _cubic}
 
 

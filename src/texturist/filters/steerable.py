@@ -19,28 +19,48 @@ _THREADED_PIXELS = 2**17  # below this, handing a band to a thread costs more th
 
 @dataclass
 class SteerablePyramid:
-    """An image split by scale and orientation. Edit or replace the arrays, then `reconstruct`.
+    """An image split into bands by scale and orientation, as `steerable_pyramid` returns it.
 
-    For a colour image every array has a last axis of three channels.
+    You may edit or replace the arrays before you call `reconstruct`. For a colour image, every
+    array has a last axis of three channels.
+
+    Attributes
+    ----------
+    highpass : (H, W) float32 array
+        The high-pass residual, which is finer than the first scale.
+    bands : list of (orientations, h, w) arrays
+        The oriented bands of each scale, finest first, as float32 or complex64. The first scale has
+        the image's size, and each later one has half the rows and columns, rounded up.
+    lowpass : (h, w) float32 array
+        The low-pass residual, which is coarser than the last scale.
+
+    Examples
+    --------
+    >>> import texturist as tx
+    >>> pyramid = tx.steerable_pyramid(tx.sample("wood"))
+    >>> pyramid.bands[0][pyramid.angles.index(90)] = 0  # remove the finest vertical edges
+    >>> pyramid.reconstruct().shape
+    (120, 300, 3)
     """
 
     highpass: Array
-    """(H, W): what is finer than the first scale."""
     bands: list[Array]
-    """One (orientations, h, w) array a scale, finest first; each has half the sides of the last,
-    rounded up."""
     lowpass: Array
-    """What is coarser than the last scale."""
 
     @property
     def angles(self) -> tuple[float, ...]:
-        """The direction of the stripes that each band answers to, in degrees anticlockwise."""
+        """The direction of the stripes that each band responds to, in degrees anticlockwise."""
         return band_angles(len(self.bands[0]))
 
     def reconstruct(self) -> Picture:
-        """The image that these coefficients stand for. It is not clipped to [0, 1].
+        """Rebuild the image from the pyramid.
 
-        Of complex bands only the real part is used, as the imaginary part follows from it.
+        Only the real part of a complex band is used, as the imaginary part follows from it.
+
+        Returns
+        -------
+        (H, W) or (H, W, 3) float32 array
+            The image. It is not clipped to [0, 1].
         """
         size, channels = np.shape(self.highpass)[:2], np.shape(self.highpass)[2:]
         shape = size[0], size[1]
@@ -67,24 +87,36 @@ class SteerablePyramid:
 def steerable_pyramid(
     image: ImageLike, scales: int | None = None, orientations: int = 4, complex: bool = False
 ) -> SteerablePyramid:
-    """Split an image into oriented bands, an octave apart.
+    """Split an image into oriented bands an octave apart, with a steerable pyramid.
 
-    The filters are applied to the spectrum, so the image wraps around: a difference between
-    opposite edges shows as an edge. `periodic_component` removes it. Coefficients have pyrtools'
-    values, which grow fourfold with each scale.
+    The filters are applied in the Fourier domain, so the image wraps around, and a difference
+    between opposite edges shows as an edge. `periodic_component` removes that difference. The
+    coefficients have the same values as in pyrtools, and grow by a factor of 4 with each scale.
 
     Parameters
     ----------
-    image
-        Any size, odd ones included.
-    scales
-        By default, as many as leave the lowpass four pixels or more a side.
-    orientations
-        From 1 to 16; a complex pyramid needs 2.
-    complex
+    image : path, Pillow image or array
+        A grey or colour image of any size. Transparent pixels are filled by mirroring.
+    scales : int, optional
+        The number of scales. By default the image is halved until its shorter side has 4 to 8
+        pixels.
+    orientations : int, default 4
+        The number of orientations, from 1 to 16. A complex pyramid needs at least 2.
+    complex : bool, default False
         Give each band an imaginary part in quadrature, so that it has a magnitude and a phase.
 
-    Source: Simoncelli and Freeman (1995); complex bands, Portilla and Simoncelli (2000).
+    Returns
+    -------
+    SteerablePyramid
+        The bands, and the high-pass and low-pass residuals.
+
+    References
+    ----------
+    Simoncelli and Freeman (1995), "The steerable pyramid: a flexible architecture for multi-scale
+    derivative computation".
+
+    Portilla and Simoncelli (2000), "A parametric texture model based on joint statistics of complex
+    wavelet coefficients", for the complex bands.
 
     Examples
     --------

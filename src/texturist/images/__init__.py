@@ -1,1 +1,1 @@
-"""The one way in and out for pictures: reading, writing, checking and colour."""
+"""Reading, writing and validating images, and converting their colours."""

@@ -9,20 +9,20 @@ import numpy as np
 from texturist.core.arrays import Array, Picture
 from texturist.core.threads import run_strips
 
-# From linear sRGB to CIE XYZ (IEC 61966-2-1), each row over that of the D65 white.
+# From linear sRGB to CIE XYZ (IEC 61966-2-1), with each row divided by the D65 white's value.
 _XYZ = np.array([[0.4124, 0.3576, 0.1805], [0.2126, 0.7152, 0.0722], [0.0193, 0.1192, 0.9505]])
 _RELATIVE_XYZ = (_XYZ / _XYZ.sum(1, keepdims=True)).astype(np.float32)
 
 
 def to_linear(picture: Array) -> Array:
-    """Light, from sRGB values."""
+    """Convert sRGB values to linear light."""
     return _by_strips(
         picture, lambda v: np.where(v <= 0.04045, v / 12.92, ((v + 0.055) / 1.055) ** 2.4)
     )
 
 
 def from_linear(light: Array) -> Picture:
-    """sRGB values, from light; anything over 1 is white."""
+    """Convert linear light to sRGB values, clipping it to [0, 1]."""
 
     def curve(own: Array) -> Array:
         own = own.clip(0, 1)
@@ -32,7 +32,7 @@ def from_linear(light: Array) -> Picture:
 
 
 def _by_strips(values: Array, curve: Callable[[Array], Array]) -> Array:
-    """A curve's temporaries then stay in the cache, however large the picture."""
+    """Apply a curve strip by strip, so that its temporary arrays stay in the cache."""
     rows = np.atleast_2d(values)
     out = np.empty(rows.shape, np.result_type(rows, np.float32))
     run_strips(rows.shape, lambda part: np.copyto(out[part], curve(rows[part])), 2**15)

@@ -1,4 +1,4 @@
-"""A file's outer structure: which format it is, and whether all of it is there."""
+"""Detecting a file's format from its container, and checking that the file is complete."""
 
 import mmap
 import os

@@ -46,7 +46,7 @@ def find_images(
 def images_for(
     sources: PathLike | Iterable[PathLike], folder: Path, videos: bool = False
 ) -> dict[str, Path]:
-    """The same, for results that are to go into `folder`, which must hold none of them."""
+    """Find images as `find_images` does, and refuse an output `folder` that holds any of them."""
     images = find_images(sources, folder, videos)
     if folder.is_file() or any(
         path.parent.resolve() == folder.resolve() for path in images.values()

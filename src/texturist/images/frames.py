@@ -17,9 +17,20 @@ from texturist.images.reading import read, read_pages
 
 
 def frames(source: PathLike) -> Iterator[Picture]:
-    """Each image below a folder, or each frame of a video, an animation or a stack.
+    """Read the frames of a video, an animation, a multi-page file or a folder, one at a time.
 
-    Only one frame is in memory at a time. A plain image is its own one frame.
+    Only one frame is in memory at a time. An ordinary image file has one frame.
+
+    Parameters
+    ----------
+    source : path
+        A video (MP4, MOV, AVI, MKV or WebM), an image file, or a folder. A folder is searched with
+        its subfolders, and its images are read in the order of their names.
+
+    Returns
+    -------
+    iterator of float32 arrays
+        Each frame, as `read` would return it. Videos are decoded at 8 bits.
 
     Examples
     --------

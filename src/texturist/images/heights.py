@@ -1,4 +1,4 @@
-"""Height maps: taking one in, and bringing one to the range from 0 to 1."""
+"""Reading height maps, and normalising them to the range from 0 to 1."""
 
 import numpy as np
 
@@ -20,7 +20,8 @@ def normalise(height: Array) -> Picture:
     run_strips(height.shape, lambda part: ends.append((height[part].min(), height[part].max())))
     low, high = np.min(ends), np.max(ends)
 
-    span = high - low if high - low > 1e-5 * abs(high) else np.inf  # else it is only rounding
+    # a smaller span is rounding error
+    span = high - low if high - low > 1e-5 * abs(high) else np.inf
 
     def stretch(part: slice) -> None:
         strip = height[part]
@@ -32,6 +33,8 @@ def normalise(height: Array) -> Picture:
 
 
 def reference_length(shape: tuple[int, ...]) -> float:
-    """The pixels in a "side", the unit of every size on a height map: its shorter side, but no
-    less than a sixteenth of the longer."""
+    """The length in pixels that sizes on a height map are relative to.
+
+    It is the shorter side, but at least a sixteenth of the longer side.
+    """
     return max(min(shape), max(shape) / 16)

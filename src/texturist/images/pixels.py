@@ -1,4 +1,4 @@
-"""From an array of any accepted type to the one form that everything else works on."""
+"""Converting arrays of any accepted type to the standard form: float32 in [0, 1]."""
 
 import cv2
 import numpy as np
@@ -9,7 +9,7 @@ from texturist.core.limits import check_pixels
 
 LUMA = np.array([0.2126, 0.7152, 0.0722])  # Rec. 709
 
-# Resampling and sharpening overshoot by up to this; anything further out is another scale.
+# Resampling and sharpening overshoot by up to this. Larger values mean that the scale is wrong.
 _OVERSHOOT = 0.25
 
 
@@ -85,7 +85,7 @@ def _fewest_channels(pixels: Array, white: int) -> Array:
     channels = pixels.shape[2]
     if channels in (2, 4) and pixels[..., -1].min() < white:
         return pixels if channels == 4 else pixels[..., [0, 0, 0, 1]]
-    # A glance at a few rows settles nearly every colour picture.
+    # Checking a few rows first rules out nearly every colour picture quickly.
     if channels < 3 or (_is_grey(pixels[::64]) and _is_grey(pixels)):
         return pixels[..., 0]
     return pixels[..., :3]
@@ -103,7 +103,7 @@ def as_rgb(picture: Array) -> Array:
 
 
 def with_channels(picture: Picture, channels: int) -> Picture:
-    """A grey or colour picture as the one or the other."""
+    """Convert a grey or colour picture to 1 or 3 channels."""
     if channels == 1:
         return to_grey(picture)
     return picture if picture.ndim == 3 else picture[..., None].repeat(3, 2)

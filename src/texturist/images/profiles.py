@@ -68,7 +68,7 @@ def _rgb_profile(chromaticities: Sequence[float], **curve: Any) -> bytes:
 
 
 def changes_colours(profile: bytes) -> bool:
-    """Whether it is a sound profile for grey or RGB, other than sRGB."""
+    """Whether this is a valid grey or RGB profile that differs from sRGB."""
     with suppress(imagecodecs.CmsError):
         space = colour_space(profile)
         return space in ("gray", "rgb") and not _is_srgb(profile, space)

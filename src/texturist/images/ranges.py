@@ -1,4 +1,4 @@
-"""Deciding which stored value stands for white, and asking where that cannot be told."""
+"""Deciding which stored value stands for white, and refusing an image where that is ambiguous."""
 
 import logging
 
@@ -9,13 +9,13 @@ from texturist.core.errors import TexturistError
 from texturist.core.file_options import current_file_options
 
 _ROUNDING = 0.5 / 255
-_STRAY_SHARE = 0.001  # of the values may lie outside the range, as after resampling
+_STRAY_SHARE = 0.001  # this fraction of the values may be out of range, as after resampling
 
 
 def at_full_range(pixels: Array, stated: float | None, subject: str, data: bool) -> Array:
-    """(H, W, channels) pixels as bool, uint8, uint16 or floats in which white is the top, or 1.
+    """Scale (H, W, channels) pixels so that white is the integer type's maximum, or 1 for floats.
 
-    `stated` is the file's own white. A `data` map is never asked about: it may well be dark.
+    `stated` is the white that the file states. A `data` map is never refused for being dark.
     """
     if pixels.dtype.kind == "f":
         return _floats(pixels, stated, subject)

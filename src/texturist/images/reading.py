@@ -29,8 +29,8 @@ def read(
 ) -> Picture:
     """Read an image file at its full depth, turned upright and converted to sRGB.
 
-    The format is told from the contents: PNG, JPEG, TIFF, HEIC, AVIF, WebP, GIF, BMP, TGA, PGM,
-    PPM, JPEG 2000, OpenEXR, Radiance HDR or NumPy's NPY. Of several frames, the first is read.
+    The format is detected from the contents: PNG, JPEG, TIFF, HEIC, AVIF, WebP, GIF, BMP, TGA,
+    PGM, PPM, JPEG 2000, OpenEXR, Radiance HDR or NumPy's NPY. Of several frames, the first is read.
 
     Parameters
     ----------
@@ -45,15 +45,15 @@ def read(
 
     Returns
     -------
-    picture : float32 array in [0, 1]
-        (H, W) if every pixel is grey, otherwise (H, W, 3). It is (H, W, 4) only if some pixel is
-        transparent, and the colours are then not multiplied by alpha.
+    float32 array
+        The image, in [0, 1]. It is (H, W) if every pixel is grey, and otherwise (H, W, 3). It is
+        (H, W, 4) only if some pixel is transparent, and is then not multiplied by alpha.
 
     Raises
     ------
     TexturistError
         If the file is damaged, is camera raw, has over 268 megapixels, or needs `bit_depth` or
-        `white` to be read rightly.
+        `white` to be read correctly.
 
     Examples
     --------
@@ -67,7 +67,7 @@ def read(
 
 
 def read_pages(path: PathLike) -> Iterator[Picture]:
-    """Every frame of a file, but for thumbnails and others of another size than the first."""
+    """Every frame of a file, except thumbnails and frames of another size than the first."""
     with closing(_pages(path)) as pages:
         for page in pages:
             yield picture_of(page, str(path), False)

@@ -1,4 +1,4 @@
-"""The part of a picture that is to be measured."""
+"""A picture with a mask of the pixels that are to be measured."""
 
 import logging
 from dataclasses import dataclass
@@ -18,11 +18,11 @@ _SMALL_HOLE = 0.02
 
 @dataclass(frozen=True, eq=False)
 class Region:
-    """A grey or RGB picture, and which of its pixels count. Nothing may depend on the others."""
+    """A grey or RGB picture with a mask. No result may depend on the pixels outside the mask."""
 
     picture: Picture
     mask: Array | None = None
-    """True where a pixel counts; None if all do."""
+    """True at the pixels to use, or None to use them all."""
 
     @cached_property
     def grey(self) -> Picture:
@@ -30,24 +30,24 @@ class Region:
 
     @property
     def values(self) -> Array:
-        """The luma of the pixels that count, in one row."""
+        """The luma of the pixels in the mask, as a 1-D array."""
         return inside(self.grey, self.mask)
 
     @property
     def area(self) -> int:
-        """How many pixels count."""
+        """The number of pixels in the mask."""
         rows, columns = self.picture.shape[:2]
         return rows * columns if self.mask is None else int(np.count_nonzero(self.mask))
 
     def centred(self) -> Array:
-        """A new array of the luma less its mean, and zero outside the mask."""
+        """A new array of the luma minus its mean, which is zero outside the mask."""
         centred: Array = self.grey - np.float32(self.values.mean(dtype=np.float64))
         if self.mask is not None:
             centred[~self.mask] = 0
         return centred
 
     def filled(self) -> Picture:
-        """The whole picture, with what is outside the mask mirrored in from its rim."""
+        """The whole picture, with the pixels outside the mask filled by mirroring."""
         return (
             self.picture
             if self.mask is None
@@ -55,7 +55,7 @@ class Region:
         )
 
     def patched(self, share: float = _SMALL_HOLE) -> "Region":
-        """The same with its holes filled, if each is no more than this share of the region."""
+        """This region with its holes filled, where each is at most the fraction `share` of it."""
         if self.mask is None:
             return self
         closed = without_holes(self.mask, share)
@@ -81,14 +81,14 @@ class Region:
 
     @cached_property
     def box(self) -> Box:
-        """The rows and columns that the mask reaches."""
+        """The bounding box of the mask."""
         if self.mask is None:
             return slice(0, len(self.picture)), slice(0, self.picture.shape[1])
         left, top, width, height = cv2.boundingRect(self.mask.view(np.uint8))
         return slice(top, top + height), slice(left, left + width)
 
     def trimmed(self) -> "Region":
-        """The same without the rows and columns around the mask."""
+        """This region cropped to the bounding box of its mask."""
         return self if self.mask is None else _region(self.picture[self.box], self.mask[self.box])
 
     def check_size(self, side: int, purpose: str) -> None:
@@ -150,12 +150,12 @@ def as_mask(mask: ImageLike) -> Array:
 
 
 def inside(plane: Array, mask: Array | None) -> Array:
-    """A plane's values where the mask is true, in one row."""
+    """A plane's values where the mask is true, as a 1-D array."""
     return plane.ravel() if mask is None else plane[mask]
 
 
 def eroded(mask: Array | None, side: int) -> Array | None:
-    """For each square of this side that fits in the mask's frame, whether all of it is true."""
+    """Erode a mask by a square. The result has `side - 1` fewer rows and columns."""
     if mask is None:
         return None
     square = np.ones((side, side), np.uint8)

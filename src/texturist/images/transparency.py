@@ -1,4 +1,4 @@
-"""Which pixels of a picture are surface, and what stands in for the others."""
+"""Handling alpha: finding the opaque surface of a picture, and filling its transparent pixels."""
 
 import cv2
 import numpy as np
@@ -7,7 +7,8 @@ from texturist.core.arrays import Array, Picture
 from texturist.core.errors import TexturistError
 from texturist.images.pixels import to_grey, to_picture
 
-_LEAST_CLEAR_SHARE, _LEAST_RUNS = 0.02, 1.9  # of a cut-out pattern
+# A cut-out pattern has at least this transparent fraction, and this many opaque runs per line.
+_LEAST_CLEAR_SHARE, _LEAST_RUNS = 0.02, 1.9
 
 
 def alpha_of(picture: Picture) -> Picture | None:
@@ -38,9 +39,9 @@ def surface_of(picture: Picture) -> Array | None:
 
 
 def is_pattern(surface: Array) -> bool:
-    """Whether the gaps belong to the texture, as in a fence, and are not just around its shape.
+    """Whether the transparent gaps are part of the texture, as in a fence, or just surround it.
 
-    A line through a shape meets it once, and a line through a pattern meets it again and again.
+    A row or column crosses a single shape once, but crosses a pattern several times.
     """
     left, top, width, height = cv2.boundingRect(surface.view(np.uint8))
     inside = surface[top : top + height, left : left + width]
@@ -61,7 +62,7 @@ def without_holes(mask: Array, share: float) -> Array:
 
 
 def fill_by_mirroring(picture: Picture, mask: Array) -> Picture:
-    """A new picture in which what lies outside the mask is mirrored in from the nearest rim."""
+    """Copy a picture, filling the pixels outside the mask by reflection in its nearest edge."""
     left, top, width, height = cv2.boundingRect((~mask).view(np.uint8))
     corner = np.array([max(0, top - 1), max(0, left - 1)])
     outside = ~mask[corner[0] : top + height + 1, corner[1] : left + width + 1]
@@ -81,9 +82,9 @@ def fill_by_mirroring(picture: Picture, mask: Array) -> Picture:
 
 
 def flattened(picture: Picture) -> Picture:
-    """Laid over black or white, whichever its surface differs from more, so that gaps stand out."""
+    """Composite a picture over black or white, whichever makes its gaps stand out more."""
     if (alpha := alpha_of(picture)) is None:
         return picture
-    ground = np.float32(np.sum(to_grey(picture) * alpha) < 0.5 * alpha.sum())
-    over: Picture = ground + (picture[..., :3] - ground) * alpha[..., None]
+    background = np.float32(np.sum(to_grey(picture) * alpha) < 0.5 * alpha.sum())
+    over: Picture = background + (picture[..., :3] - background) * alpha[..., None]
     return over

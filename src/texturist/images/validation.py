@@ -1,4 +1,4 @@
-"""The one entrance: a path, a Pillow image or an array becomes a picture."""
+"""Converting a path, a Pillow image or an array to a validated picture, and resizing pictures."""
 
 import math
 import os
@@ -88,7 +88,7 @@ def shrink_to(picture: Picture, pixels: int) -> Picture:
 
 
 def for_screen(picture: Picture, shape: Shape | None) -> Picture:
-    """At this size; or else at its own, unless that is too large to be shown pixel for pixel."""
+    """Resize to `shape`. Without one, reduce the picture only if it is too large to display."""
     if shape:
         return covering(picture, shape)
     longer = max(picture.shape[:2])
@@ -96,7 +96,7 @@ def for_screen(picture: Picture, shape: Shape | None) -> Picture:
 
 
 def covering(picture: Picture, shape: Shape) -> Picture:
-    """The largest middle part that has these proportions, brought to this size."""
+    """Crop the middle of a picture to the proportions of `shape`, and resize it to that shape."""
     factor = max(shape[0] / picture.shape[0], shape[1] / picture.shape[1])
     rows, columns = (max(1, round(side / factor)) for side in shape)
     top, left = (picture.shape[0] - rows) // 2, (picture.shape[1] - columns) // 2
@@ -104,7 +104,7 @@ def covering(picture: Picture, shape: Shape) -> Picture:
 
 
 def resized(picture: Picture, factor: float) -> Picture:
-    """A picture with both sides scaled: by averaging if down, and by cubic splines if up."""
+    """Scale both sides by `factor`, with area averaging to reduce and cubic splines to enlarge."""
     rows, columns = (max(1, int(side * factor + 1e-6)) for side in picture.shape[:2])
     return _resampled(picture, (rows, columns), factor)
 

@@ -59,10 +59,10 @@ def write(path: PathLike, image: ImageLike, bits: int = 8, *, data: bool = False
     path : path
         The file to write. Its ending chooses the format.
     image : path, Pillow image or array
-        The picture.
+        The image: (H, W) if grey, or (H, W, 3) or (H, W, 4) if colour. Floats run from 0 to 1.
     bits : {8, 16, 32}, default 8
-        Bits a value. PNG, PGM and PPM hold 8 or 16, and TIFF also 32 for floats. OpenEXR is always
-        written as 32-bit floats.
+        The bit depth. PNG, PGM and PPM hold 8 or 16 bits, and TIFF also holds 32-bit floats.
+        OpenEXR is always written as 32-bit floats.
     data : bool, default False
         The picture is a data map, such as normals or heights. OpenEXR then holds its values as
         they are; otherwise it holds linear light.

@@ -1,1 +1,1 @@
-"""From a height map to a lit picture, and to a material's maps."""
+"""Rendering height maps, and deriving a material's maps from them."""

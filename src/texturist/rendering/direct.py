@@ -10,12 +10,12 @@ from texturist.core.threads import run_strips
 from texturist.rendering.relief import Relief
 from texturist.rendering.steps import bilinear_taps, sample_row, steps_out
 
-# Up to this many pixels, each is lit at four points, so that shadows have smooth edges.
+# An image of up to this many pixels is supersampled 2 x 2, to give shadows smooth edges.
 _SUPERSAMPLED = 2048**2
 
 
 def direct_light(relief: Relief, slant: float, tilt: float) -> Array:
-    """The irradiance at each pixel, as a share of that on a surface that faces the light."""
+    """The irradiance at each pixel, as a fraction of that on a surface that faces the light."""
     fine = relief.scaled(2) if relief.heights.size <= _SUPERSAMPLED else relief
     sine, cosine = math.sin(math.radians(slant)), math.cos(math.radians(slant))
     towards = -math.sin(math.radians(tilt)), math.cos(math.radians(tilt))

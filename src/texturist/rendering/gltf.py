@@ -1,4 +1,4 @@
-"""A material's maps as a glTF 2.0 scene of one flat sheet."""
+"""Writing a material's maps as a glTF 2.0 scene that holds one flat rectangle."""
 
 import base64
 import json
@@ -16,10 +16,10 @@ _MAPS = "albedo", "normal", "ao", "roughness"
 
 
 def write_gltf(path: Path, maps: Mapping[str, Path], shape: tuple[int, ...]) -> None:
-    """The maps must lie beside it, and the normals be OpenGL's. `shape` is the albedo's.
+    """Write a glTF file that refers to maps in its folder. `shape` is the albedo map's shape.
 
-    The sheet is one unit wide. A grey map serves where glTF reads one channel: red for occlusion,
-    and green for roughness.
+    The normals must follow OpenGL's convention. The rectangle is one unit wide. glTF reads
+    occlusion from the red channel and roughness from the green one, so grey maps serve for both.
     """
     corners = np.array([(0, 0), (0, 1), (1, 0), (1, 1)])  # in the picture, from its top left
     attributes = {

@@ -1,8 +1,9 @@
-"""What each point of a surface sees of the rest: inter-reflections and ambient occlusion.
+"""Inter-reflections and ambient occlusion on a height map, by horizon mapping.
 
-From each pixel we walk outwards in a fan of directions. Wherever the ground rises above the horizon
-so far, it is visible, and the slice of sky that it hides has an exact form factor. Light from far
-off is read from a blurred copy, as the steps and the gaps in the fan grow with distance.
+Rays are marched outwards from each pixel in evenly spaced directions. Wherever the surface rises
+above the highest horizon so far, it is visible, and the slice of sky that it hides has an exact
+form factor. Distant light is read from a blurred copy, because the steps and the gaps between rays
+grow with distance.
 
 Source: horizon mapping, Max (1988), with the cosine-weighted slices of Jimenez et al. (2016).
 """
@@ -20,14 +21,14 @@ from texturist.images.heights import reference_length
 from texturist.rendering.relief import Relief
 from texturist.rendering.steps import bilinear_taps, sample_row, steps_out
 
-_MOST_PIXELS = 1024**2  # this light changes slowly, so a larger surface is worked on reduced
+_MOST_PIXELS = 1024**2  # indirect light varies slowly, so a larger surface is reduced first
 _GROWTH = 1.15
-_REACH = 6  # times the relief's height: the ground beyond it fills almost none of the view
+_REACH = 6  # rays end at this many times the relief's height; the rest is hardly visible
 _BLURRED_FROM = 4  # pixels away
 
 
 class Horizons:
-    """A surface prepared for walks in this many directions."""
+    """A surface that is prepared for ray marching in the given number of directions."""
 
     def __init__(self, relief: Relief, directions: int) -> None:
         self._whole = relief
@@ -35,15 +36,15 @@ class Horizons:
         reach = min(_REACH * float(np.ptp(small.heights)), reference_length(small.heights.shape))
         distances = steps_out(max(reach, 2), _GROWTH)
         angles = 2 * np.pi * (np.arange(directions) + 0.5) / directions
-        self._ways = np.stack([np.sin(angles), np.cos(angles)], 1).astype(np.float32)
-        self._taps = bilinear_taps(self._ways[:, None] * distances[:, None])
+        self._directions = np.stack([np.sin(angles), np.cos(angles)], 1).astype(np.float32)
+        self._taps = bilinear_taps(self._directions[:, None] * distances[:, None])
         self._inverses = (1 / distances).astype(np.float32)
         self._margin = math.ceil(distances[-1]) + 2
         self._heights = small.padded_heights(self._margin)
         self._slopes = small.slopes()
 
     def occlusion(self) -> Array:
-        """The share of each pixel's view, weighted by the cosine, that the surface fills."""
+        """The cosine-weighted fraction of each pixel's hemisphere that the surface blocks."""
         return self._enlarged(self._gather(np.ones_like(self._relief.heights))).clip(0, 1)
 
     def reflected(self, direct: Array, albedo: float, bounces: int) -> Array:
@@ -67,8 +68,8 @@ class Horizons:
         def work(part: slice) -> None:
             planes = (plane[part.start :] for plane in (self._heights, *lights))
             slopes = (each[part] for each in self._slopes)
-            walks = self._ways, *self._taps, self._inverses
-            _gather(*planes, self._margin, *slopes, *walks, out[part])  # type: ignore[call-arg, arg-type]
+            rays = self._directions, *self._taps, self._inverses
+            _gather(*planes, self._margin, *slopes, *rays, out[part])  # type: ignore[call-arg, arg-type]
 
         run_strips(out.shape, work, 2**14)
         return out
@@ -76,8 +77,11 @@ class Horizons:
 
 @inlined
 def _hidden(tangent: Any, slope: Any) -> Any:
-    """Twice the integral, from level ground up to an elevation e with this tangent, of
-    (sin e - slope cos e) cos e: the form factor of a slice, but for the normal's length."""
+    """The form factor of a slice of sky, before it is divided by the normal's length.
+
+    It is twice the integral of (sin e - slope cos e) cos e, from 0 to the elevation e with this
+    tangent.
+    """
     one = np.float32(1)
     square = tangent * tangent
     # A rational arctangent, good to 0.003 at every angle.
@@ -97,7 +101,7 @@ def _gather(
     margin: int,
     down: Array,
     right: Array,
-    ways: Array,
+    directions: Array,
     corners: Array,
     weights: Array,
     inverses: Array,
@@ -109,17 +113,23 @@ def _gather(
     tangents, lights = np.empty(width, np.float32), np.empty(width, np.float32)
     for y in range(out.shape[0]):
         here, own, total = row(heights, (y + margin,)), row(sharp, (y + margin,)), row(out, (y,))
-        for way in range(len(ways)):
+        for direction in range(len(directions)):
             for x in range(width):
-                slopes[x] = horizons[x] = ways[way, 0] * down[y, x] + ways[way, 1] * right[y, x]
+                slopes[x] = horizons[x] = (
+                    directions[direction, 0] * down[y, x] + directions[direction, 1] * right[y, x]
+                )
             for x in range(width):
                 hidden[x], behind[x] = _hidden(slopes[x], slopes[x]), own[x + margin]
             for k in range(len(inverses)):
-                v, u = y + margin + corners[way, k, 0], margin + corners[way, k, 1]
+                v, u = y + margin + corners[direction, k, 0], margin + corners[direction, k, 1]
                 inverse = inverses[k]
-                sample_row(heights, v, u, weights[way, k], tangents)
+                sample_row(heights, v, u, weights[direction, k], tangents)
                 sample_row(
-                    sharp if inverse * _BLURRED_FROM > 1 else blurred, v, u, weights[way, k], lights
+                    sharp if inverse * _BLURRED_FROM > 1 else blurred,
+                    v,
+                    u,
+                    weights[direction, k],
+                    lights,
                 )
                 for x in range(width):
                     tangents[x] = max(horizons[x], (tangents[x] - here[x + margin]) * inverse)
@@ -131,4 +141,4 @@ def _gather(
                     hidden[x], behind[x] = now, lights[x]
         for x in range(width):
             length = math.sqrt(one + down[y, x] * down[y, x] + right[y, x] * right[y, x])
-            total[x] /= length * np.float32(len(ways))
+            total[x] /= length * np.float32(len(directions))

@@ -1,4 +1,4 @@
-"""The maps of a material, from its heights."""
+"""Deriving the maps of a physically based material from a height map."""
 
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
@@ -33,7 +33,39 @@ _DIRECTIONS = 32
 
 @dataclass(frozen=True, eq=False)
 class MaterialMaps:
-    """Float32 maps from 0 to 1. The albedo is sRGB; the others are data."""
+    """The texture maps of a physically based material.
+
+    All maps are float32 in [0, 1]. The albedo is in sRGB, and the others are non-colour data.
+
+    Attributes
+    ----------
+    albedo : (H, W, 3) or (H, W, 4) array
+        The base colour, with alpha if the material has transparent gaps.
+    height : (H, W) array
+        The height map.
+    normal : (H, W, 3) array
+        The tangent-space unit normals n, stored as (n + 1) / 2.
+    ao : (H, W) array
+        The ambient occlusion: 1 where a point sees the whole sky, and less where it is hidden.
+    roughness : (H, W) array
+        The roughness, from 0 for a mirror to 1 for a matt surface.
+    depth : float
+        The displacement from a height of 0 to a height of 1 that matches the normals, as a fraction
+        of the shorter side.
+    normals : {"opengl", "directx"}
+        The convention of the normal map. Green points up for "opengl", and down for "directx".
+
+    Examples
+    --------
+    >>> import texturist as tx
+    >>> maps = tx.material_maps(tx.generate("cellular", (64, 64)))
+    >>> maps.lit(slant=60).shape
+    (64, 64, 3)
+    >>> maps.save("stone", "wall")[0].name
+    'wall_albedo.png'
+    >>> [path.name for path in maps.save_gltf("stone", "wall")[-2:]]
+    ['wall.gltf', 'wall_preview.jpg']
+    """
 
     albedo: Picture = field(repr=False)
     height: Picture = field(repr=False)
@@ -41,13 +73,27 @@ class MaterialMaps:
     ao: Picture = field(repr=False)
     roughness: Picture = field(repr=False)
     depth: float
-    """The displacement that goes with the normals, as a share of the shorter side."""
     normals: str = "opengl"
 
     def save(self, folder: PathLike, name: str, inputs: Sequence[PathLike] = ()) -> list[Path]:
-        """Write NAME_albedo.png and so on, with the endings that Blender and Godot look for.
+        """Write the maps as PNG files, with names that Blender and Godot recognise.
 
-        Height and normal have 16 bits. None of `inputs` is ever replaced.
+        The height and normal maps have 16 bits, and the others 8.
+
+        Parameters
+        ----------
+        folder : path
+            The folder to write into. It is made if necessary.
+        name : str
+            The start of each file's name, as in ``NAME_albedo.png``.
+        inputs : list of paths, optional
+            The files that the maps were made from. They are never replaced, and existing maps are
+            replaced only if they were made from the same files.
+
+        Returns
+        -------
+        list of pathlib.Path
+            The albedo, height, normal, ambient occlusion and roughness files.
         """
         paths = dict(zip(KINDS, map_paths(folder, name), strict=True))
 
@@ -61,9 +107,25 @@ class MaterialMaps:
     def save_gltf(
         self, folder: PathLike, name: str, inputs: Sequence[PathLike] = (), **light: Any
     ) -> list[Path]:
-        """Write the maps, and beside them NAME.gltf and a lit NAME_preview.jpg of 2 by 2 tiles.
+        """Write the maps as `save` does, together with a glTF scene and a lit preview.
 
-        `light` is the preview's `slant` and `tilt`, in degrees.
+        The normals must follow the "opengl" convention.
+
+        Parameters
+        ----------
+        folder : path
+            The folder to write into. It is made if necessary.
+        name : str
+            The start of each file's name.
+        inputs : list of paths, optional
+            The files that the maps were made from, as for `save`.
+        **light : dict
+            The ``slant`` and ``tilt`` of the preview's light, in degrees, as for `lit`.
+
+        Returns
+        -------
+        list of pathlib.Path
+            The five maps, ``NAME.gltf``, and ``NAME_preview.jpg``, which shows 2 by 2 tiles.
         """
         if self.normals != "opengl":
             raise TexturistError("A glTF file needs OpenGL's normals. Leave normals as they are.")
@@ -75,7 +137,22 @@ class MaterialMaps:
         return paths
 
     def lit(self, slant: float = 45, tilt: float = 135, pixels: int = 768**2) -> Picture:
-        """The albedo on the relief under one light, reduced to at most so many pixels."""
+        """Render a preview of the material under one distant light.
+
+        Parameters
+        ----------
+        slant : float, default 45
+            The light's angle from overhead, in degrees, from 0 to 89.
+        tilt : float, default 135
+            The direction that the light comes from, in degrees anticlockwise from the right.
+        pixels : int, default 768**2
+            The most pixels that the preview may have. Larger maps are reduced.
+
+        Returns
+        -------
+        (h, w, 3) or (h, w, 4) float32 array
+            The preview, in sRGB.
+        """
         height, albedo = (shrink_to(each, pixels) for each in (self.height, self.albedo))
         light = coloured(render(height, slant, tilt, depth=self.depth, linear=True), albedo)
         return with_alpha(from_linear(light), alpha_of(albedo))
@@ -88,7 +165,7 @@ def map_paths(folder: PathLike, name: str, gltf: bool = False) -> list[Path]:
 
 
 def making_maps(paths: Sequence[Path], inputs: Sequence[PathLike]) -> AbstractContextManager[None]:
-    """Maps replace only those that were made from the same input files."""
+    """Record the maps that a block writes, and refuse to replace those made from other inputs."""
     for path in paths:
         check_output(path, inputs)
     return making(paths, Origin("maps", [Path(each) for each in inputs]))
@@ -103,20 +180,33 @@ def material_maps(
     normals: str = "opengl",
     tile: bool | None = None,
 ) -> MaterialMaps:
-    """Albedo, height, normal, ambient occlusion and roughness maps, which tile if the heights do.
+    """Make the albedo, normal, ambient occlusion and roughness maps of a height map.
+
+    The maps tile if the height map does.
 
     Parameters
     ----------
-    depth, tile
-        As for `render`.
-    ramp
-        The albedo from low to high: a name in `RAMPS`, or colours such as "#402818,#d0b080".
-        By default "stone".
-    roughness
-        The typical roughness; by default 0.7. Hollows are made rougher and tops smoother, as by
-        dust and wear.
-    normals
-        "opengl" has green up, for Blender and Godot; "directx" has green down, for Unreal.
+    height : path, Pillow image or array
+        An (H, W) height map, from 0 (black) for the lowest to 1 (white) for the highest.
+    depth : float, optional
+        The distance from a height of 0 to a height of 1, as a fraction of the shorter side. By
+        default it is chosen as for `render`.
+    ramp : str or list of str, default "stone"
+        The colours from the lowest height to the highest. Give colours such as
+        ``"#402818,#d0b080"``, or one of "stone", "sand", "clay", "wood", "moss", "denim" and
+        "grey".
+    roughness : float, default 0.7
+        The typical roughness, from 0 to 1. Hollows are made rougher and peaks smoother, as they are
+        by dust and wear.
+    normals : {"opengl", "directx"}, default "opengl"
+        Green points up with "opengl", for Blender and Godot, and down with "directx", for Unreal.
+    tile : bool, optional
+        Whether the height map wraps around. By default it does if its opposite edges match.
+
+    Returns
+    -------
+    MaterialMaps
+        The maps, which can be saved or previewed.
 
     Examples
     --------

@@ -24,7 +24,7 @@ RAMPS = {
 }
 
 _STOPS = 9
-_PAINTED_SHARE = 0.75  # of a photo's contrast; shading will add the rest
+_PAINTED_SHARE = 0.75  # the albedo gets this fraction of a photo's contrast; shading adds the rest
 
 
 def ramp_colours(ramp: str | Sequence[str]) -> Array:
@@ -45,7 +45,7 @@ def ramp_text(colours: Array) -> str:
 
 
 def ramp_table(ramp: str | Sequence[str]) -> Array:
-    """Many steps of sRGB colour, blended as light between evenly spaced stops."""
+    """A look-up table of 4096 sRGB colours, interpolated in linear light between the stops."""
     light = to_linear(ramp_colours(ramp))
     steps, places = np.linspace(0, 1, 4096), np.linspace(0, 1, len(light))
     table = np.stack([np.interp(steps, places, channel) for channel in light.T], 1)
@@ -58,13 +58,13 @@ def painted(heights: Picture, table: Array) -> Picture:
 
 
 def colours_from(photo: Picture, heights: Picture) -> Array:
-    """Stops that give these heights the photo's colours, from dark to light, in like shares."""
+    """Ramp stops that give these heights the photo's distribution of colours, dark to light."""
     small = shrink_to(photo, 256**2)
     pixels = as_rgb(small).reshape(-1, 3)[np.argsort(to_grey(small).ravel())]
     bands = np.array([band.mean(0) for band in np.array_split(pixels, 32)])
     levels = np.linspace(0, 1, _STOPS)
     sample = np.sort(heights[:: 1 + len(heights) // 128].ravel())
-    # Within half a stop either way, so that a flat floor gets the middle of its share.
+    # Ranks are averaged over half a stop each way, so a flat floor gets the middle of its ranks.
     ranks = np.searchsorted(sample, levels + np.array([[-0.5], [0.5]]) / _STOPS).mean(0)
     stops = bands[(ranks / len(sample) * 32).astype(int).clip(0, 31)]
     usual = painted(sample, ramp_table(ramp_text(stops))).mean(0)

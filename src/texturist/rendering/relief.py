@@ -1,4 +1,4 @@
-"""A height map as a surface: how deep it is, what lies past its edges, and its slopes."""
+"""A height map as a surface, with its depth, its continuation past the edges and its slopes."""
 
 import math
 from dataclasses import dataclass
@@ -13,7 +13,7 @@ from texturist.filters.splines import upsample
 from texturist.images.heights import as_height, reference_length
 from texturist.images.validation import ImageLike
 
-# Without a depth, the surface gets this root mean square slope, as seen at this many pixels a side.
+# The default depth gives this root mean square slope, measured at this resolution.
 _USUAL_SLOPE, _SLOPE_SIDE = 0.75, 256
 _DEEPEST_USUAL = 0.25
 
@@ -24,12 +24,12 @@ class Relief:
 
     heights: Array
     tiles: bool
-    """Whether it wraps around; if not, it goes on past each edge as its own half turn about it."""
+    """Whether it wraps around. If not, it is continued past each edge by odd reflection."""
     depth: float
-    """From a height of 0 to one of 1, in sides."""
+    """The distance from a height of 0 to a height of 1, relative to `reference_length`."""
 
     def padded(self, plane: Array, margin: int) -> Array:
-        """Something known at each pixel, such as light, with what lies round the surface."""
+        """Pad a per-pixel quantity, such as light, by wrapping or mirroring as the surface does."""
         return np.pad(plane, margin, "wrap" if self.tiles else "reflect")
 
     def padded_heights(self, margin: int) -> Array:
@@ -38,12 +38,12 @@ class Relief:
         return np.pad(self.heights, margin, "reflect", reflect_type="odd")
 
     def slopes(self) -> tuple[Array, Array]:
-        """The rise for a pixel down, and for a pixel to the right."""
+        """The gradient down the rows, and along the columns."""
         z = self.padded_heights(1)
         return (z[2:, 1:-1] - z[:-2, 1:-1]) / 2, (z[1:-1, 2:] - z[1:-1, :-2]) / 2
 
     def scaled(self, factor: float) -> "Relief":
-        """The same surface with this many times the pixels a side."""
+        """The same surface with `factor` times as many rows and columns."""
         rows, columns = (max(2, round(side * factor)) for side in self.heights.shape)
         if factor == 2:  # by way of a margin, so that slopes run on to the very edge
             heights = upsample(self.padded_heights(1), (rows + 4, columns + 4), "linear")[

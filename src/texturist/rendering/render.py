@@ -32,30 +32,43 @@ def render(
     tile: bool | None = None,
     linear: bool = False,
 ) -> Picture:
-    """A matt (Lambertian) surface of one albedo under a distant light, seen from straight above.
+    """Render a height map as a matt (Lambertian) surface under a distant light, seen from above.
 
     Parameters
     ----------
-    slant
-        The light's angle from overhead, in degrees, up to 89.
-    tilt
-        Its direction in the picture, anticlockwise from the right; 135 is the top left.
-    albedo
-        The share of light that the surface reflects.
-    ramp
-        Paint it by height, as `material_maps` does, and expose it to show those colours.
-    depth
-        From a height of 0 to one of 1, as a share of the shorter side. By default, the depth that
-        gives a root mean square slope of 0.75, whatever the pattern's scale, but at most 0.25.
-    mode
-        "full" has cast shadows and the light that the surface reflects onto itself. "direct" has
-        only the shadows, and is quicker.
-    tile
-        Whether the map wraps around. By default, if its opposite edges meet.
-    linear
-        Return light rather than sRGB values: albedo * cos(slant) where flat, and not clipped.
+    height : path, Pillow image or array
+        An (H, W) height map, from 0 (black) for the lowest to 1 (white) for the highest.
+    slant : float, default 45
+        The light's angle from overhead, in degrees, from 0 to 89.
+    tilt : float, default 135
+        The direction that the light comes from, in degrees anticlockwise from the right. The
+        default is the top left.
+    albedo : float, default 0.6
+        The fraction of the light that the surface reflects, from 0 to 1.
+    ramp : str or list of str, optional
+        Colour the surface by height with this ramp, as for `material_maps`. The exposure is then
+        set so that an average point shows its own colour. By default the surface is grey.
+    depth : float, optional
+        The distance from a height of 0 to a height of 1, as a fraction of the shorter side. By
+        default it is chosen to give a root mean square slope of 0.75, but is at most 0.25.
+    mode : {"full", "direct"}, default "full"
+        "full" has cast shadows and inter-reflections. "direct" has only the shadows, and is
+        quicker.
+    tile : bool, optional
+        Whether the height map wraps around. By default it does if its opposite edges match.
+    linear : bool, default False
+        Return linear light instead of sRGB values. It is not clipped, and without a ramp a flat
+        surface gives ``albedo * cos(slant)``.
 
-    Source: the stimuli of Liu et al. (2015), which had the default light.
+    Returns
+    -------
+    float32 array
+        The image: (H, W), or (H, W, 3) with a ramp, or (H, W, 4) if the height map has alpha.
+
+    Notes
+    -----
+    The default light is that of the stimuli of Liu et al. (2015). Inter-reflections are computed by
+    horizon mapping (Max, 1988).
 
     Examples
     --------
@@ -80,7 +93,7 @@ def render(
 
 
 def coloured(light: Picture, albedo: Picture) -> Picture:
-    """Linear light off an sRGB albedo, exposed so that the average place shows its own colour."""
+    """Linear light reflected by an sRGB albedo, exposed so that mean shading shows its colour."""
     shading = light / np.float32(light.mean() or 1)
     lit: Picture = to_linear(albedo[..., :3]) * shading[..., None]
     return lit

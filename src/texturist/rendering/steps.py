@@ -1,4 +1,4 @@
-"""Walking outwards from a whole row of pixels at once, so that each step vectorises."""
+"""Ray marching from a whole row of pixels at once, so that each step vectorises."""
 
 import numpy as np
 
@@ -24,7 +24,7 @@ def bilinear_taps(offsets: Array) -> tuple[Array, Array]:
 
 @inlined
 def sample_row(plane: Array, v: int, u: int, weights: Array, out: Array) -> None:
-    """A row of values between pixels, from the one at (v, u) on."""
+    """Interpolate a row of values bilinearly, starting from the pixel at (v, u)."""
     upper, lower = row(plane, (v,)), row(plane, (v + 1,))
     a, b, c, d = weights[0], weights[1], weights[2], weights[3]
     for x in range(len(out)):

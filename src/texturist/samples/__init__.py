@@ -1,4 +1,4 @@
-"""The bundled photos. CREDITS.md, beside them, says whose they are."""
+"""The example photos that are installed with the package. CREDITS.md gives their sources."""
 
 from pathlib import Path
 
@@ -8,7 +8,18 @@ NAMES = ("brick", "grass", "gravel", "wood")
 
 
 def sample(name: str) -> Path:
-    """The path of a bundled CC0 photo: "brick", "grass" or "gravel" in grey, "wood" in colour.
+    """Get the path of an example photo that is installed with the package.
+
+    Parameters
+    ----------
+    name : {"brick", "grass", "gravel", "wood"}
+        The photo. "wood" is in colour, with 120 rows and 300 columns. The others are grey and 512 x
+        512. All are in the public domain (CC0).
+
+    Returns
+    -------
+    pathlib.Path
+        The path of a PNG file, which any function that takes an image accepts.
 
     Examples
     --------

@@ -1,1 +1,1 @@
-"""Descriptors in a sliding window: a map of each value."""
+"""Dense descriptors, which are computed in a sliding window and give a map of each value."""

@@ -1,4 +1,4 @@
-"""Maps that are the window's mean of something known at each pixel."""
+"""Dense descriptors that are the mean of a per-pixel value over the window."""
 
 import cv2
 import numpy as np
@@ -17,7 +17,7 @@ _MOST_VALUES_AT_ONCE = 2**26
 
 
 def lbp(region: Region, window: int, step: int, *, radii: Radii = (1,)) -> Plan:
-    """The share of the window's pixels that has each local binary pattern."""
+    """The fraction of the window's pixels that have each local binary pattern."""
 
     def fill(out: Array) -> None:
         average, planes = _WindowMean(region, window, step), iter(out)
@@ -40,7 +40,7 @@ def gabor(
     wavelength: Wavelength = 4.0,
     ratio: Ratio = ROOT_TWO,
 ) -> Plan:
-    """The window's mean magnitude for each Gabor filter."""
+    """The mean magnitude of each complex Gabor filter's response in the window."""
     bank = filter_bank(
         "gabor", scales=scales, orientations=orientations, wavelength=wavelength, ratio=ratio
     )

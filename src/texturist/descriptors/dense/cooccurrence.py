@@ -40,9 +40,11 @@ def cooccurrence(
     levels: Levels = 32,
     span: Span = "own",
 ) -> Plan:
-    """Eight features of the pairs that lie wholly in the window, averaged over the offsets.
+    """Eight co-occurrence features of the pixel pairs in the window, averaged over the offsets.
 
-    The levels are the whole image's, so that windows can be compared.
+    They are angular_second_moment, contrast, correlation, variance, homogeneity, entropy and
+    dissimilarity, as defined for `measure`, and the mean level. The whole image is quantised to the
+    same levels, so that windows can be compared.
     """
     chosen = offsets_of(distances, offsets)
     if np.abs(chosen).max() >= window:

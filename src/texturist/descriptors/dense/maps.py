@@ -1,4 +1,4 @@
-"""The dense descriptors by name, the one call that runs them, and what it returns."""
+"""The registry of dense descriptors, `feature_maps`, which runs them, and its result."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -32,7 +32,7 @@ _DEFAULT_WINDOWS = 1536**2
 
 
 class Plan(NamedTuple):
-    """The maps that a descriptor will give, known before any memory is spent on them."""
+    """The names of a descriptor's maps, and the function that computes them into an array."""
 
     names: Sequence[str]
     fill: Callable[[Array], None]
@@ -40,22 +40,51 @@ class Plan(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class FeatureMaps:
-    """A map of each value. Entry (i, j) is of the window round pixel (i * step, j * step)."""
+    """Maps of local texture features, as `feature_maps` returns them.
+
+    Index it by a name to get one map. Entry (i, j) of a map describes the window that is centred on
+    pixel (i * step, j * step).
+
+    Attributes
+    ----------
+    names : tuple of str
+        The name of each map, such as "cooccurrence.contrast".
+    values : (maps, rows, columns) float32 array
+        The maps. They are NaN where the pixel is transparent or outside the mask.
+    window : int
+        The side of the window, in pixels.
+    step : int
+        The distance between windows, in pixels.
+    picture : (H, W) or (H, W, 3) float32 array
+        The image that was measured.
+
+    Examples
+    --------
+    >>> import texturist as tx
+    >>> maps = tx.feature_maps(tx.sample("wood"), "lbp", step=10)
+    >>> maps.values.shape, maps["lbp.radius1.mixed"].shape
+    ((10, 12, 30), (12, 30))
+    >>> maps.save("maps.npz")
+    """
 
     names: tuple[str, ...]
     values: Array = field(repr=False)
-    """(maps, rows, columns), float32; NaN where the pixel is transparent or masked out."""
     window: int
     step: int
     picture: Picture = field(repr=False)
-    """What was measured."""
 
     def __getitem__(self, name: str) -> Array:
         found: Array = self.values[self.names.index(check_choice("map", name, self.names))]
         return found
 
     def save(self, path: PathLike) -> None:
-        """Write an .npz file with `names`, `values`, `window`, `step` and `format`."""
+        """Save the maps as an .npz file, which `numpy.load` reads.
+
+        Parameters
+        ----------
+        path : path
+            The file to write. It holds the arrays "names", "values", "window", "step" and "format".
+        """
         about: dict[str, Any] = {"format": FORMAT, "window": self.window, "step": self.step}
         with replacing(path) as temporary, temporary.open("wb") as file:
             np.savez(file, names=self.names, values=self.values, **about)
@@ -71,20 +100,35 @@ def feature_maps(
     mask: ImageLike | None = None,
     **options: Any,
 ) -> FeatureMaps:
-    """Measure a square window round every pixel. The image is mirrored at its edges.
+    """Measure texture features in a sliding window, which gives a map of each feature.
+
+    The window is square, and the image is mirrored at its edges.
 
     Parameters
     ----------
-    features
-        Any of "cooccurrence", "lbp" and "gabor".
-    window
-        The window's side; odd.
-    step
-        Pixels between windows. By default 1, or as few as keep a map to 2.4 million entries.
-    mask
-        True or white where to measure.
-    **options
-        The descriptors' own; docs/options.md lists them.
+    image : path, Pillow image or array
+        The image: (H, W) if grey, or (H, W, 3) or (H, W, 4) if colour.
+    features : str or list of str, default "cooccurrence"
+        Any of "cooccurrence", "lbp" and "gabor", as a list or with commas between them.
+    window : int, default 15
+        The side of the window in pixels, an odd number from 3 to 255.
+    step : int, optional
+        The distance between windows, in pixels. By default it is 1, or for an image of over 2.4
+        megapixels the smallest step that keeps a map to that size.
+    mask : path, Pillow image or array, optional
+        An (H, W) mask that is true or white at the pixels to measure. By default all are measured.
+        Pixels that are less than half opaque are always left out.
+    **options : dict
+        The options of the chosen descriptors. Each goes to all the descriptors that have it.
+
+    Returns
+    -------
+    FeatureMaps
+        The maps and their names.
+
+    See Also
+    --------
+    measure : The same features of a whole image, with their sources.
 
     Examples
     --------

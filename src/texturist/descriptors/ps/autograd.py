@@ -29,7 +29,7 @@ class Statistics(torch.autograd.Function):
     @torch.autograd.function.once_differentiable
     def backward(context: Any, weights: Any) -> Any:
         model, moments, floor = context.state
-        if context.spent:  # an earlier pass used its planes up
+        if context.spent:  # an earlier backward pass overwrote its planes
             model.forward()
         context.spent = True
         by_moment = model.moment_weights(moments, model.ops.xp.asarray(weights), floor)

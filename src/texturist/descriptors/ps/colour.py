@@ -1,9 +1,9 @@
 """The decorrelated channels in which colour images are filtered.
 
-Portilla and Simoncelli's colour model filters the principal components of the pixels. Their
-order and signs jump between near-identical images, which would make measurements incomparable.
-Our reading keeps the decorrelation and fixes the rest: luma, then yellow-blue less what luma
-predicts of it, then red-green less what both predict.
+Portilla and Simoncelli's colour model filters the principal components of the pixels. Their order
+and signs jump between nearly identical images, so measurements could not be compared. We
+decorrelate in a fixed order instead. The first channel is luma. The second is yellow-blue minus the
+part that luma predicts, and the third is red-green minus the part that both predict.
 """
 
 import numpy as np

@@ -1,4 +1,4 @@
-"""Where the model runs."""
+"""Choosing between the CPU and a GPU for the Portilla-Simoncelli model."""
 
 from importlib.util import find_spec
 from typing import Annotated, Literal
@@ -6,11 +6,11 @@ from typing import Annotated, Literal
 from texturist.core.errors import TexturistError
 from texturist.core.registry import Option
 
-Device = Annotated[Literal["cpu", "cuda"], Option("Where to compute; cuda needs the gpu extra.")]
+Device = Annotated[Literal["cpu", "cuda"], Option("Where to compute. cuda needs the gpu extra.")]
 
 
 def tensor_device(device: str) -> str | None:
-    """PyTorch's name for it, or None for our own kernels."""
+    """PyTorch's name for the device, or None for the CPU, where our own kernels run."""
     if device == "cpu":
         return None
     check_torch("The device cuda")

@@ -1,7 +1,7 @@
-"""The few operations on whole planes that the model and its synthesis stand on.
+"""The few operations on whole planes that the model and its synthesis are built from.
 
-Everything above this class is written against it and against `xp`, the array module, so another
-device needs only its own version of these methods. Stacks are (batch, planes, rows, columns).
+Those use only this class and `xp`, its array module, so supporting another device takes only
+another version of these methods. Stacks have the shape (batch, planes, rows, columns).
 """
 
 from collections.abc import Callable
@@ -34,7 +34,7 @@ class Primitives:
         return fft.half_spectra(shape)
 
     def planes_with_spectra(self, shape: tuple[int, ...]) -> tuple[Array, Array]:
-        """Real planes and their half spectra. Writing to either may spoil the other."""
+        """Real planes and their half spectra. Writing to either may overwrite the other."""
         spectra = fft.half_spectra(shape)
         return fft.real_planes(spectra, shape[-1]), spectra
 
@@ -49,7 +49,7 @@ class Primitives:
         _by_planes(stack, lambda part: fft.forward_real(stack[part], spectra[part]))
 
     def inverse_real(self, spectra: Array, stack: Array) -> None:
-        """Spoils `spectra`."""
+        """Overwrites `spectra`."""
         _by_planes(stack, lambda part: fft.inverse_real(spectra[part], stack[part]))
 
     def select(self, spectra: Array, mask: Array, gain: float, out: Array) -> None:
@@ -78,7 +78,7 @@ class Primitives:
         _by_planes(out, work, count)
 
     def add_complex_bands(self, bands: Array, masks: Array, gain: complex, spectra: Array) -> None:
-        """The adjoint of `complex_bands`, added to `spectra`. Spoils `bands`."""
+        """The adjoint of `complex_bands`, added to `spectra`. Overwrites `bands`."""
         factor, count = np.complex64(gain), len(masks)
         _by_planes(bands, lambda part: fft.forward(bands[part]))
 

@@ -2,8 +2,8 @@
 
 A stage's `forward` writes its tables of moments and keeps the planes they came from. Its
 `backward` takes a weight for each moment and adds the weighted sum's gradient to the image's
-spectrum, using those planes up. Gradients are per unit area: a change `dx` in a plane changes the
-sum by `mean(gradient * dx)`, whatever grid the plane is sampled on.
+spectrum, overwriting those planes. Gradients are per unit area: a change `dx` in a plane changes
+the sum by `mean(gradient * dx)`, whatever grid the plane is sampled on.
 """
 
 from functools import cached_property, lru_cache
@@ -59,8 +59,11 @@ class Autocorrelation:
 
 @lru_cache(maxsize=32)
 def _lag_tables(shape: Shape, grid: Shape, step: int, width: int) -> tuple[Array, ...]:
-    """Waves down the rows; along the columns, with and without doubling; and how their products
-    make up each lag."""
+    """The tables that turn a half power spectrum into autocorrelations.
+
+    They are the sinusoids along the rows, those along the columns with and without the factor of 2
+    for mirrored frequencies, and the matrix that combines their products into each lag.
+    """
     reach = width // 2
     rows = _waves(np.fft.fftfreq(grid[0], 1 / grid[0]), grid[0], step / shape[0], reach)
     columns = _waves(np.arange(grid[1] // 2 + 1), grid[1], step / shape[1], reach)
@@ -131,8 +134,11 @@ class FilteredLags:
 
 
 class BandMoments:
-    """One scale's complex bands: their magnitudes' autocorrelations, and their products with
-    each other and with their parents, the next coarser bands sampled on the same grid."""
+    """The moments of one scale's complex bands.
+
+    They are the autocorrelations of the magnitudes, and the bands' products with each other and
+    with their parents. The parents are the next coarser bands, sampled on the same grid.
+    """
 
     def __init__(
         self,

@@ -16,17 +16,16 @@ from texturist.descriptors.ps.devices import Device
 from texturist.descriptors.ps.layout import COVARIANCE, Layout, Settings
 from texturist.descriptors.ps.model import Model
 from texturist.descriptors.ps.primitives import Primitives
+from texturist.filters.bank_kernels import Orientations, Scales
 from texturist.images.pixels import as_planes, to_grey
 from texturist.images.region import Region
 from texturist.images.validation import resized
 
-Scales = Annotated[int, Option("Number of scales.", 1, 8)]
-Orientations = Annotated[int, Option("Orientations at each scale.", 2, 16)]
-Width = Annotated[int, Option("Side of the autocorrelation window; odd.", 3, 31)]
+Width = Annotated[int, Option("The side of the autocorrelation window. It must be odd.", 3, 31)]
 Grey = Annotated[bool, Option("Use only the luma of a colour image.")]
 WorkingSize = Annotated[
     int,
-    Option("An image of more pixels than this, squared, is reduced by a whole factor.", 16, 4096),
+    Option("An image with more pixels than a square of this side is reduced first.", 16, 4096),
 ]
 
 
@@ -42,11 +41,29 @@ def ps(
 ) -> Measurement:
     """Portilla and Simoncelli's joint statistics of a complex steerable pyramid.
 
-    With the defaults there are 710 for grey and 3405 for colour. docs/portilla-simoncelli.md
-    defines each group.
+    With the default options there are 710 for a grey image and 3405 for a colour one. A grey
+    image's are in the same order as plenoptic's. The image wraps around. The groups are:
 
-    Source: Portilla and Simoncelli (2000), "A parametric texture model based on joint statistics
-    of complex wavelet coefficients". The colour channels are our reading; see `colour`.
+    pixels
+        The mean, variance, skew, kurtosis, minimum and maximum of the pixels.
+    lowpass_std, lowpass_skew, lowpass_kurtosis, lowpass_autocorrelation
+        These statistics of the low-pass image at each scale.
+    magnitude_std, magnitude_autocorrelation
+        These statistics of each band's magnitude.
+    cross_orientation
+        The correlations between the magnitudes of one scale's bands.
+    cross_scale_magnitude
+        The correlations of magnitudes with those of the next coarser scale.
+    cross_scale_phase
+        The correlations of real parts with the next coarser bands, whose phase is doubled.
+    highpass_variance
+        The variance of the high-pass residual.
+    cross_channel
+        For colour, the correlations between the channels' bands and residuals.
+
+    Source: Portilla and Simoncelli (2000), "A parametric texture model based on joint statistics of
+    complex wavelet coefficients". Colour uses decorrelated luma, yellow-blue and red-green channels
+    instead of the principal components of their colour model.
     """
     settings = Settings(scales, orientations, width)
     picture = prepare(region.rectangle(), settings, grey, working_size)
@@ -55,7 +72,7 @@ def ps(
 
 
 def prepare(picture: Picture, settings: Settings, grey: bool, working_size: int) -> Picture:
-    """A grey or RGB picture as the model looks at it."""
+    """Convert a picture to grey if asked, check its size, and reduce it to the working size."""
     picture = to_grey(picture) if grey else picture
     height, width = picture.shape[:2]
     check_size("The image", (height, width), settings)
@@ -70,7 +87,7 @@ def prepare(picture: Picture, settings: Settings, grey: bool, working_size: int)
 
 
 def check_size(subject: str, shape: Shape, settings: Settings) -> None:
-    """The lowpass residual must keep four pixels a side."""
+    """Refuse an even `width`, or a size whose low-pass residual has a side under four pixels."""
     if settings.width % 2 == 0:
         raise TexturistError(f"width must be odd, not {settings.width}.")
     if min(shape) < (least := 4 << settings.scales):

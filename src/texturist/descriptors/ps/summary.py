@@ -12,19 +12,24 @@ from texturist.images.region import Region
 
 
 def ps_summary(region: Region, *, working_size: WorkingSize = 2048) -> Measurement:
-    """34 summaries of the luma's statistics, at four scales, finest first.
+    """34 averages of the Portilla-Simoncelli statistics of the luma, at four scales, finest first.
 
-    power                          log10 of the bands' mean power, in squared pixel values.
-    skew, kurtosis                 Of the lowpass image.
-    position.linear, .energy       Autocorrelation of the lowpass image, and of the magnitudes.
-    orientation.linear, .energy    Correlation between bands, and between their magnitudes.
-    scale.linear, .energy          The same with the next scale, so at three scales only.
+    power
+        log10 of the bands' mean power, in squared pixel values.
+    skew, kurtosis
+        These statistics of the low-pass image.
+    position.linear, position.energy
+        The autocorrelation of the low-pass image, and of the bands' magnitudes.
+    orientation.linear, orientation.energy
+        The correlation between one scale's bands, and between their magnitudes.
+    scale.linear, scale.energy
+        The same correlations with the next coarser scale. There are only three of each.
 
-    An energy correlation is a plain mean. A linear one is the mean of magnitudes, as its sign only
-    tells a phase.
+    An "energy" value is the mean of its correlations. A "linear" value is the mean of their
+    absolute values, because their signs depend only on phase.
 
-    Source: Kurosawa, Orima, Okada and Motoyoshi (2021). They give the classes and the count; this
-    split, and the kinds of mean, are our reading.
+    Source: Kurosawa, Orima, Okada and Motoyoshi (2021) give the classes and the total of 34. The
+    division among the classes and the kinds of mean are our own interpretation.
     """
     picture = prepare(region.rectangle(), Settings(), True, working_size)
     model = model_of(as_planes(picture), Settings())

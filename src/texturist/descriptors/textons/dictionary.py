@@ -30,11 +30,33 @@ _DEFAULT = Path(__file__).with_name("default.npz")
 
 @dataclass(frozen=True, eq=False)
 class TextonDictionary:
-    """A filter bank, and the centres of the clusters of its responses."""
+    """A set of textons: the typical responses of a filter bank, found by clustering.
+
+    `learn_textons` learns one from images, and `load_textons` loads one.
+
+    Attributes
+    ----------
+    bank : FilterBank
+        The filter bank whose responses were clustered.
+    centres : (textons, responses) float32 array
+        The centre of each cluster, ordered from the weakest response to the strongest.
+
+    References
+    ----------
+    Leung and Malik (2001), "Representing and recognizing the visual appearance of materials using
+    three-dimensional textons".
+
+    Examples
+    --------
+    >>> import texturist as tx
+    >>> textons = tx.load_textons()
+    >>> textons.map(tx.sample("wood")).shape, textons.histogram(tx.sample("wood")).shape
+    ((120, 300), (256,))
+    >>> textons.save("copy.npz")
+    """
 
     bank: FilterBank
     centres: Array
-    """(textons, responses), from the weakest response to the strongest."""
 
     def __post_init__(self) -> None:
         centres = np.array(self.centres, np.float32, order="C")
@@ -50,17 +72,51 @@ class TextonDictionary:
         return f"<TextonDictionary of {len(self)} textons on {self.bank.name!r}>"
 
     def map(self, image: ImageLike, mask: ImageLike | None = None) -> Array:
-        """(H, W): the number of each pixel's texton, or -1 if it is transparent or masked out."""
+        """Label each pixel with the texton that is nearest to its filter responses.
+
+        Parameters
+        ----------
+        image : path, Pillow image or array
+            The image: (H, W) if grey, or (H, W, 3) or (H, W, 4) if colour.
+        mask : path, Pillow image or array, optional
+            An (H, W) mask that is true or white at the pixels to measure. By default all are
+            measured. Pixels that are less than half opaque are always left out.
+
+        Returns
+        -------
+        (H, W) int16 array
+            Each pixel's texton, from 0. It is -1 where a pixel is transparent or outside the mask.
+        """
         labels = self._labels(as_region(image, mask)).view(np.int16)
         labels[labels == len(self)] = -1
         return labels
 
     def histogram(self, image: ImageLike, mask: ImageLike | None = None) -> Array:
-        """The share of the pixels that has each texton."""
+        """Compute the fraction of an image's pixels that have each texton.
+
+        Parameters
+        ----------
+        image : path, Pillow image or array
+            The image: (H, W) if grey, or (H, W, 3) or (H, W, 4) if colour.
+        mask : path, Pillow image or array, optional
+            An (H, W) mask that is true or white at the pixels to measure. By default all are
+            measured. Pixels that are less than half opaque are always left out.
+
+        Returns
+        -------
+        (textons,) float64 array
+            The histogram, which sums to 1.
+        """
         return textons(as_region(image, mask).trimmed(), dictionary=self).values
 
     def save(self, path: PathLike) -> None:
-        """Write an .npz file. It holds the bank's kernels, so it needs nothing else to be used."""
+        """Save the dictionary, together with its filter bank, for `load_textons`.
+
+        Parameters
+        ----------
+        path : path
+            The .npz file to write.
+        """
         bank = self.bank
         about = {"format": FORMAT, "bank": bank.name, "names": bank.names, "pools": bank.pools}
         with replacing(path) as temporary, temporary.open("wb") as file:
@@ -69,7 +125,7 @@ class TextonDictionary:
             )
 
     def _labels(self, region: Region) -> Array:
-        """As uint16; outside the mask, one past the last texton."""
+        """Each pixel's texton as uint16. Pixels outside the mask get the number of textons."""
         region.check_size(8, "textons")
         labels = np.empty(region.grey.shape, np.uint16)
 
@@ -83,14 +139,24 @@ class TextonDictionary:
 
 
 def load_textons(path: PathLike | None = None) -> TextonDictionary:
-    """A saved dictionary, or the one that ships: 256 textons of the MR8 bank.
+    """Load a saved texton dictionary, or the default one.
+
+    Parameters
+    ----------
+    path : path, optional
+        A file that `TextonDictionary.save` wrote. By default the dictionary that is installed with
+        the package is loaded, which has 256 textons of the "mr8" filter bank.
+
+    Returns
+    -------
+    TextonDictionary
+        The dictionary.
 
     Examples
     --------
     >>> import texturist as tx
-    >>> textons = tx.load_textons()
-    >>> textons.map(tx.sample("brick")).shape, textons.histogram(tx.sample("brick")).shape
-    ((512, 512), (256,))
+    >>> tx.load_textons()
+    <TextonDictionary of 256 textons on 'mr8'>
     """
     file = Path(path or _DEFAULT)
     check_input(file)
@@ -101,14 +167,16 @@ def textons(
     region: Region,
     *,
     dictionary: Annotated[
-        TextonDictionary | PathLike | None, Option("A texton dictionary, not the default one.")
+        TextonDictionary | PathLike | None,
+        Option("A texton dictionary to use instead of the default."),
     ] = None,
 ) -> Measurement:
-    """The share of pixels whose filter responses are nearest to each of a dictionary's textons.
+    """The histogram of textons: the fraction of the pixels that are nearest to each one.
 
-    The image is mirrored at its edges, and taken to be its mean outside a mask.
+    A texton is a typical vector of a filter bank's responses. The image is mirrored at its edges,
+    and set to its mean outside a mask.
 
-    Source: Leung and Malik (2001); Varma and Zisserman (2005).
+    Source: Leung and Malik (2001), and Varma and Zisserman (2005).
     """
     chosen = dictionary if isinstance(dictionary, TextonDictionary) else load_textons(dictionary)
     found = shares(chosen._labels(region), len(chosen))

@@ -26,16 +26,36 @@ def learn_textons(
     *,
     progress: Progress | None = None,
 ) -> TextonDictionary:
-    """Cluster a bank's responses by k-means, on pixels drawn equally from every image.
+    """Learn a dictionary of textons, by clustering the responses of a filter bank with k-means.
 
     Parameters
     ----------
-    images
-        One image, a folder, or a list of either. They are read one at a time.
-    bank
-        A name, or any `FilterBank`. "gabor" gives vectors of 80 responses.
-    count
-        How many textons.
+    images : path, Pillow image or array, or a list of them
+        The training images. A folder stands for the images in it and in its subfolders. They are
+        read one at a time, and the same number of pixels is drawn from each.
+    bank : str or FilterBank, default "mr8"
+        The filter bank, or its name as for `filter_bank`.
+    count : int, default 64
+        The number of textons, from 2 to 4096.
+    seed : int, default 0
+        The seed of the random numbers. The same seed gives the same result.
+    progress : callable, optional
+        Called with the fraction of the work that is done, from 0 to 1.
+
+    Returns
+    -------
+    TextonDictionary
+        The textons, which can label an image or be given to `measure`.
+
+    Notes
+    -----
+    Each image is normalised to zero mean and unit variance. The length L of each pixel's vector of
+    responses is then compressed to log(1 + L / 0.03).
+
+    References
+    ----------
+    Varma and Zisserman (2005), "A statistical approach to texture classification from single
+    images".
 
     Examples
     --------
@@ -64,7 +84,7 @@ def learn_textons(
 
 
 def cluster(responses: Array, count: int, seed: int, rounds: int = 100) -> Array:
-    """The k-means centres, from the weakest to the strongest; fewer if few responses differ."""
+    """The k-means centres, weakest first. There are fewer if too few responses are distinct."""
     from sklearn.cluster import KMeans  # slow to import
     from threadpoolctl import threadpool_limits
 

@@ -1,4 +1,4 @@
-"""What a decoder hands over: one picture as it is stored, and what its file says about it."""
+"""What a decoder returns: one frame as it is stored, with its file's metadata."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

@@ -53,7 +53,7 @@ def _refusing_damage(path: PathLike) -> Iterator[None]:
 
 
 def _main_page(tiff: Any, path: PathLike) -> Any:
-    """The first that is neither marked as a thumbnail nor as small as one beside another page."""
+    """The first page that is not a thumbnail, judged by its tag and by its size."""
     found = [*islice(tiff.pages, _SEARCHED), *islice(tiff.pages[0].pages or (), _SEARCHED)]
     if any(p.is_dng or p.photometric in (_KIND.CFA, _KIND.LINEAR_RAW) for p in found):
         raise camera_raw(path)

@@ -14,6 +14,7 @@ from texturist.descriptors.ps import statistics
 from texturist.descriptors.ps.devices import Device
 from texturist.descriptors.ps.layout import Settings
 from texturist.descriptors.ps.statistics import check_size, prepare
+from texturist.filters.bank_kernels import Orientations, Scales
 from texturist.filters.periodic import periodic_component
 from texturist.images.pixels import as_planes, with_channels
 from texturist.images.region import as_filled, as_rectangle
@@ -61,8 +62,8 @@ def ps(
         ImageLike | None, Option("A second sample, whose statistics are averaged with the first's.")
     ] = None,
     mix_weight: Annotated[float, Option("The weight of the second sample in the mix.", 0, 1)] = 0.5,
-    scales: statistics.Scales = 4,
-    orientations: statistics.Orientations = 4,
+    scales: Scales = 4,
+    orientations: Orientations = 4,
     width: statistics.Width = 7,
     grey: statistics.Grey = False,
     working_size: statistics.WorkingSize = 2048,

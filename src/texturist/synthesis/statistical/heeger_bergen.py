@@ -8,6 +8,7 @@ from texturist.core.arrays import Array, Shape
 from texturist.core.jit import kernel
 from texturist.core.progress import Progress
 from texturist.core.registry import Option
+from texturist.filters.bank_kernels import Orientations, Scales
 from texturist.filters.periodic import periodic_component
 from texturist.filters.steerable import SteerablePyramid, check_scales, steerable_pyramid
 from texturist.synthesis.result import Synthesis
@@ -24,8 +25,8 @@ def heeger_bergen(
     tile: bool,
     progress: Progress,
     *,
-    scales: Annotated[int, Option("Number of scales.", 1, 8)] = 4,
-    orientations: Annotated[int, Option("Orientations at each scale.", 2, 16)] = 4,
+    scales: Scales = 4,
+    orientations: Orientations = 4,
     iterations: Annotated[int, Option("Rounds of histogram matching.", 1, 100)] = 5,
 ) -> Synthesis:
     """Matches noise to the sample's histograms of pixels and of steerable pyramid bands.
