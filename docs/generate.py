@@ -1,123 +1,18 @@
-"""Write the parts of the manual that come from the code: the reference pages and the pictures."""
+"""Draw the pictures in docs/images. They are committed, so that the pages show them unbuilt."""
 
-import inspect
-import re
-import textwrap
 from pathlib import Path
 
 import numpy as np
-from typer.main import get_command
 
 import texturist as tx
-from texturist.cli.main import VERBS, build
-from texturist.descriptors.appearance.glossary import MEANINGS
-from texturist.descriptors.dense.maps import DENSE
-from texturist.descriptors.family import DESCRIPTORS
 from texturist.filters.banks import BANKS
 from texturist.images.pixels import as_rgb
 from texturist.images.validation import covering
 from texturist.procedural.family import MODELS
 from texturist.reports.boundaries import overlay
 from texturist.reports.sheets import labelled_sheet
-from texturist.segmentation.detectors import DETECTORS
-from texturist.synthesis.family import METHODS
 
 DOCS = Path(__file__).parent
-FAMILIES = {
-    "Descriptors: `tx.measure`, `texturist measure`": DESCRIPTORS,
-    "Dense maps: `tx.feature_maps`, `texturist dense`": DENSE,
-    "Filter banks: `tx.filter_bank`, `texturist filters`": BANKS,
-    "Procedural models: `tx.generate`, `texturist generate`": MODELS,
-    "Synthesis: `tx.synthesize`, `texturist synthesize`": METHODS,
-    "Boundaries: `tx.find_boundaries`, `texturist boundaries`": DETECTORS,
-}
-
-
-def options_page():
-    lines = [
-        "# Formulas and options",
-        "",
-        "Written by `docs/generate.py` from the code. In the command, `mix_weight` is",
-        "`--mix-weight`, and a list is typed with commas: `--radii 1,2`, `--offsets 0:1,-1:1`.",
-    ]
-    for title, family in FAMILIES.items():
-        lines += ["", f"## {title}"]
-        for name in family:
-            lines += [
-                "",
-                f"### `{name}`",
-                "",
-                "```text",
-                inspect.getdoc(family.function(name)),
-                "```",
-            ]
-            if parameters := family.parameters(name).values():
-                lines += ["", "| option | meaning | range |", "|---|---|---|"]
-            lines += [f"| `{each.name}` | {each.summary} | {each.limits} |" for each in parameters]
-    lines += ["", "## The measures of `appearance`", "", "| name begins | meaning |", "|---|---|"]
-    lines += [f"| `{start}` | {meaning} |" for start, meaning in MEANINGS.items()]
-    return "\n".join(lines) + "\n"
-
-
-def commands_page():
-    lines = ["# Command reference", "", "Written by `docs/generate.py` from the code."]
-    for verb in VERBS:
-        top = get_command(build(verb)).commands[verb]
-        for name, command in getattr(top, "commands", {"": top}).items():
-            lines += ["", f"## {verb} {name}".rstrip(), "", inspect.cleandoc(command.help)]
-            lines += ["", "| argument | meaning | default |", "|---|---|---|"]
-            for each in (p for p in command.params if not p.hidden):
-                flags = " ".join(each.opts + each.secondary_opts) if each.opts[0][0] == "-" else ""
-                shown = f"{flags} {each.metavar or ''}".strip()
-                default = "" if each.default is None or each.default is False else each.default
-                lines.append(
-                    f"| `{shown}` | {each.help} | {'required' if each.required else default} |"
-                )
-    return "\n".join(lines) + "\n"
-
-
-def api_page():
-    lines = [
-        "# Python reference",
-        "",
-        "Written by `docs/generate.py` from the code. `help(tx.NAME)` adds an example.",
-    ]
-    for name in sorted(tx.__all__, key=str.casefold):
-        thing = getattr(tx, name)
-        members = {name: thing}
-        if inspect.isclass(thing):
-            members |= {
-                f"{name}.{n}": m
-                for n, m in vars(thing).items()
-                if n[0] != "_" and inspect.isfunction(m)
-            }
-        lines += [
-            "",
-            f"## {name}",
-            "",
-            "```text",
-            "\n\n".join(entry(*each) for each in members.items()),
-            "```",
-        ]
-    return "\n".join(lines) + "\n"
-
-
-def entry(name, thing):
-    """A signature without its types, and the docstring without its example."""
-    call = ""
-    if not (inspect.isclass(thing) and issubclass(thing, Exception)):
-        own = [
-            p
-            for p in inspect.signature(thing).parameters.values()
-            if p.name[0] != "_" and p.name != "self"
-        ]
-        call = inspect.Signature([p.replace(annotation=p.empty) for p in own])
-    text = re.split(r"\n+(?:Examples\n-|>>> )", inspect.getdoc(thing) or "")[0]
-    heading = textwrap.fill(f"tx.{name}{call}", 100, subsequent_indent=" " * 8)
-    return f"{heading}\n{textwrap.indent(text, '  ')}".rstrip()
-
-
-PAGES = {"options.md": options_page, "verbs.md": commands_page, "api.md": api_page}
 
 
 def draw_designs():
@@ -169,7 +64,5 @@ def draw_pictures():
 
 
 if __name__ == "__main__":
-    for name, page in PAGES.items():
-        (DOCS / name).write_text(page(), "utf-8")
     draw_designs()
     draw_pictures()

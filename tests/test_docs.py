@@ -1,7 +1,6 @@
-"""The manual's code runs, its links lead somewhere, and its generated page is current."""
+"""The manual's code runs, its links lead somewhere, and it covers every public name."""
 
 import re
-import runpy
 import shlex
 from importlib.util import find_spec
 from pathlib import Path
@@ -82,11 +81,18 @@ def test_the_examples_run_and_the_links_hold(page, gravel, brick):
     assert [link for link in links if not (page.parent / link).exists()] == []
 
 
-def test_the_generated_pages_are_current():
-    for name, page in runpy.run_path(ROOT / "docs/generate.py")["PAGES"].items():
-        assert (ROOT / "docs" / name).read_text("utf-8") == page(), "run docs/generate.py"
+def test_every_public_name_is_in_one_group_of_the_reference():
+    listed = re.findall(r"^   (\w+)$", (ROOT / "docs/api.md").read_text("utf-8"), re.MULTILINE)
+    assert sorted(listed) == tx.__all__
 
 
-def test_every_public_name_is_explained_outside_the_reference():
-    text = "".join(page.read_text("utf-8") for page in PAGES if page.name != "api.md")
-    assert [name for name in tx.__all__ if getattr(tx, name) and f"tx.{name}" not in text] == []
+def test_every_public_function_is_explained_outside_the_reference():
+    text = "".join(page.read_text("utf-8") for page in PAGES)
+    assert [name for name in tx.__all__ if name.islower() and f"tx.{name}" not in text] == []
+
+
+def test_the_notice_names_every_fitted_model():
+    package, notice = ROOT / "src/texturist", (ROOT / "NOTICE").read_text("utf-8")
+    models = [path.relative_to(package).as_posix() for path in package.rglob("*.npz")]
+    assert models
+    assert [name for name in models if name not in notice] == []

@@ -25,7 +25,11 @@ def member_help(family: Registry, name: str, as_flags: bool = False) -> str:
 
 def documents_members(family: Registry) -> Callable[[Function], Function]:
     """Make `help()` on a function end with every member's formula and options."""
-    return lambda function: cast(Function, FamilyFunction(function, family))
+
+    def decorate(function: Function) -> Function:
+        return cast(Function, FamilyFunction(function, family))
+
+    return decorate
 
 
 class FamilyFunction:
@@ -33,19 +37,19 @@ class FamilyFunction:
     # read, because that imports every member, which an ordinary call must not wait for.
 
     def __init__(self, function: Callable[..., Any], family: Registry) -> None:
-        self._function, self._family = function, family
+        self._function, self.family = function, family
         names = "__module__", "__name__", "__qualname__", "__annotations__"
         update_wrapper(self, function, names)
 
     @property
     def __doc__(self) -> str:  # type: ignore[override]
-        title = f"Each {self._family.kind}'s formula and options"
+        title = f"Each {self.family.kind}'s formula and options"
         members = [
-            f'"{name}"\n{textwrap.indent(member_help(self._family, name), _INDENT)}'
-            for name in self._family
+            f'"{name}"\n{textwrap.indent(member_help(self.family, name), _INDENT)}'
+            for name in self.family
         ]
         own = inspect.getdoc(self._function)
-        return f"{own}\n\n{title}\n{'-' * len(title)}\n" + "\n\n".join(members)
+        return f"{own}\n\n{title}\n{'~' * len(title)}\n" + "\n\n".join(members)
 
     def __call__(self, /, *arguments: Any, **keywords: Any) -> Any:
         return self._function(*arguments, **keywords)
