@@ -66,9 +66,9 @@ def test_the_default_parts_textures_and_ignores_the_edges_inside(mosaic):
 def test_tiles_join_without_a_trace(mosaic, monkeypatch):
     whole = learned.probabilities_and_features(np.float32(mosaic[0]))
     monkeypatch.setattr(learned, "_TILE", 128)
-    chances, cues = learned.probabilities_and_features(np.float32(mosaic[0]))
-    assert 0 < abs(chances - whole[0]).mean() < 0.006
-    np.testing.assert_allclose(cues[:-8, :-8], whole[1][:-8, :-8], atol=0.001)
+    probabilities, features = learned.probabilities_and_features(np.float32(mosaic[0]))
+    assert 0 < abs(probabilities - whole[0]).mean() < 0.006
+    np.testing.assert_allclose(features[:-8, :-8], whole[1][:-8, :-8], atol=0.001)
 
 
 @pytest.mark.parametrize(("name", "stride"), [("stem", 2), ("first4a", 1), ("skip8", 2)])

@@ -1,1 +1,1 @@
-"""From parameters to a height map."""
+"""Procedural models, which generate height maps from parameters and a seed."""

@@ -13,29 +13,41 @@ from texturist.filters.splines import upsample
 from texturist.procedural.canvas import Canvas
 from texturist.procedural.rng import hashed
 
-Softness = Annotated[float, Option("The blur of the result, in cells.", 0.3, 6, (0.6, 1.8))]
+Softness = Annotated[float, Option("The sigma of the final blur, in cells.", 0.3, 6, (0.6, 1.8))]
 
 
 def forest_fire(
     canvas: Canvas,
     *,
-    grid: Annotated[int, Option("Cells a side.", 32, 512, (200, 400))] = 320,
+    grid: Annotated[
+        int, Option("Number of cells along the shorter side.", 32, 512, (200, 400))
+    ] = 320,
     lightning: Annotated[
-        float, Option("Strikes for each tree that grows.", 0.0005, 0.2, (0.0015, 0.02))
+        float,
+        Option(
+            "The probability of a lightning strike, relative to that of growth.",
+            0.0005,
+            0.2,
+            (0.0015, 0.02),
+        ),
     ] = 0.004,
     memory: Annotated[
-        float, Option("How long burnt ground stays low, in lives of a tree.", 0.1, 8, (0.5, 4))
+        float,
+        Option(
+            "How long burnt ground stays low, in units of a tree's growing time.", 0.1, 8, (0.5, 4)
+        ),
     ] = 2.0,
     canopy: Annotated[float, Option("The height of single trees.", 0, 1, (0, 0.3))] = 0.08,
     softness: Annotated[
-        float, Option("The blur of the result, in cells.", 0.3, 6, (0.6, 1.2))
+        float, Option("The sigma of the final blur, in cells.", 0.3, 6, (0.6, 1.2))
     ] = 0.8,
 ) -> Array:
-    """Trees grow at random, and lightning burns down every tree connected to the one it strikes.
+    """A patchwork of ragged scars, from the forest-fire automaton.
 
-    The height is how far the ground has recovered since it burned: a patchwork of ragged scars.
+    Trees grow at random, and lightning burns down every tree that is connected to the one it
+    strikes. The height is how far the ground has recovered since it last burned.
 
-    Source: Drossel and Schwabl (1992); the heights are our reading.
+    Source: Drossel and Schwabl (1992). Turning it into heights is our own interpretation.
     """
     trees = canvas.random(*canvas.cells(grid)) < 0.3
     ages = _burn(trees, lightning, canvas.key())
@@ -46,8 +58,10 @@ def forest_fire(
 
 @kernel
 def _burn(trees: Array, lightning: float, key: int) -> Array:
-    """Visit cells at random, each 12 times on average. Returns the visits since a fire reached
-    each cell or its neighbour."""
+    """Run the automaton, and return the time since a fire last reached or touched each cell.
+
+    Cells are visited at random, each 12 times on average. Time is counted in visits per cell.
+    """
     height, width = trees.shape
     visits = 12 * trees.size
     burnt, burning = np.zeros(trees.shape), np.empty(trees.size, np.int64)
@@ -72,18 +86,23 @@ def _burn(trees: Array, lightning: float, key: int) -> Array:
 def surface_tension(
     canvas: Canvas,
     *,
-    grid: Annotated[int, Option("Cells a side.", 32, 256, (110, 256))] = 192,
-    steps: Annotated[int, Option("Steps; the drops grow with them.", 1, 200, (5, 40))] = 16,
+    grid: Annotated[
+        int, Option("Number of cells along the shorter side.", 32, 256, (110, 256))
+    ] = 192,
+    steps: Annotated[
+        int, Option("Number of steps. More steps give larger drops.", 1, 200, (5, 40))
+    ] = 16,
     cover: Annotated[
-        float, Option("The share of the surface that is wet.", 0.1, 0.9, (0.25, 0.72))
+        float, Option("The fraction of the surface that is wet.", 0.1, 0.9, (0.25, 0.72))
     ] = 0.45,
     softness: Softness = 1.2,
 ) -> Array:
-    """Each cell joins the majority round it, so edges straighten and drops merge.
+    """Rounded drops, from an automaton in which each cell joins the majority of its neighbours.
 
-    The majority needed is set each step so that the wet share stays the same.
+    Edges straighten and drops merge. The majority that is needed is adjusted at each step, so that
+    the wet fraction stays the same.
 
-    Source: the voting rules of Vichniac (1984); keeping the share is our reading.
+    Source: the voting rules of Vichniac (1984). Keeping the wet fraction is our own addition.
     """
     wet = canvas.random(*canvas.cells(grid)) < cover
     disc = _disc(2)
@@ -96,15 +115,22 @@ def surface_tension(
 def excitable_media(
     canvas: Canvas,
     *,
-    grid: Annotated[int, Option("Cells a side.", 64, 256, (170, 256))] = 240,
+    grid: Annotated[
+        int, Option("Number of cells along the shorter side.", 64, 256, (170, 256))
+    ] = 240,
     states: Annotated[
-        int, Option("Steps from one excitement to the next; sets the wavelength.", 5, 24, (5, 12))
+        int,
+        Option("Steps from one excitation to the next, which set the wavelength.", 5, 24, (5, 12)),
     ] = 8,
-    threshold: Annotated[int, Option("Excited neighbours that excite a cell.", 1, 4, (2, 4))] = 3,
-    sources: Annotated[int, Option("Roughly the spirals along a side.", 2, 16, (2, 8))] = 4,
+    threshold: Annotated[
+        int, Option("Number of excited neighbours that it takes to excite a cell.", 1, 4, (2, 4))
+    ] = 3,
+    sources: Annotated[
+        int, Option("Approximate number of spirals along the shorter side.", 2, 16, (2, 8))
+    ] = 4,
     softness: Softness = 1.2,
 ) -> Array:
-    """A resting cell is excited by its neighbours, and must then recover: waves curl into spirals.
+    """Spiral waves, from an automaton in which cells excite their neighbours and then recover.
 
     Source: Greenberg and Hastings (1978).
     """

@@ -1,4 +1,4 @@
-"""What a model draws on: a surface that wraps around, and its source of chance."""
+"""The surface that a model draws on, which wraps around, and its random numbers."""
 
 from dataclasses import dataclass
 
@@ -21,16 +21,16 @@ class Canvas:
 
     @property
     def side(self) -> float:
-        """Pixels in a side."""
+        """The unit of size, in pixels. It is the shorter side, unless the image is a thin strip."""
         return reference_length(self.shape)
 
     @property
     def area(self) -> float:
-        """In sides squared."""
+        """The area, in units of `side` squared."""
         return self.shape[0] * self.shape[1] / self.side**2
 
     def cells(self, count: float, stretch: float = 1, multiple: int = 1) -> Shape:
-        """Rows and columns of a lattice with `count` cells a side, as near as whole ones allow.
+        """Rows and columns of a lattice with about `count` cells along `side`.
 
         Its cells are `stretch` times as wide as they are high.
         """
@@ -39,20 +39,23 @@ class Canvas:
         return rows, columns
 
     def random(self, *shape: int, low: float = 0, high: float = 1) -> Array:
-        """Uniform numbers. Models use no other distribution: NumPy may change how it draws those,
-        and stored recipes must go on giving their pictures."""
+        """Uniform random numbers.
+
+        Models use no other distribution, because NumPy may change how it draws those, and a stored
+        recipe must always give the same picture.
+        """
         return low + (high - low) * self.generator.random(shape)
 
     def key(self) -> int:
-        """A whole number with which to start another stream of chance."""
+        """A random integer with which to seed another stream of random numbers."""
         return int(self.random(1)[0] * 2**53)
 
     def fork(self) -> "Canvas":
-        """The same surface with its own stream, so that one part cannot disturb another's."""
+        """The same surface with its own random stream, so that parts do not affect each other."""
         return Canvas(self.shape, np.random.default_rng(self.key()))
 
     def sharpness(self, cycles: float) -> float:
-        """How much to keep of detail of this many cycles a side: none at two pixels a cycle."""
+        """The anti-aliasing gain for `cycles` along `side`. It is 0 at two pixels per cycle."""
         return float(np.clip(self.side / cycles / 2 - 1, 0, 1))
 
     def blank(self, value: float = 0) -> Array:

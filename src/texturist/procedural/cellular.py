@@ -14,23 +14,28 @@ from texturist.procedural.canvas import Canvas
 
 Feature = Literal["pits", "domes", "facets", "cobbles", "creases"]
 Metric = Literal["euclidean", "manhattan", "chebyshev"]
-Jitter = Annotated[float, Option("How far points stray from a grid.", 0, 1, (0.45, 1))]
+Jitter = Annotated[
+    float, Option("How far the points are displaced from a regular grid.", 0, 1, (0.45, 1))
+]
 
 
 def cellular(
     canvas: Canvas,
     *,
-    frequency: Annotated[int, Option("Cells a side.", 2, 128, (6, 36))] = 12,
-    feature: Annotated[Feature, Option("What the distances make.")] = "pits",
+    frequency: Annotated[
+        int, Option("Number of cells along the shorter side.", 2, 128, (6, 36))
+    ] = 12,
+    feature: Annotated[Feature, Option("The shape that is made from the distances.")] = "pits",
     metric: Annotated[Metric, Option("How distance is measured.", usual=True)] = "euclidean",
     jitter: Jitter = 1.0,
     stretch: Annotated[
         float, Option("How much wider than high the cells are.", 1, 16, (1, 2), usual=True)
     ] = 1.0,
 ) -> Array:
-    """Distances F1 and F2 to the nearest two of a set of points, one in each cell of a grid.
+    """Pits, domes or cobbles, from the distances to points that are scattered on a grid.
 
-    pits are F1, domes -F1², facets F2 - F1, cobbles that with flattened tops, and creases F2.
+    F1 and F2 are the distances to the nearest and the second nearest point. "pits" is F1, "domes"
+    is -F1², "facets" is F2 - F1, "cobbles" is F2 - F1 with flattened tops, and "creases" is F2.
 
     Source: Worley (1996), "A cellular texture basis function".
     """
@@ -55,8 +60,11 @@ def cellular(
 def _cells(
     points: Array, ys: Array, xs: Array, kind: int, metric: int, reach: np.float32, out: Array
 ) -> None:
-    """Each point marks the run of a row that it can reach, rather than each pixel searching nine
-    cells: a third of the distances, in loops that vectorise. They are kept squared."""
+    """Write the heights of some rows, from their squared distances to the nearest two points.
+
+    Each point updates the run of pixels that it can reach. That takes a third as many distances as
+    searching nine cells from each pixel, and the loops vectorise.
+    """
     rows, columns = points.shape[:2]
     width = len(xs)
     first, second = np.empty(width, np.float32), np.empty(width, np.float32)

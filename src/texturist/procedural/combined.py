@@ -14,29 +14,51 @@ from texturist.procedural.operators import fold, fuse
 from texturist.procedural.perlin import Stretch, perlin
 from texturist.procedural.textons import Texton, texton_random_grid
 
-Folds = Annotated[float, Option("Levels that the heights are reflected about.", 0.2, 24, (1, 5))]
-Rounding = Annotated[float, Option("From sharp creases to smooth waves.", 0, 1)]
-Cells = Annotated[Feature, Option("What the cellular distances make.")]
-Share = Annotated[float, Option("The part where the second prevails.", 0.05, 0.95, (0.35, 0.65))]
-Patch = Annotated[float, Option("The patches' size, in sides.", 0.01, 0.5, (0.05, 0.16))]
-Overlap = Annotated[float, Option("How much of each shows in the other.", 0, 1, (0.1, 0.7))]
-Ratio = Annotated[float, Option("The second's frequency over the first's.", 0.25, 6, (1.5, 3.5))]
-Frequency = Annotated[int, Option("Cells a side of the first pattern.", 2, 32, (5, 12))]
+Folds = Annotated[
+    float, Option("Number of levels at which the heights are folded.", 0.2, 24, (1, 5))
+]
+Rounding = Annotated[float, Option("From sharp creases at 0 to smooth waves at 1.", 0, 1)]
+Cells = Annotated[Feature, Option("The shape of the cells, as in the cellular model.")]
+Share = Annotated[
+    float,
+    Option(
+        "The fraction of the surface where the second pattern dominates.", 0.05, 0.95, (0.35, 0.65)
+    ),
+]
+Patch = Annotated[
+    float,
+    Option("The size of the patches, as a fraction of the shorter side.", 0.01, 0.5, (0.05, 0.16)),
+]
+Overlap = Annotated[
+    float, Option("How much of each pattern shows in the other's patches.", 0, 1, (0.1, 0.7))
+]
+Ratio = Annotated[
+    float, Option("The second pattern's frequency divided by the first's.", 0.25, 6, (1.5, 3.5))
+]
+Frequency = Annotated[
+    int, Option("Number of the first pattern's cells along the shorter side.", 2, 32, (5, 12))
+]
 
 
 def folded_texton(
     canvas: Canvas,
     *,
     texton: Texton = "dome",
-    frequency: Annotated[int, Option("Textons a side.", 2, 32, (4, 11))] = 7,
-    fill: Annotated[float, Option("A texton's width over the spacing.", 0.5, 3, (1.3, 2.1))] = 1.6,
-    jitter: Annotated[float, Option("How far textons stray from a grid.", 0, 1)] = 0.7,
+    frequency: Annotated[
+        int, Option("Number of textons along the shorter side.", 2, 32, (4, 11))
+    ] = 7,
+    fill: Annotated[
+        float, Option("A texton's width divided by the spacing.", 0.5, 3, (1.3, 2.1))
+    ] = 1.6,
+    jitter: Annotated[
+        float, Option("How far the textons are displaced from a regular grid.", 0, 1)
+    ] = 0.7,
     folds: Annotated[
-        float, Option("Levels that the heights are reflected about.", 0.2, 24, (1, 3))
+        float, Option("Number of levels at which the heights are folded.", 0.2, 24, (1, 3))
     ] = 2.5,
     rounding: Rounding = 0.5,
 ) -> Array:
-    """Overlapping textons, folded: each becomes a nest of its own outlines."""
+    """Overlapping textons, folded so that each becomes a set of nested outlines."""
     base = texton_random_grid(canvas, texton=texton, frequency=frequency, fill=fill, jitter=jitter)
     return fold(normalise(base), folds, rounding)
 
@@ -44,13 +66,15 @@ def folded_texton(
 def folded_cellular(
     canvas: Canvas,
     *,
-    frequency: Annotated[int, Option("Cells a side.", 2, 32, (4, 12))] = 6,
+    frequency: Annotated[
+        int, Option("Number of cells along the shorter side.", 2, 32, (4, 12))
+    ] = 6,
     feature: Cells = "facets",
     jitter: Jitter = 1.0,
     folds: Folds = 4.0,
     rounding: Rounding = 0.3,
 ) -> Array:
-    """Cellular distances, folded: rings or polygons inside each cell."""
+    """A cellular pattern, folded so that each cell holds nested rings or polygons."""
     base = cellular(canvas, frequency=frequency, feature=feature, jitter=jitter)
     return fold(normalise(base), folds, rounding)
 
@@ -58,16 +82,23 @@ def folded_cellular(
 def folded_fractal(
     canvas: Canvas,
     *,
-    frequency: Annotated[int, Option("Cells a side at the coarsest level.", 2, 32, (3, 8))] = 5,
+    frequency: Annotated[
+        int, Option("Number of cells along the shorter side, at the coarsest level.", 2, 32, (3, 8))
+    ] = 5,
     persistence: Annotated[
-        float, Option("Each level's displacement over the last's.", 0.2, 0.8, (0.36, 0.5))
+        float,
+        Option(
+            "The ratio of each level's displacement to the previous one's.", 0.2, 0.8, (0.36, 0.5)
+        ),
     ] = 0.44,
     folds: Annotated[
-        float, Option("Levels that the heights are reflected about.", 0.2, 24, (3, 8))
+        float, Option("Number of levels at which the heights are folded.", 0.2, 24, (3, 8))
     ] = 5.0,
-    rounding: Annotated[float, Option("From sharp creases to smooth waves.", 0, 1, (0, 0.4))] = 0.0,
+    rounding: Annotated[
+        float, Option("From sharp creases at 0 to smooth waves at 1.", 0, 1, (0, 0.4))
+    ] = 0.0,
 ) -> Array:
-    """A terrain made by midpoint displacement, folded: ragged ridges and gullies.
+    """Ragged ridges and gullies, from folding a terrain made by midpoint displacement.
 
     Source: Fournier, Fussell and Carpenter (1982), for the terrain.
     """
@@ -86,17 +117,21 @@ def folded_fractal(
 def folded_perlin(
     canvas: Canvas,
     *,
-    frequency: Annotated[int, Option("Cells a side in the first octave.", 1, 32, (3, 7))] = 4,
-    octaves: Annotated[int, Option("Layers, each twice as fine as the last.", 1, 6, (1, 3))] = 2,
+    frequency: Annotated[
+        int, Option("Number of cells along the shorter side, in the first octave.", 1, 32, (3, 7))
+    ] = 4,
+    octaves: Annotated[
+        int, Option("Number of layers, each twice as fine as the previous one.", 1, 6, (1, 3))
+    ] = 2,
     stretch: Annotated[
         float, Option("How much wider than high the features are.", 1, 16, (1, 4), usual=True)
     ] = 1.0,
     folds: Annotated[
-        float, Option("Levels that the heights are reflected about.", 0.2, 24, (3, 14))
+        float, Option("Number of levels at which the heights are folded.", 0.2, 24, (3, 14))
     ] = 8.0,
     rounding: Rounding = 0.7,
 ) -> Array:
-    """Smooth Perlin noise, folded many times: contours, wood grain and marbling."""
+    """Contours, wood grain and marbling, from folding smooth Perlin noise many times."""
     base = perlin(canvas, frequency=frequency, octaves=octaves, persistence=0.3, stretch=stretch)
     return fold(normalise(base), folds, rounding)
 
@@ -157,7 +192,7 @@ def _times(frequency: int, ratio: float) -> int:
 
 
 def _fused(first: Array, second: Array, ratio: float, *blend: float) -> Array:
-    """The finer pattern is made lower, so that the two have like slopes, and set at like levels."""
+    """Fuse two patterns, after scaling them to similar slopes and the same mean height."""
     for height, factor in ((first, min(1, ratio)), (second, min(1, 1 / ratio))):
         normalise(height)
         height -= height.mean(dtype=np.float64)

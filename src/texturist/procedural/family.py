@@ -1,4 +1,4 @@
-"""The procedural models by name, and the one call that runs them."""
+"""The registry of procedural models, and `generate`, which runs one."""
 
 import inspect
 import math
@@ -52,28 +52,64 @@ _LEAST_DRAWN = 384
 
 @dataclass(frozen=True)
 class Model:
-    """One way of making height maps."""
+    """A procedural model and its parameters, as listed by `models`.
+
+    Attributes
+    ----------
+    name : str
+        The model's name, which `generate` and `Recipe` take.
+
+    Examples
+    --------
+    >>> import texturist as tx
+    >>> model = tx.models()["perlin"]
+    >>> model.parameters["octaves"].default
+    5
+    >>> tx.generate(model.name, (64, 64), **model.sample(seed=1)).shape
+    (64, 64)
+    """
 
     name: str
 
     @property
     def summary(self) -> str:
+        """One sentence that says what the model makes."""
         first_paragraph = (inspect.getdoc(MODELS.function(self.name)) or "").partition("\n\n")[0]
         return " ".join(first_paragraph.split())
 
     @property
     def parameters(self) -> dict[str, Parameter]:
-        """Each has a `kind`, a `default`, `choices` or `limits`, and a `summary`."""
+        """A dictionary of each `Parameter` by name, with its meaning, range and default."""
         return MODELS.parameters(self.name)
 
     def sample(self, seed: int = 0) -> dict[str, Any]:
-        """Random parameters, from the ranges that give good pictures."""
+        """Draw random parameters from the ranges that give good pictures.
+
+        Parameters
+        ----------
+        seed : int, default 0
+            The seed of the random numbers. The same seed gives the same result.
+
+        Returns
+        -------
+        dict
+            A value for every parameter, to pass to `generate` or `Recipe`.
+        """
         generator = np.random.default_rng(derive_seed(check_integer("seed", seed, 0), self.name))
         return {name: _draw(each, generator.random()) for name, each in self.parameters.items()}
 
 
 def models() -> dict[str, Model]:
-    """Every model, by name.
+    """List the procedural models.
+
+    Returns
+    -------
+    dict
+        Each `Model`, by its name.
+
+    See Also
+    --------
+    generate : Run a model. Its help describes every model and its parameters.
 
     Examples
     --------
@@ -86,10 +122,37 @@ def models() -> dict[str, Model]:
 
 @documents_members(MODELS)
 def generate(model: str, shape: Shape = (512, 512), seed: int = 0, **parameters: Any) -> Picture:
-    """A height map that tiles, as float32 from 0 to 1.
+    """Generate a tileable height map with a procedural model.
 
-    Another size with the same proportions gives the same pattern. Other proportions give more or
-    less of it, at the same scale on the shorter side. docs/options.md lists the parameters.
+    A larger image with the same proportions shows the same pattern in more detail. Other
+    proportions show more or less of it, at the same scale relative to the shorter side.
+
+    Parameters
+    ----------
+    model : str
+        The model's name, as listed by `models`.
+    shape : (int, int), default (512, 512)
+        The rows and columns of the result, each at least 8.
+    seed : int, default 0
+        The seed of the random numbers. The same seed gives the same result.
+    **parameters : dict
+        The parameters of the chosen model. Those that are left out take their defaults.
+
+    Returns
+    -------
+    (H, W) float32 array
+        The heights, which run from exactly 0 to exactly 1.
+
+    See Also
+    --------
+    render : Light a height map.
+    Recipe : A model with its parameters and seed, which can be saved.
+
+    References
+    ----------
+    Liu et al. (2015), "Visual perception of procedural textures: identifying perceptual dimensions
+    and predicting generation models". The paper names the 23 models without defining them, so many
+    are our own interpretation.
 
     Examples
     --------
@@ -114,13 +177,13 @@ def generate(model: str, shape: Shape = (512, 512), seed: int = 0, **parameters:
     return height
 
 
-def _draw(parameter: Parameter, chance: float) -> Any:
-    """The value a given way through a parameter's good range: by ratio, if that is above zero."""
-    if parameter.option.usual and (chance := 2 * chance - 1) < 0:
+def _draw(parameter: Parameter, quantile: float) -> Any:
+    """The value at a quantile of a parameter's good range, on a log scale if that is positive."""
+    if parameter.option.usual and (quantile := 2 * quantile - 1) < 0:
         return parameter.default
     if parameter.choices:
-        return parameter.choices[int(chance * len(parameter.choices))]
+        return parameter.choices[int(quantile * len(parameter.choices))]
     low, high = parameter.option.good or (parameter.option.low, parameter.option.high)
     high += parameter.kind == "int"
-    value = low * (high / low) ** chance if low > 0 else low + (high - low) * chance
+    value = low * (high / low) ** quantile if low > 0 else low + (high - low) * quantile
     return int(value) if parameter.kind == "int" else float(f"{value:.3g}")

@@ -47,21 +47,34 @@ _TILINGS = {
 def islamic(
     canvas: Canvas,
     *,
-    tiling: Annotated[Name, Option("The polygons that meet at each corner.")] = "4.8.8",
-    frequency: Annotated[int, Option("Stars a side.", 1, 16, (3, 7))] = 4,
+    tiling: Annotated[
+        Name, Option("The tiling, named by the polygons that meet at each vertex.")
+    ] = "4.8.8",
+    frequency: Annotated[int, Option("Number of stars along the shorter side.", 1, 16, (3, 7))] = 4,
     contact: Annotated[
-        float, Option("The lines' angle to the polygons' edges.", 15, 85, (50, 78))
+        float,
+        Option(
+            "The angle between the lines and the polygons' edges, in degrees.", 15, 85, (50, 78)
+        ),
     ] = 67.5,
     style: Annotated[Style, Option("Raise the lines, or the pieces between them.")] = "straps",
     width: Annotated[
-        float, Option("The lines' half width, in polygon edges.", 0.03, 0.3, (0.08, 0.14))
+        float,
+        Option(
+            "Half the width of the lines, as a fraction of a polygon's edge.",
+            0.03,
+            0.3,
+            (0.08, 0.14),
+        ),
     ] = 0.1,
 ) -> Array:
-    """From the middle of every edge of a tiling, two lines run into each polygon until they meet.
+    """Star patterns, drawn over a tiling of regular polygons.
 
-    A sixfold tiling is squeezed a little, so that a whole number of its rows fits the image.
+    From the middle of every edge of the tiling, two lines run into each polygon until they meet
+    others. A sixfold tiling is squeezed a little, so that a whole number of its rows fits the
+    image.
 
-    Source: Hankin (1925), as formalised by Kaplan (2005).
+    Source: the "polygons in contact" method of Hankin (1925), as formalised by Kaplan (2005).
     """
     symmetry, spacing, _ = _TILINGS[tiling]
     tall = _ROOT_3 if symmetry == 6 else 1
@@ -72,7 +85,7 @@ def islamic(
         corners = np.concatenate([corners, corners + 0.5])
     lines = _lines(_TILINGS[tiling], math.radians(contact)) / (spacing * tall, spacing)
     segments = ((corners[:, None, None] + lines) * cell).reshape(-1, 4).astype(np.float32)
-    # No line is thinner than a 150th of a side, so that a 512-pixel image can still draw it.
+    # No line is thinner than 1/150 of the shorter side, so that a 512-pixel image can draw it.
     half_width = max(width * cell[1] / spacing, canvas.side / 300)
     reach = np.float32(
         half_width * {"straps": 1.2, "double": 1.6, "tiles": 1.5, "pillows": 5}[style]

@@ -1,4 +1,4 @@
-"""Folding and fusing, for any height maps. The paper names both without defining them."""
+"""Folding and fusing height maps. Liu et al. (2015) name both without defining them."""
 
 import numpy as np
 
@@ -13,15 +13,26 @@ _BANDS = 3
 
 
 def fold(height: ImageLike, folds: float = 1, rounding: float = 0) -> Picture:
-    """Reflect heights about evenly spaced levels, as one pleats paper. This is our reading.
+    """Fold a height map: reflect its heights at evenly spaced levels, as one pleats paper.
 
     Parameters
     ----------
-    folds
-        How many levels lie between 0 and 1. One turns everything above 0.5 back down, which
-        makes a ridge there.
-    rounding
-        From sharp creases at 0 to a smooth wave at 1.
+    height : path, Pillow image or array
+        An (H, W) height map, from 0 (black) for the lowest to 1 (white) for the highest.
+    folds : float, default 1
+        The number of levels between 0 and 1, up to 64. With one, everything above 0.5 is turned
+        back down, which makes a ridge at that level.
+    rounding : float, default 0
+        The shape of the folds, from sharp creases at 0 to a smooth wave at 1.
+
+    Returns
+    -------
+    (H, W) float32 array
+        The folded heights, in [0, 1].
+
+    Notes
+    -----
+    Liu et al. (2015) name folding without defining it. This triangle wave is our interpretation.
 
     Examples
     --------
@@ -43,21 +54,32 @@ def fuse(
     patch: float = 0.1,
     overlap: float = 0.25,
 ) -> Picture:
-    """Blend two height maps, scale by scale. Each prevails in the patches where it is the higher.
+    """Blend two height maps, so that each dominates in the patches where it is higher.
 
-    Fine detail changes over quickly and coarse relief slowly, so that no join shows. The maps are
-    taken to wrap around, and the result spans 0 to 1. This is our reading.
+    Fine detail changes over quickly between the patches and coarse relief slowly, so that no join
+    shows. Both maps are assumed to wrap around.
 
     Parameters
     ----------
-    share
-        The part of the surface where the second prevails.
-    patch
-        The patches' size, as a share of the shorter side.
-    overlap
-        How much of each is kept where the other prevails; at 1 the result is their mean.
+    first, second : path, Pillow image or array
+        Two (H, W) height maps of the same size, with values from 0 to 1.
+    share : float, default 0.5
+        The fraction of the surface where the second map dominates.
+    patch : float, default 0.1
+        The size of the patches, as a fraction of the shorter side, from 0.005 to 1.
+    overlap : float, default 0.25
+        How much of each map is kept where the other dominates, from 0 to 1. At 1 the two are mixed
+        equally everywhere.
 
-    Source: the multiresolution spline of Burt and Adelson (1983).
+    Returns
+    -------
+    (H, W) float32 array
+        The fused heights, stretched to run from 0 to 1.
+
+    Notes
+    -----
+    Liu et al. (2015) name fusion without defining it. Our interpretation is the multiresolution
+    spline of Burt and Adelson (1983).
 
     Examples
     --------

@@ -19,14 +19,21 @@ Stretch = Annotated[
 def perlin(
     canvas: Canvas,
     *,
-    frequency: Annotated[int, Option("Cells a side in the first octave.", 1, 128, (5, 28))] = 6,
-    octaves: Annotated[int, Option("Layers, each twice as fine as the last.", 1, 10, (2, 6))] = 5,
+    frequency: Annotated[
+        int, Option("Number of cells along the shorter side, in the first octave.", 1, 128, (5, 28))
+    ] = 6,
+    octaves: Annotated[
+        int, Option("Number of layers, each twice as fine as the previous one.", 1, 10, (2, 6))
+    ] = 5,
     persistence: Annotated[
-        float, Option("Each layer's height over the last's.", 0.1, 1, (0.25, 0.6))
+        float,
+        Option("The ratio of each layer's amplitude to the previous one's.", 0.1, 1, (0.25, 0.6)),
     ] = 0.5,
     stretch: Stretch = 1.0,
 ) -> Array:
-    """Random gradients on a lattice, blended by a quintic, and summed over octaves.
+    """Cloudy gradient noise, summed over octaves.
+
+    Each octave interpolates random gradients on a lattice with a quintic polynomial.
 
     Source: Perlin (2002), "Improving noise".
     """
@@ -67,8 +74,11 @@ def _places(cells: int, pixels: int, shift: float) -> tuple[Array, Array]:
 def _add_octave(
     gradients: Array, rows: Array, downs: Array, columns: Array, alongs: Array, out: Array
 ) -> None:
-    """Within one row of cells, the noise is a sum of four fixed rows with weights that depend on y
-    alone. So a pixel costs four multiplications, and the lattice is read once a row of cells."""
+    """Add one octave of noise to `out`.
+
+    Within one row of cells, the noise is a sum of four fixed rows whose weights depend only on y.
+    So a pixel costs four multiplications, and the lattice is read once for each row of cells.
+    """
     width = out.shape[1]
     upper, lower = np.empty((2, width), np.float32), np.empty((2, width), np.float32)
     loaded = -2

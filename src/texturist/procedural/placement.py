@@ -29,21 +29,31 @@ def place(
     blend: str = "max",
     stretch: float = 1,
 ) -> Picture:
-    """Copies of a stamp on a flat surface. Those that cross an edge come back at the other.
+    """Stamp copies of a small height map onto a flat surface that wraps around.
 
     Parameters
     ----------
-    stamp
-        Any height map; 0 is the ground.
-    positions
-        (copies, 2): each centre's (row, column), from 0 to 1.
-    sizes, angles, heights
-        One for all, or one each: the stamp's width as a share of the shorter side, its turn in
-        degrees anticlockwise, and a factor on its heights.
-    blend
-        "max" lays copies among each other, and "add" sums them, which may leave [0, 1].
-    stretch
-        Makes each copy this many times thinner.
+    stamp : path, Pillow image or array
+        The height map to copy. A value of 0, or a transparent pixel, is the ground.
+    positions : (copies, 2) array_like
+        The (row, column) of each copy's centre, as fractions of the result's height and width.
+    shape : (int, int), default (512, 512)
+        The rows and columns of the result.
+    sizes : float or (copies,) array_like, default 0.1
+        The width of each copy, as a fraction of the result's shorter side.
+    angles : float or (copies,) array_like, default 0
+        The rotation of each copy, in degrees anticlockwise.
+    heights : float or (copies,) array_like, default 1
+        The factor by which each copy's heights are multiplied.
+    blend : {"max", "add"}, default "max"
+        Whether overlapping copies give the highest of their heights, or the sum.
+    stretch : float, default 1
+        The factor by which each copy is squeezed from top to bottom, before it is rotated.
+
+    Returns
+    -------
+    (H, W) float32 array
+        The heights. They are not normalised, so they may lie outside [0, 1].
 
     Examples
     --------

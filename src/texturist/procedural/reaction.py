@@ -16,23 +16,38 @@ def reaction_diffusion(
     canvas: Canvas,
     *,
     grid: Annotated[
-        int, Option("Cells a side; a stripe takes about 12.", 48, 256, (96, 256))
+        int,
+        Option(
+            "Number of cells along the shorter side. A stripe is about 12 cells wide.",
+            48,
+            256,
+            (96, 256),
+        ),
     ] = 192,
     balance: Annotated[float, Option("From holes at 0, through mazes, to spots at 1.", 0, 1)] = 0.4,
     feed: Annotated[float, Option("The rate at which the substrate is fed.", 0.03, 0.042)] = 0.037,
     stretch: Annotated[
-        float, Option("How much further things spread sideways.", 1, 2, (1, 1.4), usual=True)
+        float,
+        Option(
+            "How much further the chemicals diffuse horizontally than vertically.",
+            1,
+            2,
+            (1, 1.4),
+            usual=True,
+        ),
     ] = 1.0,
     steps: Annotated[
-        int, Option("Steps; the pattern settles with them.", 500, 6000, (1200, 4000))
+        int,
+        Option("Number of steps. More steps give a more settled pattern.", 500, 6000, (1200, 4000)),
     ] = 3000,
 ) -> Array:
-    """Two chemicals spread and react, u + 2v -> 3v; the height is v.
+    """Spots, mazes or holes, from two chemicals that diffuse and react.
 
-    The rate at which v is removed follows from `feed` and `balance`, so that it stays within the
-    narrow band where patterns live.
+    The reaction is u + 2v -> 3v, and the height is the concentration of v. The rate at which v is
+    removed is derived from `feed` and `balance`, so that it stays in the narrow range where
+    patterns form.
 
-    Source: Gray and Scott's reaction, as mapped by Pearson (1993).
+    Source: the Gray-Scott model, with the parameter map of Pearson (1993).
     """
     cells = canvas.cells(grid)
     seeds = upsample(canvas.random(*canvas.cells(grid / 5)), cells)
@@ -59,21 +74,22 @@ def _react(
                 reacted = us[x] * vs[x] * vs[x]
                 new_u[x] = (
                     us[x]
-                    + np.float32(0.2) * _spread(u, y, x, down)
+                    + np.float32(0.2) * _laplacian(u, y, x, down)
                     - reacted
                     + feed * (one - us[x])
                 )
             for x in range(1, u.shape[1] - 1):
                 reacted = us[x] * vs[x] * vs[x]
                 new_v[x] = max(
-                    least, vs[x] + np.float32(0.1) * _spread(v, y, x, down) + reacted - loss * vs[x]
+                    least,
+                    vs[x] + np.float32(0.1) * _laplacian(v, y, x, down) + reacted - loss * vs[x],
                 )
         u, v, next_u, next_v = next_u, next_v, u, v
     return v
 
 
 @inlined
-def _spread(plane: Array, y: int, x: int, down: np.float32) -> Any:
+def _laplacian(plane: Array, y: int, x: int, down: np.float32) -> Any:
     above, here, below = row(plane, (y - 1,)), row(plane, (y,)), row(plane, (y + 1,))
     twice = here[x] + here[x]
     return here[x - 1] + here[x + 1] - twice + down * (above[x] + below[x] - twice)

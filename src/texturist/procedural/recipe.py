@@ -1,4 +1,4 @@
-"""A model, its parameters and a seed: all that is needed to make a picture again."""
+"""Recipes, which store everything that is needed to make a procedural texture again."""
 
 import json
 from dataclasses import dataclass, field, fields
@@ -21,29 +21,51 @@ _LIMITS = {"depth": (0, 1), "roughness": (0, 1), "slant": (0, 89), "tilt": (-360
 
 @dataclass(frozen=True)
 class Recipe:
-    """Parameters that are left out are filled in, so a later change of a default changes nothing.
+    """A procedural texture that can be saved and made again: a model, its parameters and a seed.
+
+    Parameters
+    ----------
+    model : str
+        The model's name, as listed by `models`.
+    parameters : dict, optional
+        The model's parameters, as for `generate`. Those that are left out are filled in with their
+        defaults, so a saved recipe is not affected if a default changes.
+    seed : int, default 0
+        The seed of the model's random numbers.
+    transposed : bool, default False
+        Swap the rows and columns, so that a horizontal grain becomes vertical.
+    depth : float, optional
+        The distance from a height of 0 to a height of 1, as a fraction of the shorter side. By
+        default it is chosen as for `render`.
+    ramp : str, optional
+        The colours from the lowest height to the highest, as for `material_maps`.
+    roughness : float, optional
+        The typical roughness of its maps, from 0 to 1, as for `material_maps`.
+    slant, tilt : float, optional
+        The direction of the light that it is rendered under, in degrees, as for `render`.
 
     Examples
     --------
     >>> import texturist as tx
-    >>> recipe = tx.Recipe("cellular", {"feature": "cobbles"}, seed=3)
+    >>> recipe = tx.Recipe("cellular", {"feature": "cobbles"}, seed=3, ramp="clay")
     >>> recipe.save("cobbles.json")
     >>> tx.load_recipe("cobbles.json").generate(shape=(64, 64)).shape
     (64, 64)
+    >>> recipe.render((64, 64), slant=60).shape, recipe.maps((64, 64)).normal.shape
+    ((64, 64, 3), (64, 64, 3))
+    >>> tx.Recipe.random("islamic", seed=4).to_dict()["seed"]
+    4
     """
 
     model: str
     parameters: dict[str, Any] = field(default_factory=dict)
     seed: int = 0
     transposed: bool = False
-    """Rows and columns change places, so that what would run across runs down."""
     depth: float | None = None
     ramp: str | None = None
     roughness: float | None = None
-    """These three are as for `material_maps`."""
     slant: float | None = None
     tilt: float | None = None
-    """The light that it is rendered under, in degrees. By default, that of `render`."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "parameters", MODELS.settings(self.model, self.parameters))
@@ -58,43 +80,125 @@ class Recipe:
 
     @classmethod
     def random(cls, model: str, seed: int = 0) -> "Recipe":
-        """A model with its parameters sampled from this seed."""
+        """Make a recipe with random parameters, from the ranges that give good pictures.
+
+        Parameters
+        ----------
+        model : str
+            The model's name, as listed by `models`.
+        seed : int, default 0
+            The seed that chooses the parameters. It is also the recipe's own seed.
+
+        Returns
+        -------
+        Recipe
+            The new recipe.
+        """
         return cls(model, Model(check_choice("model", model, MODELS)).sample(seed), seed)
 
     @property
     def light(self) -> dict[str, Any]:
-        """Whichever of `slant` and `tilt` are set, as keywords for `render`."""
+        """A dictionary of whichever of `slant` and `tilt` are set, as keywords for `render`."""
         angles = {"slant": self.slant, "tilt": self.tilt}
         return {name: angle for name, angle in angles.items() if angle is not None}
 
     def generate(self, shape: Shape = (512, 512)) -> Picture:
-        """Its height map."""
+        """Generate the recipe's height map, which tiles.
+
+        Parameters
+        ----------
+        shape : (int, int), default (512, 512)
+            The rows and columns of the result.
+
+        Returns
+        -------
+        (H, W) float32 array
+            The heights, from 0 to 1.
+        """
         if not self.transposed:
             return generate(self.model, shape, self.seed, **self.parameters)
         return generate(self.model, check_shape(shape)[::-1], self.seed, **self.parameters).T.copy()
 
     def render(self, shape: Shape = (512, 512), **light: Any) -> Picture:
-        """Lit, at its depth, in its colours and under its light. `light` is as for `render`."""
+        """Render the texture with the recipe's depth, colours and light.
+
+        Parameters
+        ----------
+        shape : (int, int), default (512, 512)
+            The rows and columns of the result.
+        **light : dict
+            Keywords of `texturist.render`, such as ``slant=60``, which override the recipe's.
+
+        Returns
+        -------
+        (H, W) or (H, W, 3) float32 array
+            The lit image, which tiles. It is in colour if there is a ramp.
+        """
         own: dict[str, Any] = {"depth": self.depth, "ramp": self.ramp, "tile": True}
         return render(self.generate(shape), **(own | self.light | light))
 
     def maps(self, shape: Shape = (512, 512), normals: str = "opengl") -> MaterialMaps:
+        """Make the material maps, with the recipe's depth, colours and roughness.
+
+        Parameters
+        ----------
+        shape : (int, int), default (512, 512)
+            The rows and columns of the result.
+        normals : {"opengl", "directx"}, default "opengl"
+            Whether green points up or down in the normal map, as for `material_maps`.
+
+        Returns
+        -------
+        MaterialMaps
+            The maps, which tile.
+        """
         own: dict[str, Any] = {"depth": self.depth, "ramp": self.ramp, "roughness": self.roughness}
         return material_maps(self.generate(shape), **own, normals=normals, tile=True)
 
     def to_dict(self) -> dict[str, Any]:
-        """Without the entries that are not set."""
+        """Convert the recipe to the dictionary that `save` writes.
+
+        Returns
+        -------
+        dict
+            The version of the file format under "format", and each attribute that is set.
+        """
         entries = {each.name: getattr(self, each.name) for each in fields(Recipe)}
         given = {name: v for name, v in entries.items() if v is not None and v is not False}
         return {"format": FORMAT, **given, "parameters": dict(self.parameters)}
 
     def save(self, path: PathLike) -> None:
+        """Save the recipe as JSON, for `load_recipe`.
+
+        Parameters
+        ----------
+        path : path
+            The file to write.
+        """
         with replacing(path) as temporary:
             temporary.write_text(json.dumps(self.to_dict(), indent=2) + "\n")
 
 
 def load_recipe(path: PathLike) -> Recipe:
-    """Read a recipe that `Recipe.save` wrote."""
+    """Load a recipe from a JSON file.
+
+    Parameters
+    ----------
+    path : path
+        A file that `Recipe.save` or the command wrote. It may have been edited by hand.
+
+    Returns
+    -------
+    Recipe
+        The recipe.
+
+    Examples
+    --------
+    >>> import texturist as tx
+    >>> tx.Recipe("perlin", seed=3).save("clouds.json")
+    >>> tx.load_recipe("clouds.json").seed
+    3
+    """
     check_input(path)
     if Path(path).stat().st_size > _MOST_BYTES:
         raise TexturistError(f"{path} is over 64 KB, far too large for a recipe.")

@@ -1,4 +1,4 @@
-"""Random numbers inside kernels, by position rather than in turn."""
+"""Counter-based random numbers for kernels, which depend on an index and not on call order."""
 
 import numpy as np
 

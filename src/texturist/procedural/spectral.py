@@ -21,19 +21,26 @@ def wavelet_noise(
     canvas: Canvas,
     *,
     frequency: Annotated[
-        int, Option("Cycles a side at the top of the first band.", 2, 128, (6, 48))
+        int,
+        Option(
+            "The first band's highest frequency, in cycles along the shorter side.", 2, 128, (6, 48)
+        ),
     ] = 24,
-    bands: Annotated[int, Option("Bands, each an octave above the last.", 1, 8, (1, 3))] = 2,
+    bands: Annotated[
+        int, Option("Number of bands, each an octave above the previous one.", 1, 8, (1, 3))
+    ] = 2,
     persistence: Annotated[
-        float, Option("Each band's height over the last's.", 0.1, 2, (0.3, 0.8))
+        float,
+        Option("The ratio of each band's amplitude to the previous one's.", 0.1, 2, (0.3, 0.8)),
     ] = 0.5,
     stretch: Annotated[
         float, Option("How much wider than high the features are.", 1, 16, (1, 4), usual=True)
     ] = 1.0,
 ) -> Array:
-    """A quadratic spline through random values, less all that a spline half as fine can hold.
+    """Noise in which each band is confined to about one octave, unlike Perlin noise.
 
-    Each band is so confined to about an octave, as Perlin's are not.
+    A band is a quadratic spline through random values, minus its projection onto splines with half
+    the resolution.
 
     Source: Cook and DeRose (2005), "Wavelet noise".
     """
@@ -50,7 +57,7 @@ def wavelet_noise(
 
 
 def _coarse_part(values: Array) -> Array:
-    """Along each row, the nearest spline with knots twice as far apart, on the fine knots."""
+    """Project each row onto quadratic splines with half as many knots, and refine it back."""
     length = values.shape[1]
     angle = 2 * np.pi * np.arange(length) / length
     refine = (1 + np.exp(1j * angle)) ** 3
@@ -67,10 +74,13 @@ def one_over_f(
     canvas: Canvas,
     *,
     exponent: Annotated[
-        float, Option("Amplitude falls as frequency to this power.", 1, 4, (1.6, 2.5))
+        float, Option("The amplitude falls as frequency to this power.", 1, 4, (1.6, 2.5))
     ] = 1.9,
     frequency: Annotated[
-        int, Option("Cycles a side below which it stops rising.", 1, 64, (2, 14))
+        int,
+        Option(
+            "The spectrum is flat below this many cycles along the shorter side.", 1, 64, (2, 14)
+        ),
     ] = 3,
     stretch: Annotated[
         float,
@@ -78,7 +88,7 @@ def one_over_f(
     ] = 1.0,
     angle: Angle = 0.0,
 ) -> Array:
-    """Every frequency, with a random phase and an amplitude of 1 / f^exponent.
+    """Fractal noise, with random phases and an amplitude spectrum of 1 / f^exponent.
 
     Source: the spectral synthesis of fractal surfaces, Voss (1985).
     """
@@ -106,26 +116,28 @@ def _power_law(
             down, right = v * units[0], u * units[1]
             along, across = right * cosine - down * sine, right * sine + down * cosine
             amplitude = ((stretch * along) ** 2 + across**2 + knee**2) ** (-exponent / 2)
-            # By frequency, not drawn in turn, so that a larger image only adds to them.
+            # Phases depend only on the frequency, so a larger image just adds finer detail.
             spectrum[v, u] = cmath.rect(amplitude, 2 * math.pi * hashed(key, (v << 20) + u))
 
 
 def fourier_synthesis(
     canvas: Canvas,
     *,
-    frequency: Annotated[int, Option("Cycles a side of the waves.", 2, 64, (8, 36))] = 16,
-    waves: Annotated[int, Option("How many waves.", 2, 500, (3, 40))] = 12,
+    frequency: Annotated[
+        int, Option("The waves' frequency, in cycles along the shorter side.", 2, 64, (8, 36))
+    ] = 16,
+    waves: Annotated[int, Option("Number of waves.", 2, 500, (3, 40))] = 12,
     directions: Annotated[
-        int, Option("Evenly spaced directions that they share.", 1, 12, (1, 6))
+        int, Option("Number of evenly spaced directions that the waves take.", 1, 12, (1, 6))
     ] = 3,
     scatter: Annotated[
-        float, Option("How far a wave strays in length and direction.", 0, 1, (0.03, 0.3))
+        float, Option("How much the waves vary in length and direction.", 0, 1, (0.03, 0.3))
     ] = 0.12,
     angle: Angle = 0.0,
 ) -> Array:
-    """A sum of a few sinusoids about one frequency: ripples, beats and near-crystals.
+    """Ripples, beats and quasicrystals, from a few sinusoids of similar frequency.
 
-    Source: Gardner (1985), and Lewis (1984); the choice of waves is our reading.
+    Source: Gardner (1985) and Lewis (1984). The way that the waves are chosen is our own.
     """
     spectrum = fft.half_spectra((1, *canvas.shape))
     for wave, (stray, turn, phase) in enumerate(canvas.random(waves, 3, low=-1)):

@@ -1,4 +1,7 @@
-"""Five rules for placing a small shape many times. The paper names them; these are our reading."""
+"""Five rules for placing a small shape, a texton, many times.
+
+Liu et al. (2015) name the rules without defining them, so these are our own interpretation.
+"""
 
 from typing import Annotated, Any, Literal
 
@@ -17,22 +20,28 @@ Stretch = Annotated[
 ]
 Variation = Annotated[float, Option("How much the textons' sizes vary.", 0, 1, (0.05, 0.6))]
 Angle = Annotated[float, Option("The textons' direction, in degrees.", 0, 180)]
-Disorder = Annotated[float, Option("How far their directions stray; 1 is any way.", 0, 1)]
+Disorder = Annotated[
+    float, Option("How much the textons' directions vary. At 1 they are random.", 0, 1)
+]
 
 
 def texton_regular(
     canvas: Canvas,
     *,
     texton: Texton = "dome",
-    frequency: Annotated[int, Option("Textons a side.", 2, 64, (5, 24))] = 10,
+    frequency: Annotated[
+        int, Option("Number of textons along the shorter side.", 2, 64, (5, 24))
+    ] = 10,
     lattice: Annotated[
-        Literal["square", "staggered", "herringbone"], Option("Their order.")
+        Literal["square", "staggered", "herringbone"], Option("How the textons are arranged.")
     ] = "staggered",
-    fill: Annotated[float, Option("A texton's width over the spacing.", 0.2, 3, (0.8, 1.35))] = 1.0,
+    fill: Annotated[
+        float, Option("A texton's width divided by the spacing.", 0.2, 3, (0.8, 1.35))
+    ] = 1.0,
     stretch: Stretch = 1.0,
     angle: Angle = 0.0,
 ) -> Array:
-    """Equal textons on a lattice. In a herringbone, every other one is turned a quarter."""
+    """Identical textons on a lattice. In a herringbone, every other one is turned 90 degrees."""
     counts = canvas.cells(frequency, multiple=1 if lattice == "square" else 2)
     i, j = np.indices(counts).reshape(2, -1)
     places = np.stack([i, j + i % 2 / 2 * (lattice == "staggered")], 1) + canvas.random(2)
@@ -45,15 +54,21 @@ def texton_random_grid(
     canvas: Canvas,
     *,
     texton: Texton = "dome",
-    frequency: Annotated[int, Option("Textons a side.", 2, 64, (6, 28))] = 12,
-    jitter: Annotated[float, Option("How far textons stray from a grid.", 0, 1, (0.3, 1))] = 0.6,
-    fill: Annotated[float, Option("A texton's width over the spacing.", 0.2, 3, (0.7, 1.5))] = 1.0,
+    frequency: Annotated[
+        int, Option("Number of textons along the shorter side.", 2, 64, (6, 28))
+    ] = 12,
+    jitter: Annotated[
+        float, Option("How far the textons are displaced from a regular grid.", 0, 1, (0.3, 1))
+    ] = 0.6,
+    fill: Annotated[
+        float, Option("A texton's width divided by the spacing.", 0.2, 3, (0.7, 1.5))
+    ] = 1.0,
     variation: Variation = 0.25,
     stretch: Stretch = 1.3,
     angle: Angle = 0.0,
     disorder: Disorder = 1.0,
 ) -> Array:
-    """One texton in each cell of a grid, moved, turned and sized at random."""
+    """One texton in each cell of a grid, with a random shift, rotation and size."""
     counts = canvas.cells(frequency)
     dy, dx, size, turn = canvas.random(4, counts[0] * counts[1], low=-1)
     places = np.indices(counts).reshape(2, -1).T + 0.5 + jitter * np.stack([dy, dx], 1) / 2
@@ -67,12 +82,16 @@ def texton_random_walk(
     canvas: Canvas,
     *,
     texton: Texton = "dome",
-    frequency: Annotated[int, Option("A side over a texton's width.", 4, 64, (14, 40))] = 24,
-    length: Annotated[int, Option("Textons along each walk.", 2, 400, (12, 90))] = 40,
-    spacing: Annotated[float, Option("A step over a texton's width.", 0.1, 2, (0.15, 0.9))] = 0.4,
+    frequency: Annotated[
+        int, Option("The shorter side divided by a texton's width.", 4, 64, (14, 40))
+    ] = 24,
+    length: Annotated[int, Option("Number of textons along each walk.", 2, 400, (12, 90))] = 40,
+    spacing: Annotated[
+        float, Option("The length of a step divided by a texton's width.", 0.1, 2, (0.15, 0.9))
+    ] = 0.4,
     curl: Annotated[float, Option("How sharply a walk turns.", 0, 1, (0.05, 0.7))] = 0.3,
     cover: Annotated[
-        float, Option("How often the walks cover the surface.", 0.1, 3, (0.5, 1.5))
+        float, Option("How many times the walks cover the surface, on average.", 0.1, 3, (0.5, 1.5))
     ] = 0.9,
 ) -> Array:
     """Chains of textons along wandering paths, which pass over and under each other."""
@@ -95,21 +114,27 @@ def texton_probability_map(
     canvas: Canvas,
     *,
     texton: Texton = "dome",
-    frequency: Annotated[int, Option("A side over a texton's width.", 4, 64, (16, 48))] = 32,
-    clusters: Annotated[int, Option("Roughly the clusters along a side.", 1, 24, (2, 7))] = 4,
+    frequency: Annotated[
+        int, Option("The shorter side divided by a texton's width.", 4, 64, (16, 48))
+    ] = 32,
+    clusters: Annotated[
+        int, Option("Approximate number of clusters along the shorter side.", 1, 24, (2, 7))
+    ] = 4,
     contrast: Annotated[
         float, Option("How much denser the clusters are than the gaps.", 0, 12, (2, 7))
     ] = 4.0,
-    cover: Annotated[float, Option("How often textons cover a cluster.", 0.1, 5, (1, 3.5))] = 2.0,
+    cover: Annotated[
+        float, Option("How many times the textons cover a cluster, on average.", 0.1, 5, (1, 3.5))
+    ] = 2.0,
     variation: Variation = 0.3,
     stretch: Stretch = 1.0,
 ) -> Array:
-    """Textons at random places, kept with a chance that follows a smooth random map."""
+    """Clusters of textons, placed at random with a probability that follows a smooth random map."""
     counts = canvas.cells(128)
     field = upsample(canvas.random(*canvas.cells(2 * clusters)), counts)
-    chance = 1 / (1 + np.exp(-contrast * (field - field.mean()) / (field.std() + 1e-6)))
+    probability = 1 / (1 + np.exp(-contrast * (field - field.mean()) / (field.std() + 1e-6)))
     draws = canvas.random(max(8, round(cover * canvas.area * frequency**2)), 5)
-    here = chance[*(draws[:, :2] * counts).astype(int).T]
+    here = probability[*(draws[:, :2] * counts).astype(int).T]
     kept = draws[(draws[:, 2] < here) | (here == here.max())]
     scale = 2 ** (variation * (2 * kept[:, 3] - 1))
     return _scatter(
@@ -121,12 +146,16 @@ def texton_addition(
     canvas: Canvas,
     *,
     texton: Texton = "crater",
-    frequency: Annotated[int, Option("A side over a texton's width.", 2, 64, (5, 20))] = 9,
+    frequency: Annotated[
+        int, Option("The shorter side divided by a texton's width.", 2, 64, (5, 20))
+    ] = 9,
     cover: Annotated[
-        float, Option("How often textons cover the surface.", 0.2, 12, (1.2, 6))
+        float,
+        Option("How many times the textons cover the surface, on average.", 0.2, 12, (1.2, 6)),
     ] = 2.5,
     sunken: Annotated[
-        float, Option("The share that are taken away, not added.", 0, 1, (0, 0.6))
+        float,
+        Option("The fraction of the textons that are subtracted instead of added.", 0, 1, (0, 0.6)),
     ] = 0.0,
     variation: Variation = 0.6,
     stretch: Annotated[

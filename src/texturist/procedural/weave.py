@@ -15,20 +15,26 @@ Weave = Literal["plain", "basket", "twill", "satin", "herringbone", "diamond", "
 def matrix_transform(
     canvas: Canvas,
     *,
-    weave: Annotated[Weave, Option("The pattern of over and under.")] = "twill",
-    frequency: Annotated[int, Option("Threads a side.", 4, 128, (16, 56))] = 32,
+    weave: Annotated[
+        Weave, Option("The pattern in which the threads cross over and under.")
+    ] = "twill",
+    frequency: Annotated[
+        int, Option("Number of threads along the shorter side.", 4, 128, (16, 56))
+    ] = 32,
     width: Annotated[
-        float, Option("A thread's width over their spacing.", 0.4, 1, (0.72, 1))
+        float, Option("A thread's width divided by the spacing.", 0.4, 1, (0.72, 1))
     ] = 0.95,
     fibres: Annotated[float, Option("How deeply the threads' twist shows.", 0, 1, (0, 0.8))] = 0.4,
     variation: Annotated[
         float, Option("How much the threads' thickness varies.", 0, 1, (0, 0.7))
     ] = 0.2,
 ) -> Array:
-    """A weaver's draft, the product of three matrices (treadling, tie-up and threading), says at
-    each crossing which thread lies on top. The threads are then drawn bending over and under.
+    """Woven cloth, whose threads bend over and under each other.
 
-    This is our reading of the paper's "matrix transformation".
+    A weaver's draft says which thread lies on top at each crossing. It is the product of three
+    matrices: the treadling, the tie-up and the threading.
+
+    Source: our own interpretation of the "matrix transformation" of Liu et al. (2015).
     """
     tie_up, treadling, threading = _loom(weave, canvas.fork())
     rows = canvas.cells(frequency, multiple=len(treadling))[0]

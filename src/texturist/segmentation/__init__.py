@@ -1,1 +1,1 @@
-"""Boundaries, regions, the orientation of a surface, and scoring."""
+"""Boundary detection and its scoring, segmentation into regions, and the slant of a surface."""

@@ -1,4 +1,4 @@
-"""The boundary detectors by name, and the one call that runs them."""
+"""The registry of boundary detectors, and `find_boundaries`, which runs one."""
 
 from typing import Any
 
@@ -14,7 +14,8 @@ from texturist.core.threads import shared_pool
 from texturist.images.region import Region, as_region
 from texturist.images.validation import ImageLike
 
-# Each takes a grey or RGB picture, a `Progress` and its options, and returns thin strengths.
+# Each takes a grey or RGB picture, a `Progress` and its options. It returns boundary strengths
+# after non-maximum suppression.
 DETECTORS = Registry(
     "method",
     {
@@ -37,16 +38,31 @@ def find_boundaries(
     progress: Progress | None = None,
     **options: Any,
 ) -> Picture:
-    """(H, W): from 0 to 1, how strong a boundary runs through each pixel. The lines are thin.
-
-    Transparent pixels have none, and their rim is not one.
+    """Find the boundaries between the textures and objects in an image.
 
     Parameters
     ----------
-    method
-        "learned", "pb-lite", "canny" or "sobel".
-    **options
-        The method's own; docs/options.md lists them.
+    image : path, Pillow image or array
+        A grey or colour image, from 16 pixels on each side up to 67 megapixels.
+    method : {"learned", "pb-lite", "canny", "sobel"}, default "learned"
+        The detector. "learned" ignores the edges inside a texture, and expects elements of up to
+        about 50 pixels. "canny" and "sobel" find only steps in brightness.
+    progress : callable, optional
+        Called with the fraction of the work that is done, from 0 to 1.
+    **options : dict
+        The options of the chosen detector.
+
+    Returns
+    -------
+    (H, W) float32 array
+        The strength of the boundary at each pixel, from 0 to 1. Non-maximum suppression makes the
+        lines thin. It is 0 at transparent pixels, and their outline does not count as a boundary.
+
+    See Also
+    --------
+    segment : Divide an image into closed regions.
+    find_boundaries_files : The same for many files.
+    score_boundaries : Score the result against ground truth.
 
     Examples
     --------
@@ -70,7 +86,7 @@ def find_boundaries(
 
 
 def whole_picture(region: Region) -> Picture:
-    """The picture, with what is outside the mask mirrored in from the nearest rim."""
+    """Check a region's size, and return its picture with the masked pixels filled by mirroring."""
     region.check_size(LEAST_SIDE, "finding boundaries")
     check_pixels("The image", len(region.picture), region.picture.shape[1], MAX_PIXELS)
     return region.filled()

@@ -1,4 +1,4 @@
-"""The two baselines, which see only steps of brightness."""
+"""The two baseline detectors, which find only steps in brightness."""
 
 from typing import Annotated
 
@@ -12,16 +12,20 @@ from texturist.images.pixels import to_grey
 from texturist.segmentation.thinning import ridges
 
 _LEVELS = 24
-_LOWER = 0.4  # Canny's lower threshold, over the upper
+_LOWER = 0.4  # Canny's lower threshold, as a fraction of the upper one
 
 
 def canny(
     picture: Picture,
     progress: Progress = silent,
     *,
-    sigma: Annotated[float, Option("The blur before the gradient, in pixels.", 0.3, 32)] = 2.0,
+    sigma: Annotated[
+        float, Option("The sigma of the blur before the gradient, in pixels.", 0.3, 32)
+    ] = 2.0,
 ) -> Picture:
-    """The share of 24 thresholds, up to the strongest gradient, at which Canny's edge survives.
+    """Canny's edge detector, run at 24 thresholds up to the image's strongest gradient.
+
+    A pixel's strength is the fraction of the thresholds at which it is an edge.
 
     Source: Canny (1986).
     """
@@ -37,7 +41,7 @@ def canny(
 
 
 def sobel(picture: Picture, progress: Progress = silent) -> Picture:
-    """The ridges of Sobel's gradient, over its largest."""
+    """The Sobel gradient magnitude after non-maximum suppression, divided by its largest value."""
     across, down = _gradient(to_grey(picture))
     strength = np.sqrt(across**2 + down**2)
     return ridges(strength / (strength.max() + np.float32(1e-4)))

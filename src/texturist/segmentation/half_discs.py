@@ -35,7 +35,7 @@ def half_disc_masks(solid: bool) -> Array:
 
 @lru_cache(maxsize=2)
 def _runs(solid: bool) -> tuple[Array, Array, Array]:
-    """Every mask's runs as (row, start, stop), where each mask's end, and each pair's area."""
+    """The masks' runs as (row, start, stop), the index of each mask's last run, and their areas."""
     masks = half_disc_masks(solid)
     changes = np.diff(masks.reshape(-1, *masks.shape[2:]).astype(int), prepend=0, append=0)
     (mask, rows, starts), (_, _, stops) = np.nonzero(changes > 0), np.nonzero(changes < 0)
@@ -44,7 +44,7 @@ def _runs(solid: bool) -> tuple[Array, Array, Array]:
 
 
 def gradient_of(labels: Array, count: int, wanted: Array, solid: bool = True) -> Array:
-    """From 0 to 1, the mean over all pairs of masks, at the `wanted` pixels of a map of labels."""
+    """The chi-square distance at the `wanted` pixels of a label map, averaged over the masks."""
     reach, out = max(RADII), np.zeros(labels.shape, np.float32)
     framed = np.pad(labels.astype(np.uint8), reach, "symmetric")
 

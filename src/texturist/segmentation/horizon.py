@@ -1,10 +1,10 @@
-"""The horizon of a textured plane, from how its local spectrum changes across the picture.
+"""Estimating the horizon of a textured plane from how its local spectrum changes.
 
-A picture point p shows the plane's point p / (1 - g·p), up to one affine map, where the horizon is
-the line g·p = 1. For the right g, every window's spectrum is the same once it is mapped back to the
-plane. Nothing is assumed of the texture but that it is the same all over.
+Up to an affine map, an image point p shows the plane's point p / (1 - g·p), where the horizon is
+the line g·p = 1. For the right g, every window has the same spectrum once it is mapped back to the
+plane. The only assumption is that the texture is homogeneous.
 
-Source: our reading of Malik and Rosenholtz (1997), with one fit to all windows at once.
+Source: based on Malik and Rosenholtz (1997), but with one fit to all the windows at once.
 """
 
 from itertools import product
@@ -16,18 +16,23 @@ from scipy import optimize
 from texturist.core.arrays import Array, Picture
 from texturist.images.validation import resized
 
-_SIDE, _WINDOW, _STEP = 512, 112, 56  # the working size, as the side of a square; its windows
+# In pixels: the side of a square of the working area, a window's side, and the windows' spacing.
+_SIDE, _WINDOW, _STEP = 512, 112, 56
 _PADDED = 128
-_CYCLES = np.geomspace(0.03, 0.3, 22)  # a pixel, in the picture's middle
+# the frequencies compared, in cycles per pixel at the picture's middle
+_CYCLES = np.geomspace(0.03, 0.3, 22)
 _NEAREST = 0.95  # the most that g·p may reach in the picture
 _SHARP = 0.12  # the evidence above which a texture has sharp spectral peaks
-_STIFFNESS = 6  # holds a refinement back along directions that the texture leaves open
-_TRUST = 50  # about how many independent measurements the spectra amount to
-_TRIED = 21  # values of g along each axis
+_STIFFNESS = 6  # regularises a refinement in the directions that the texture leaves undetermined
+_INDEPENDENT_SAMPLES = 50  # about how many independent measurements the spectra amount to
+_GRID_POINTS = 21  # values of g along each axis
 
 
-class Windows:
-    """Spectra on a grid over a grey picture. Points count from its middle, in longer sides."""
+class LocalSpectra:
+    """The spectra of a grid of windows on a grey picture.
+
+    Positions are measured from the picture's middle, as fractions of its longer side.
+    """
 
     def __init__(self, grey: Picture) -> None:
         factor = max(_SIDE / np.sqrt(grey.size), 1.5 * _WINDOW / min(grey.shape))
@@ -47,8 +52,8 @@ class Windows:
         waves = np.outer(_CYCLES * min(1, 1 / factor) ** 0.5, turns).ravel()
         self._waves = np.column_stack([waves.real, waves.imag])
 
-    def settled(self, start: Array, stiffness: float = 0) -> Array:
-        """The g of least disagreement near this one. `stiffness` is the cost of moving."""
+    def refine(self, start: Array, stiffness: float = 0) -> Array:
+        """Minimise `disagreement` from this g. `stiffness` penalises moving away from it."""
 
         def cost(g: Array) -> float:
             return self.disagreement(g) * (1 + stiffness * float(np.square(g - start).sum()))
@@ -78,7 +83,7 @@ class Windows:
 
 
 def _spectrum(window: Array) -> Array:
-    """The amplitudes, about level for a natural image, with the zero frequency in the middle."""
+    """A window's amplitude spectrum, roughly whitened, with the zero frequency in the middle."""
     taper = np.outer(*[np.hanning(_WINDOW)] * 2)
     power = (
         abs(
@@ -94,24 +99,25 @@ def _spectrum(window: Array) -> Array:
 
 
 def find_horizon(grey: Picture) -> tuple[Array, float]:
-    """g, as (right, down) per longer side; and the share of the disagreement that it removes."""
-    windows = Windows(grey)
+    """The horizon g as (right, down), and the fraction of the disagreement that it explains."""
+    windows = LocalSpectra(grey)
     tried = np.array(
-        list(product(*(np.linspace(-1, 1, _TRIED) * _NEAREST / n for n in windows.reach)))
+        list(product(*(np.linspace(-1, 1, _GRID_POINTS) * _NEAREST / n for n in windows.reach)))
     )
     costs = np.array([windows.disagreement(g) for g in tried]) + 1e-9
-    level, g = windows.disagreement(np.zeros(2)) + 1e-9, windows.settled(tried[costs.argmin()])
+    level, g = windows.disagreement(np.zeros(2)) + 1e-9, windows.refine(tried[costs.argmin()])
     evidence = 1 - (windows.disagreement(g) + 1e-9) / level
     if evidence <= _SHARP:
-        # The least of so shallow a cost is mostly chance: take the mean of the likely horizons.
-        odds = -_TRUST * np.log(costs) - np.square(tried).sum(1)
+        # The minimum of so flat a cost is mostly noise, so use the posterior mean instead.
+        odds = -_INDEPENDENT_SAMPLES * np.log(costs) - np.square(tried).sum(1)
         return np.average(tried, 0, np.exp(odds - odds.max())), evidence
     if abs(g) @ windows.reach > 0.97 * _NEAREST:  # it ran to the limit: the texture is uneven
         return np.zeros(2), 0.0
-    # Sharp peaks are as wide as a window makes them, not as the slant does, and that holds g back.
+    # The window sets the width of sharp peaks, which biases g towards zero. So rectify the picture
+    # with this g, and estimate what remains.
     for _ in range(2):
         shrink = 1 + float(abs(g) @ windows.reach)  # so that its corners are in the picture
-        g = g + shrink * Windows(_levelled(windows.grey, g, shrink)).settled(
+        g = g + shrink * LocalSpectra(_levelled(windows.grey, g, shrink)).refine(
             np.zeros(2), _STIFFNESS
         )
     return g, evidence

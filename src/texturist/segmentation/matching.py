@@ -1,4 +1,4 @@
-"""Counting the pixels of found lines that match people's, one to one, at each threshold."""
+"""Matching the pixels of detected boundaries one to one with those of the ground truth."""
 
 import numpy as np
 
@@ -6,14 +6,13 @@ from texturist.core.arrays import Array
 from texturist.core.jit import inlined, kernel
 from texturist.segmentation.thinning import thin
 
-TOLERANCE = 0.0075  # of the diagonal
+TOLERANCE = 0.0075  # the greatest distance of a match, as a fraction of the image's diagonal
 
 _FREE, _NONE = -1, -2  # a found pixel with no partner yet; a pixel that was not found
 
 
 def count_matches(strength: Array, people: list[Array], thresholds: Array) -> Array:
-    """(thresholds, 4): people's pixels that are matched, all of theirs; found pixels that are
-    matched by anyone, all found."""
+    """(thresholds, 4): matched true pixels, all true pixels, matched detections, all detections."""
     radius = TOLERANCE * np.hypot(*strength.shape)
     rim = int(radius) + 1
     framed = np.pad(strength, rim)
@@ -49,8 +48,7 @@ def _count(
 
 @inlined
 def _match(drawn: Array, partners: Array, steps: Array) -> int:
-    """A largest matching that is close to the shortest: nearest pairs first, then whatever more
-    can be had by passing partners along."""
+    """The size of a maximum matching: nearest pairs are matched first, then augmenting paths."""
     mates, single, count = np.full(len(drawn), -1), np.arange(len(drawn)), len(drawn)
     for step in steps:
         left = 0
@@ -74,7 +72,7 @@ def _match(drawn: Array, partners: Array, steps: Array) -> int:
 def _augment(
     start: int, drawn: Array, partners: Array, steps: Array, mates: Array, came: Array, queue: Array
 ) -> bool:
-    """Search outwards for a free pixel. What a failed search met stays marked: it leads nowhere."""
+    """Search breadth-first for an augmenting path. A failed search leaves its pixels marked."""
     queue[0], came[start], head, tail = start, start, 0, 1
     while head < tail:
         n, head = queue[head], head + 1

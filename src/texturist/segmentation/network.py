@@ -1,7 +1,7 @@
-"""A small convolutional network that says how likely each pixel is to lie on a boundary.
+"""A small convolutional network that predicts how likely each pixel is to lie on a boundary.
 
-The first stages of a ResNet-18 give cues of brightness, colour and texture at 2, 4 and 8 pixels.
-Two more look as far as a texture's elements reach, and the way back up joins them all.
+The first stages of a ResNet-18 give features at strides of 2, 4 and 8 pixels. Two more stages widen
+the receptive field to cover a texture's elements, and a U-Net decoder combines them all.
 """
 
 from pathlib import Path
@@ -17,12 +17,12 @@ STRIDE = 32
 
 WEIGHTS = Path(__file__).with_name("network.npz")
 
-CUE_STEP, CUES = 8, 128
-"""Pixels between two cues, and the values in one."""
+FEATURE_STEP, FEATURE_COUNT = 8, 128
+"""The stride of the returned features in pixels, and their number of channels."""
 
 
 def forward(ops: Operations, picture: Any) -> tuple[Any, Any]:
-    """The log odds of a boundary at each pixel of a standardised RGB picture, and its cues."""
+    """The log odds of a boundary at each pixel of a standardised RGB picture, and its features."""
 
     def layer(planes: Any, name: str, stride: int = 1) -> Any:
         return ops.rectify(ops.convolve(planes, name, stride))

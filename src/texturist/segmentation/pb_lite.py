@@ -35,23 +35,28 @@ def pb_lite(
     picture: Picture,
     progress: Progress,
     *,
-    textons: Annotated[int, Option("The k of k-means; the write-up tries 32 and 64.", 2, 256)] = 64,
+    textons: Annotated[int, Option("Number of textons, which is the k of k-means.", 2, 256)] = 64,
     bank: Annotated[
-        Literal["original", "extended"], Option("The extended bank adds bars and spots.")
+        Literal["original", "extended"],
+        Option("The filter bank. The extended one adds bars and spots."),
     ] = "original",
     colour: Annotated[bool, Option("Add the gradients of red, green and blue.")] = False,
-    edges: Annotated[Literal["canny", "canny+sobel"], Option("What is weighted.")] = "canny",
+    edges: Annotated[
+        Literal["canny", "canny+sobel"], Option("The edge map that the gradients weight.")
+    ] = "canny",
     masks: Annotated[
-        Literal["solid", "non-solid"], Option("Non-solid adds half rings to the half discs.")
+        Literal["solid", "non-solid"],
+        Option("The masks. non-solid adds half rings to the half discs."),
     ] = "solid",
 ) -> Picture:
-    """Canny's edges times the chi-square gradients of textons and of brightness, over the largest.
+    """Canny's edges, weighted by how much texture and brightness change across them.
 
-    The textons are k-means clusters of this image's responses to derivatives of Gaussians. Each
-    gradient is the mean over half discs of radius 5, 10 and 20, in eight directions.
+    The textons are k-means clusters of this image's responses to derivatives of Gaussians. The
+    change is the chi-square distance between the histograms in the two halves of a disc, averaged
+    over radii of 5, 10 and 20 pixels and eight orientations. The result is divided by its maximum.
 
-    Source: a write-up of pb-lite, after Arbeláez et al. (2011). It only pictures its extended bank
-    and non-solid masks; ours are our reading.
+    Source: a write-up of pb-lite, which simplifies Arbeláez et al. (2011). It shows its extended
+    bank and non-solid masks only as pictures, so those here are our own interpretation.
     """
     options = {"textons": textons, "bank": bank, "colour": colour, "edges": edges, "masks": masks}
     return stages_of(picture, options, progress, everywhere=False).boundaries
@@ -60,7 +65,7 @@ def pb_lite(
 def stages_of(
     picture: Picture, options: dict[str, Any], progress: Progress = silent, everywhere: bool = True
 ) -> Stages:
-    """Without `everywhere`, the gradients are taken only on the edges."""
+    """Run pb-lite, keeping every stage. Without `everywhere`, gradients are taken only on edges."""
     region, bank = Region(picture), _bank(options["bank"] == "extended")
     edges = canny(region.grey)
     if options["edges"] != "canny":

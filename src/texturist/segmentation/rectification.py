@@ -20,28 +20,50 @@ from texturist.segmentation.horizon import find_horizon
 USUAL_FIELD_OF_VIEW = 60.0
 _LEAST_SLANT, _LEAST_EVIDENCE = 7, 0.015
 _MOST_OBLONG = 8
-_FURTHEST = 3  # times the middle's distance; beyond it too little detail is left
-_PLAN = 400  # pixels a side, on which the largest rectangle is found
+_FURTHEST = 3  # the view ends at this many times the middle's distance, where little detail is left
+_PLAN = 400  # the resolution of the grid on which the largest rectangle is found
 
 
 @dataclass(frozen=True, eq=False)
 class Rectification:
-    """A plane's orientation, and its frontal view."""
+    """The orientation of a textured plane and its frontal view, as `rectify` returns them.
+
+    Attributes
+    ----------
+    image : float32 array
+        The frontal view, in [0, 1], with the photo's channels.
+    slant : float
+        The angle between the plane's normal and the camera's axis, in degrees. It is 0 if the photo
+        was left as it is.
+    tilt : float
+        The direction in which the plane recedes, in degrees anticlockwise from the right. It is 90
+        for a floor.
+    field_of_view : float
+        The camera's angle of view across the photo's longer side, in degrees, as it was assumed.
+    evidence : float
+        The fraction of the texture's variation across the photo that the estimated slant explains.
+        It is 0 if the slant was given.
+    homography : (3, 3) array
+        The matrix that maps the photo's pixels (x, y, 1) to those of the frontal view.
+
+    Examples
+    --------
+    >>> import texturist as tx
+    >>> floor = tx.rectify(tx.sample("wood"), slant=30, tilt=90)
+    >>> np.round(floor.normal, 2).tolist()
+    [0.0, 0.5, 0.87]
+    """
 
     image: Picture = field(repr=False)
     slant: float
-    """Degrees between its normal and the line of sight; 0 if the photo was left alone."""
     tilt: float
-    """The direction in which it recedes, anticlockwise from the right; 90 for a floor."""
     field_of_view: float
     evidence: float
-    """The share of the texture's change across the photo that the estimated slant explains."""
     homography: Array = field(repr=False)
-    """From the photo's (x, y, 1) to the frontal view's."""
 
     @property
     def normal(self) -> tuple[float, float, float]:
-        """To the right, up, and towards the camera."""
+        """The plane's unit normal, as its components to the right, up, and towards the camera."""
         slant, tilt = math.radians(self.slant), math.radians(self.tilt)
         return math.sin(slant) * math.cos(tilt), math.sin(slant) * math.sin(tilt), math.cos(slant)
 
@@ -54,21 +76,40 @@ def rectify(
     tilt: float | None = None,
     box: tuple[slice, slice] | None = None,
 ) -> Rectification:
-    """Estimate how a plane that fills the photo leans, from its texture, and undo that.
+    """Estimate the slant of a textured plane in a photo, and warp it to a frontal view.
 
-    The result is the largest upright rectangle of the frontal view. A photo that shows no clear
-    slant is returned as it is.
+    The plane must fill the photo or the `box`, and its texture must be the same all over. A photo
+    that shows no clear slant is returned as it is.
 
     Parameters
     ----------
-    field_of_view
-        The camera's angle across the longer side, in degrees. By default it is read from a
-        file's Exif, or else taken as 60. The texture gives the horizon; the slant needs this too.
-    slant, tilt
-        If you know both, nothing is estimated.
-    box
-        The rows and columns that show the plane, such as a `Patch`'s. A crop made beforehand would
-        come out sheared, as its middle is not the camera's.
+    image : path, Pillow image or array
+        A grey or colour photo. An estimate needs at least 96 pixels on each side.
+    field_of_view : float, optional
+        The camera's angle of view across the longer side, in degrees, from 2 to 140. By default it
+        is read from a file's Exif data, or else taken to be 60. The slant depends on it.
+    slant : float, optional
+        The angle between the plane's normal and the camera's axis, in degrees, from 0 to 80. If you
+        give both `slant` and `tilt`, nothing is estimated.
+    tilt : float, optional
+        The direction in which the plane recedes, in degrees anticlockwise from the right.
+    box : (slice, slice), optional
+        The rows and columns that show the plane, such as a `Patch`'s box. Use this instead of
+        cropping the photo, which would move the camera's centre and shear the result.
+
+    Returns
+    -------
+    Rectification
+        The slant and tilt, and as its `image` the largest upright rectangle of the frontal view.
+
+    Notes
+    -----
+    The plane's horizon is chosen so that the local power spectra agree across the photo.
+
+    References
+    ----------
+    Malik and Rosenholtz (1997), "Computing local surface orientation and shape from texture for
+    curved surfaces".
 
     Examples
     --------
@@ -80,7 +121,7 @@ def rectify(
     picture, evidence = as_picture(image), 0.0
     field_of_view = view_of(image) if field_of_view is None else field_of_view
     field_of_view = check_number("field_of_view", field_of_view, 2, 140)
-    focal = 0.5 / math.tan(math.radians(field_of_view) / 2)  # in longer sides
+    focal = 0.5 / math.tan(math.radians(field_of_view) / 2)  # as a fraction of the longer side
     shape, box = picture.shape[:2], box or (slice(None), slice(None))
     part, middle = picture[box], _middle_of(box, shape)
     if slant is None and tilt is None:
@@ -115,7 +156,7 @@ def least_side_for_slant(picture: Picture) -> int:
 
 
 def _middle_of(box: tuple[slice, slice], shape: Shape) -> Array:
-    """Right and down from the photo's middle."""
+    """The (right, down) offset of a box's middle from the photo's middle, in pixels."""
     spans = [range(side)[part] for part, side in zip(box, shape, strict=True)]
     if not all(span and span.step == 1 for span in spans):
         raise TexturistError("The box must be two plain slices that hold part of the photo.")
@@ -124,7 +165,7 @@ def _middle_of(box: tuple[slice, slice], shape: Shape) -> Array:
 
 
 def _estimated(part: Picture, middle: Array, focal: float) -> tuple[float, float, float]:
-    """Slant, tilt and evidence. The part's horizon gives them for the camera's own axis."""
+    """Estimate the slant, tilt and evidence from a part of the photo, for the camera's axis."""
     is_cut_out = (surface := surface_of(part)) is not None and is_pattern(surface)
     region = as_region(flattened(part) if is_cut_out else part).patched()
     box = region.largest_box()
@@ -144,7 +185,7 @@ def _estimated(part: Picture, middle: Array, focal: float) -> tuple[float, float
 def plane_homography(
     shape: Shape, slant: float, tilt: float, focal: float, middle: Array | None = None
 ) -> Array:
-    """From a photo's pixels to the plane's, which are as large at `middle`, and start there."""
+    """The homography from a photo to its plane, with unit scale and its origin at `middle`."""
     axis = np.array([math.sin(math.radians(tilt)), math.cos(math.radians(tilt)), 0])
     length = focal * max(shape)
     rays = cv2.Rodrigues(axis * math.radians(slant))[0] @ np.diag([1, 1, length])
@@ -161,7 +202,7 @@ def _shift(by: Array) -> Array:
 
 
 def _framed(homography: Array, shape: Shape) -> tuple[Array, tuple[int, int]]:
-    """The same onto the largest rectangle that the photo covers, and its width and height."""
+    """Fit a homography to the largest rectangle that the photo covers, and return its size too."""
     grid = np.stack(np.meshgrid(*(np.linspace(0, n - 1, 64) for n in shape[::-1]), 1), -1).reshape(
         -1, 3
     )

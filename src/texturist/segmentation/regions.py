@@ -22,19 +22,47 @@ WORKING_SIZE = 640
 
 @dataclass(frozen=True, eq=False)
 class RegionTree:
-    """Regions within regions: every cut is a union of the regions of any finer one."""
+    """A hierarchy of nested regions, as `region_tree` returns it.
+
+    Cutting it gives a segmentation. Each region of a coarse cut is a union of regions of any finer
+    cut.
+
+    Attributes
+    ----------
+    shape : (int, int)
+        The rows and columns of the image.
+    levels : (merges,) float array
+        The level of each merge of two regions, rising from 0 to 1. The last leaves one region.
+
+    Examples
+    --------
+    >>> import texturist as tx
+    >>> tree = tx.region_tree(tx.sample("wood"))
+    >>> np.unique(tree.cut(regions=3)).tolist(), tree.contours().shape
+    ([0, 1, 2], (120, 300))
+    """
 
     shape: Shape
     levels: Array = field(repr=False)
-    """From 0 to 1 and rising: where each merge happens. The last leaves one region."""
     _basins: Array = field(repr=False)
     _merges: Array = field(repr=False)
     _mask: Array | None = field(repr=False)
 
     def cut(self, regions: int | None = None, level: float | None = None) -> Array:
-        """(H, W) labels from 0, the largest region first; -1 where the image is transparent.
+        """Cut the hierarchy into a number of regions, or at a level.
 
-        Give a number of regions, or a level below which borders are dissolved; by default 0.45.
+        Parameters
+        ----------
+        regions : int, optional
+            The number of regions, from 1 to ``len(levels) + 1``.
+        level : float, optional
+            Instead of `regions`, merge across all the borders up to this strength, from 0 to 1. If
+            neither is given, the level is 0.45.
+
+        Returns
+        -------
+        (H, W) int32 array
+            Each pixel's region, from 0 for the largest. Transparent pixels are -1.
         """
         if regions is not None and level is not None:
             raise TexturistError("Give either a number of regions or a level, not both.")
@@ -50,7 +78,14 @@ class RegionTree:
         return self._full_size(np.append(ranks[owners], np.int32(-1))[self._basins])
 
     def contours(self) -> Picture:
-        """(H, W): on each border, the level at which it dissolves. The lines are closed."""
+        """Draw all the borders of the hierarchy, as an ultrametric contour map.
+
+        Returns
+        -------
+        (H, W) float32 array
+            On each border, the level at which its two regions merge, and 0 elsewhere. Any threshold
+            of it gives closed contours.
+        """
         basins, times = (
             self._full_size(self._basins),
             np.full(len(self.levels) + 1, len(self.levels)),
@@ -80,10 +115,27 @@ class RegionTree:
 
 
 def region_tree(image: ImageLike, working_size: int = WORKING_SIZE) -> RegionTree:
-    """The regions that the default detector's boundaries enclose, merged weakest border first.
+    """Segment an image into a hierarchy of regions, which can then be cut at any level.
 
-    An image of more pixels than `working_size`, squared, is reduced to that first. The labels
-    still have the image's own size.
+    The boundary map of the "learned" detector is divided into watershed basins. They are merged
+    across the weakest border first, until one region is left.
+
+    Parameters
+    ----------
+    image : path, Pillow image or array
+        The image: (H, W) if grey, or (H, W, 3) or (H, W, 4) if colour.
+    working_size : int, default 640
+        An image with more pixels than a square of this side is first reduced to that area. It may
+        be from 32 to 2048. The labels always have the image's own size.
+
+    Returns
+    -------
+    RegionTree
+        The hierarchy.
+
+    References
+    ----------
+    Arbeláez (2006), "Boundary extraction in natural images using ultrametric contour maps".
 
     Examples
     --------
@@ -98,9 +150,9 @@ def region_tree(image: ImageLike, working_size: int = WORKING_SIZE) -> RegionTre
         picture = resized(picture, factor)
         mask = None if mask is None else resized(mask.astype(np.float32), factor) > 0
     with shared_pool():
-        chances, cues = probabilities_and_features(picture)
-    basins = basins_of(chances, mask)
-    merges, levels = merges_of(basins, chances, cues)
+        probabilities, features = probabilities_and_features(picture)
+    basins = basins_of(probabilities, mask)
+    merges, levels = merges_of(basins, probabilities, features)
     return RegionTree(region.picture.shape[:2], levels, basins, merges, region.mask)
 
 
@@ -111,10 +163,30 @@ def segment(
     level: float | None = None,
     working_size: int = WORKING_SIZE,
 ) -> Array:
-    """(H, W) labels of regions of one texture or object, from 0 for the largest.
+    """Divide an image into regions that each show one texture or object.
 
-    Give a number of `regions`, or a `level` from 0 to 1; higher gives fewer. `labels == n` serves
-    as the `mask` of `describe`, `measure` and `synthesize`. The rest is as for `region_tree`.
+    Parameters
+    ----------
+    image : path, Pillow image or array
+        The image: (H, W) if grey, or (H, W, 3) or (H, W, 4) if colour.
+    regions : int, optional
+        The number of regions.
+    level : float, optional
+        Instead of `regions`, merge across all the borders up to this strength, from 0 to 1. A
+        higher level gives fewer regions. If neither is given, the level is 0.45.
+    working_size : int, default 640
+        An image with more pixels than a square of this side is first reduced to that area. It may
+        be from 32 to 2048. The labels always have the image's own size.
+
+    Returns
+    -------
+    (H, W) int32 array
+        Each pixel's region, from 0 for the largest. Transparent pixels are -1. Pass ``labels == n``
+        as the mask of `describe`, `measure` or `synthesize` to use one region.
+
+    See Also
+    --------
+    region_tree : The method and its source. Use it to try several cuts of one image.
 
     Examples
     --------
@@ -128,7 +200,7 @@ def segment(
 
 
 def _enlarged(labels: Array, shape: Shape) -> Array:
-    """With smooth borders: each pixel goes to the region that is nearest to covering it."""
+    """Enlarge a label map with smooth borders, by interpolating each region's mask."""
     out, best = np.zeros(shape, np.int32), np.zeros(shape, np.uint8)
     scales = np.divide(labels.shape, shape)
     for number, box in enumerate(ndimage.find_objects(labels + 1)):

@@ -1,4 +1,4 @@
-"""Lines one pixel wide: from a map of strengths, and from a map of true and false."""
+"""Non-maximum suppression of a map of strengths, and morphological thinning of a binary map."""
 
 from itertools import product
 
@@ -13,7 +13,7 @@ _SLACK = np.float32(1.01)  # so that a ridge that lies between two pixels keeps 
 
 
 def ridges(strength: Array) -> Array:
-    """The map where it is highest across its own ridge, and 0 elsewhere."""
+    """Non-maximum suppression: keep the values that are highest across their ridge, else 0."""
     smooth, out = cv2.GaussianBlur(strength, (0, 0), 2), np.zeros_like(strength)
     framed = [cv2.copyMakeBorder(p, 2, 2, 2, 2, cv2.BORDER_REPLICATE) for p in (strength, smooth)]
     run_strips(
@@ -58,7 +58,7 @@ def _between(plane: Array, y: float, x: float) -> float:
 
 
 def _removable() -> Array:
-    """(2, 256): in each half of a round, whether a pixel with these neighbours goes.
+    """(2, 256): whether a pixel with these neighbours is deleted, in each of the two subiterations.
 
     Bits run anticlockwise from the right. Source: Lam, Lee and Suen (1992), page 879.
     """
@@ -78,7 +78,7 @@ _REMOVABLE = _removable()
 
 @kernel
 def thin(lines: Array, width: int, pixels: Array) -> None:
-    """Thin the true `pixels` of a flat map, in place. They must not lie on its rim."""
+    """Thin the true `pixels` of a flattened map, in place. They must not lie on its border."""
     steps = (1, 1 - width, -width, -1 - width, -1, width - 1, width, width + 1)
     going, half, idle = np.empty(len(pixels), np.int64), 0, 0
     while idle < 2:

@@ -1,4 +1,4 @@
-"""People's boundaries of an image, from a BSDS .mat file or from PNG files."""
+"""Reading the boundaries that people drew, from a BSDS .mat file or from PNG files."""
 
 import re
 import zlib
@@ -17,7 +17,11 @@ _MOST_DRAWN = 0.35  # of the pixels; a map of lines has fewer
 
 
 class TruthFolder:
-    """For an image NAME: NAME.mat or NAME.png; or a file a person, as NAME_1.png or in NAME/."""
+    """A folder of ground truth.
+
+    For an image called NAME it holds NAME.mat or NAME.png, or else one file for each person, called
+    NAME_1.png and so on or kept in the folder NAME.
+    """
 
     def __init__(self, folder: Path) -> None:
         if not folder.is_dir():
@@ -77,6 +81,6 @@ def lines_of(picture: Array, subject: str) -> Array:
     between = np.mean((values > values.min()) & (values < values.max()))
     if lines.mean() > _MOST_DRAWN or between > _MOST_DRAWN:
         raise TexturistError(
-            f"{subject} looks like regions or a photo. Give lines on a plain ground."
+            f"{subject} looks like regions or a photo. Give lines on a plain background."
         )
     return lines
