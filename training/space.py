@@ -15,7 +15,7 @@ from texturist.psychometrics.classification import leave_one_out_classes
 from texturist.psychometrics.clustering import Tree
 from texturist.psychometrics.kernel import fit_kernel
 from texturist.psychometrics.manifolds import isomap
-from texturist.psychometrics.space import facing, held_out_correlation, scales_for_axes
+from texturist.psychometrics.space import axis_signs, held_out_correlation, scales_for_axes
 
 REVERSED = "coarse", "rough"  # in the file, high means fine and smooth
 
@@ -63,7 +63,7 @@ def main():
     stored = pd.read_csv(data / "ratings.csv")[list(SCALES)].to_numpy()
     ratings = (stored - stored.mean(0)) * [-1 if name in REVERSED else 1 for name in SCALES]
     space = isomap(distances).coordinates
-    space = space * facing(space, stored)  # as in the paper's table
+    space = space * axis_signs(space, stored)  # as in the paper's table
     # Their stimuli were renders of these 23 models, so we assume that the atlas varies as they did.
     ours = atlas().scales
     arrays = {"usual": ours.mean(0), "covariance": np.cov(ours.T) + 0.05 * np.eye(len(SCALES))}

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 from texturist import TexturistError
-from texturist.psychometrics.choices import Choices
+from texturist.psychometrics.column_options import ColumnOptions
 from texturist.psychometrics.rating_files import read_ratings
 from texturist.psychometrics.similarity import pool_similarity
 from texturist.psychometrics.similarity_files import read_similarity
@@ -66,7 +66,7 @@ def test_two_of_psychopys_loops_are_not_averaged_unasked():
     folder = psychopy(lambda r: {"slider.response": r}, loop="training")
     with pytest.raises(TexturistError, match="--where loop=trials"):
         read_ratings(folder)
-    assert len(read_ratings(folder, Choices(where={"loop": "trials"}))) == 9
+    assert len(read_ratings(folder, ColumnOptions(where={"loop": "trials"}))) == 9
 
 
 def jspsych(screens, ending="csv"):
@@ -137,7 +137,7 @@ def test_two_questions_about_one_image_are_not_averaged():
     folder = jspsych(screens)
     with pytest.raises(TexturistError, match="stimulus_text"):
         read_ratings(folder)
-    found = read_ratings(folder, Choices({"scale": "stimulus_text"}))
+    found = read_ratings(folder, ColumnOptions({"scale": "stimulus_text"}))
     assert mean_ratings(found)["Rough?"].to_dict() == MEANS
 
 
@@ -149,7 +149,9 @@ def test_pairs_of_images_need_their_direction():
     folder = jspsych(screens)
     with pytest.raises(TexturistError, match="--column distance=response"):
         read_similarity(folder)
-    pooled = pool_similarity(read_similarity(folder, choices=Choices({"similarity": "response"})))
+    pooled = pool_similarity(
+        read_similarity(folder, choices=ColumnOptions({"similarity": "response"}))
+    )
     assert pooled.values[0, 1:] * 7 == pytest.approx([1, 2, 3, 4, 5, 6])
 
 

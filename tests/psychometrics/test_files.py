@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from texturist import TexturistError
 from texturist.core.tables import write_table
 from texturist.psychometrics.label_files import read_labels
-from texturist.psychometrics.names import counterparts, folded
+from texturist.psychometrics.names import folded, match_names
 from texturist.psychometrics.rating_files import read_ratings
 from texturist.psychometrics.similarity import pool_similarity
 from texturist.psychometrics.similarity_files import read_similarity
@@ -163,7 +163,7 @@ def test_what_is_wrong_or_ambiguous_is_named(read, text, message):
 
 def test_a_name_that_fits_two_files_is_refused():
     with pytest.raises(TexturistError, match="could be"):
-        counterparts(["oak"], ["a/oak.png", "b/oak.png"])
+        match_names(["oak"], ["a/oak.png", "b/oak.png"])
 
 
 @given(

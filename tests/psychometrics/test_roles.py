@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from texturist import TexturistError
-from texturist.psychometrics.choices import Choices
+from texturist.psychometrics.column_options import ColumnOptions
 from texturist.psychometrics.label_files import read_labels
 from texturist.psychometrics.rating_files import read_ratings
 from texturist.psychometrics.similarity import pool_similarity
@@ -26,7 +26,7 @@ def saved(table, name="t.csv"):
 
 
 def means(table, **choices):
-    return mean_ratings(read_ratings(saved(table), Choices(**choices)))
+    return mean_ratings(read_ratings(saved(table), ColumnOptions(**choices)))
 
 
 def trials(seed=0, people=6, stimuli=20):
@@ -150,7 +150,7 @@ def test_a_condition_between_participants_is_asked_about_but_their_particulars_a
     ],
 )  # fmt: skip
 def test_two_peoples_ratings_on_one_scale(text, columns):
-    found = read_ratings(saved(text), Choices(columns))
+    found = read_ratings(saved(text), ColumnOptions(columns))
     assert found["participant"].nunique() == 2
     assert mean_ratings(found).to_numpy().tolist() == [[3.5], [7.5]]
 
@@ -200,7 +200,7 @@ def test_an_unclear_role_is_refused_with_the_candidates(read, text, message):
 )
 def test_the_direction_of_pairs(header, columns, expected):
     text = f"trial,stimA,stimB,{header},latency\n1,a,b,1,532\n2,a,c,4,911\n3,b,c,3,640\n"
-    found = read_similarity(saved(text), choices=Choices(columns))
+    found = read_similarity(saved(text), choices=ColumnOptions(columns))
     assert pool_similarity(found).values[0, 1] == expected
 
 
@@ -213,7 +213,7 @@ def test_a_condition_of_pairs_is_neither_a_stimulus_nor_averaged(header):
     path = saved(pd.DataFrame(rows, columns=["participant", header, "x", "y", "similarity"]))
     with pytest.raises(TexturistError, match=f"--where {header}=near"):
         read_similarity(path)
-    pooled = pool_similarity(read_similarity(path, choices=Choices(where={header: "near"})))
+    pooled = pool_similarity(read_similarity(path, choices=ColumnOptions(where={header: "near"})))
     assert (pooled.names, pooled.values[0].tolist()) == (list("abcd"), [1, 0, 0.2, 0.4])
 
 

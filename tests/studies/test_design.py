@@ -18,7 +18,7 @@ from texturist.studies.creation import TEMPLATES
 from texturist.studies.definition import Definition, read_definition
 from texturist.studies.running import RunningStudy
 from texturist.studies.schedule import plan_for
-from texturist.studies.stimuli import laptop_room
+from texturist.studies.stimuli import max_laptop_shape
 
 NAMES = [f"s{number}" for number in range(12)]
 
@@ -104,7 +104,7 @@ def test_an_image_is_reduced_only_if_its_task_would_not_fit_a_laptop(gravel):
     tx.write("in/wide.png", np.tile(gravel, (1, 2))[:400, :700])
     for template, heights in {"scales": [512, 400], "grouping": [640, 400]}.items():
         assert [row["height"] for row in tx.new_study("in", template, template).rows] == heights
-    height, width = laptop_room(read_definition(TEMPLATES["texturality"]))
+    height, width = max_laptop_shape(read_definition(TEMPLATES["texturality"]))
     assert min(height, width) >= 512
     assert 2.25 * width <= 1280
 

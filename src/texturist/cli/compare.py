@@ -17,11 +17,11 @@ _SHOWN = 6  # differences
 
 @with_options_of(DESCRIPTORS, hidden=True)
 def run(
-    first: Annotated[Path, typer.Argument(metavar="A", help="An image.")],
-    second: Annotated[Path, typer.Argument(metavar="B", help="Another.")],
+    first: Annotated[Path, typer.Argument(metavar="A", help="The first image.")],
+    second: Annotated[Path, typer.Argument(metavar="B", help="The second image.")],
     attributes: Annotated[
         list[str] | None,
-        typer.Option(metavar="NAME,...", help="Judge by these attributes or scales alone."),
+        typer.Option(metavar="NAME,...", help="Compare only these scales or material attributes."),
     ] = None,
     ignore: Ignore = None,
     test: Annotated[
@@ -29,7 +29,10 @@ def run(
     ] = True,
     features: Annotated[
         str,
-        typer.Option(metavar="NAME,...", help="What the test measures, with measure's options."),
+        typer.Option(
+            metavar="NAME,...",
+            help="The descriptors that the test uses. Their options are as for 'measure'.",
+        ),
     ] = DEFAULT_FEATURES,
     json: Json = False,
     **options: Any,
@@ -41,8 +44,8 @@ def run(
         tested = _test_of(result) if test else {}
     if json:
         differences = {name: {"a": a, "b": b} for name, (a, b) in result.differences.items()}
-        look = {"distance": result.distance, "sentence": result.sentence}
-        print_json(look | {"differences": differences} | tested)
+        summary = {"distance": result.distance, "sentence": result.sentence}
+        print_json(summary | {"differences": differences} | tested)
         return
     print(f"Distance {result.distance:.2f}. {result.sentence}\n\n{'':20}{'A':>13}{'B':>13}")
     for name, (a, b) in list(result.differences.items())[: None if attributes else _SHOWN]:

@@ -17,15 +17,26 @@ def run(
     image: Annotated[Path, typer.Argument(metavar="IMAGE", help="An image file.")],
     output: Annotated[
         Path,
-        typer.Option("--output", "-o", metavar="FILE", help="An image, or .npz for the arrays."),
+        typer.Option(
+            "--output",
+            "-o",
+            metavar="FILE",
+            help="An image file for a sheet of the maps, or a .npz file for the arrays.",
+        ),
     ],
     features: Annotated[
-        str, typer.Option(metavar="NAME,...", help=f"From: {', '.join(DENSE)}.")
+        str,
+        typer.Option(metavar="NAME,...", help=f"The descriptors to map, from: {', '.join(DENSE)}."),
     ] = "cooccurrence",
-    window: Annotated[int, typer.Option(metavar="N", help="The window's side; odd.")] = 15,
+    window: Annotated[
+        int, typer.Option(metavar="N", help="The side of the window in pixels. It must be odd.")
+    ] = 15,
     step: Annotated[
         int | None,
-        typer.Option(metavar="N", help="Pixels between windows. Default: 1, more if it is large."),
+        typer.Option(
+            metavar="N",
+            help="The distance between windows in pixels. Default: 1, or more for a large image.",
+        ),
     ] = None,
     mask: Mask = None,
     json: Json = False,

@@ -23,32 +23,49 @@ def run(
     output: Table = None,
     specular: Annotated[
         Path | None,
-        typer.Option(metavar="PATH", help="A specular view; or a folder of them, named alike."),
+        typer.Option(
+            metavar="PATH",
+            help="A second view that reflects the light towards the camera. For several images, a "
+            "folder of views with the same names.",
+        ),
     ] = None,
     why: Annotated[
         list[str] | None,
-        typer.Option(metavar="ATTRIBUTE,...", help="Show the statistics that drove a rating."),
+        typer.Option(
+            metavar="ATTRIBUTE,...",
+            help="Show the image properties that most affect these attributes' ratings.",
+        ),
     ] = None,
     map_: Annotated[
         Path | None,
         typer.Option(
-            "--map", metavar="IMAGE", help="Draw where there is texture, and the best patch."
+            "--map",
+            metavar="IMAGE",
+            help="Write a picture of where the image has texture, with its best patch framed.",
         ),
     ] = None,
     resemblance: Annotated[
-        bool, typer.Option("--resemblance", help="Also say how like it its PS synthesis is.")
+        bool,
+        typer.Option(
+            "--resemblance",
+            help="Also measure how much the image resembles its Portilla-Simoncelli synthesis.",
+        ),
     ] = False,
     model: Annotated[
-        Path | None, typer.Option(metavar="MODEL.npz", help="Also rate by one from 'study fit'.")
+        Path | None,
+        typer.Option(
+            metavar="MODEL.npz",
+            help="Also predict your own ratings, with a model from 'study fit'.",
+        ),
     ] = None,
-    csv: Annotated[bool, typer.Option("--csv", help="Print one row a file, as CSV.")] = False,
+    csv: Annotated[bool, typer.Option("--csv", help="Print CSV, with one row per file.")] = False,
     scheduler: Scheduler = None,
     json: Json = False,
 ) -> None:
     """Predict how images look to people: texturality, twelve scales and sixteen attributes.
 
-    One image gets a table, and several a sentence each. With -o, a second run describes only the
-    files that are new or changed.
+    For one image it prints a table, and for several a sentence each. With -o, a second run
+    describes only the files that are new or changed.
     """
     asked = [check_choice("attribute", n, ATTRIBUTES) for n in split_names(",".join(why or []))]
     if len(images) == 1 and not images[0].is_dir() and not (output or csv or scheduler):
@@ -80,13 +97,13 @@ def _describe_one(
     model: Path | None,
     asked: list[str],
     map_: Path | None,
-    alike: bool,
+    with_resemblance: bool,
     json: bool,
 ) -> None:
     extras: dict[str, Any] = {}
     with working("Describing"):
         found = describe(image, specular, model=model)
-        if alike:
+        if with_resemblance:
             from texturist.workflows.resemblance import resemblance
 
             extras["resemblance"] = resemblance(image)
@@ -104,7 +121,7 @@ def _describe_one(
         print_json({"file": str(image), **found.to_dict(), **extras})
         return
     _print_description(found)
-    if alike:
+    if with_resemblance:
         print(f"\n{'resemblance':22}{extras['resemblance']:5.2f}")
     for name, drivers in extras.get("drivers", {}).items():
         print(f"\nwhat drove {name}")

@@ -25,24 +25,41 @@ def run(
             "--output",
             "-o",
             metavar="PATH",
-            help="A folder; or the sheet, with the recipes beside it.",
+            help="A folder for the sheet and the recipes, or the sheet's image file. The recipes "
+            "then go beside it.",
         ),
     ] = None,
     scale: Scales = None,
     words: Words = None,
-    like: Annotated[Path | None, typer.Option(metavar="IMAGE", help="An example.")] = None,
-    count: Annotated[int, typer.Option(metavar="N", help="How many candidates.")] = 6,
-    page: Annotated[int, typer.Option(metavar="N", help="2 gives the next best, and so on.")] = 1,
-    models: Annotated[str | None, typer.Option(metavar="NAME,...", help="Use only these.")] = None,
-    refine: Annotated[bool, typer.Option(help="Tune the parameters against renders.")] = True,
+    like: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="IMAGE", help="An example image to resemble. It also gives the colours."
+        ),
+    ] = None,
+    count: Annotated[int, typer.Option(metavar="N", help="How many candidates to find.")] = 6,
+    page: Annotated[
+        int,
+        typer.Option(
+            metavar="N", help="Which page of candidates to give. Page 2 has the next best."
+        ),
+    ] = 1,
+    models: Annotated[
+        str | None, typer.Option(metavar="NAME,...", help="Use only these procedural models.")
+    ] = None,
+    refine: Annotated[
+        bool, typer.Option(help="Tune each recipe's parameters by rendering it.")
+    ] = True,
     seed: Seed = 0,
-    show: Annotated[bool, typer.Option("--list", help="List the words.")] = False,
+    show: Annotated[
+        bool, typer.Option("--list", help="List the words that a description may use.")
+    ] = False,
     json: Json = False,
 ) -> None:
     """Find procedural textures that look as you say, and write a sheet and their recipes.
 
-    'texturist generate --recipe FILE --maps' makes one at any size. Without -o, they are only
-    listed.
+    'texturist generate --recipe FILE --maps' makes a recipe's material at any size. Without -o, the
+    candidates are only listed.
     """
     if show:
         _list_words(json)
@@ -95,10 +112,10 @@ def run(
 
 
 def _place(like: Path | None, scales: dict[str, float], words: str) -> list[float] | None:
-    """The request's, in the perceptual space."""
+    """Locate the request in the perceptual space, if it says anything about the pattern."""
     try:
         return list(map(float, locate(like, scales=scales, words=words)))
-    except TexturistError:  # it says nothing of the pattern, as a colour alone does
+    except TexturistError:  # such as a colour alone
         return None
 
 

@@ -13,16 +13,20 @@ _READING: dict[str, Any] = {
     "bit_depth": Annotated[
         int | None,
         typer.Option(
-            metavar="N", help="The bits that a 16- or 32-bit input really uses, such as 12."
+            metavar="N",
+            help="How many bits of a 16- or 32-bit input file are really used, such as 12.",
         ),
     ],
     "white": Annotated[
-        float | None, typer.Option(metavar="X", help="The value of white in an input of floats.")
+        float | None,
+        typer.Option(metavar="X", help="The value of white in a floating-point input file."),
     ],
 }
 _OVERWRITE: Any = Annotated[
     bool | None,
-    typer.Option("--overwrite", help="Also replace files that another job or you yourself made."),
+    typer.Option(
+        "--overwrite", help="Replace existing files, even those that this job did not make."
+    ),
 ]
 
 _READ_NO_IMAGE = {"filters", "generate", "study serve", "study export", "study backup"}

@@ -14,7 +14,9 @@ from texturist.reports.sheets import draw
 @with_options_of(BANKS)
 def run(
     name: Annotated[str, typer.Argument(metavar="BANK", help=f"One of: {', '.join(BANKS)}.")],
-    output: Annotated[Path, typer.Option("--output", "-o", metavar="IMAGE", help="The picture.")],
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="IMAGE", help="The image file to write.")
+    ],
     json: Json = False,
     **options: Any,
 ) -> None:

@@ -25,30 +25,56 @@ def _switch(name: str, text: str) -> Any:
 
 @with_options_of(MODELS, hidden=True)
 def run(
-    model: Annotated[str | None, typer.Argument(metavar="MODEL", help="See --list.")] = None,
+    model: Annotated[
+        str | None, typer.Argument(metavar="MODEL", help="The model's name. --list shows them all.")
+    ] = None,
     output: Annotated[
-        Path | None, typer.Option("--output", "-o", metavar="PATH", help="An image or a folder.")
+        Path | None,
+        typer.Option(
+            "--output",
+            "-o",
+            metavar="PATH",
+            help="The image file to write, or a folder for --maps and --stimuli.",
+        ),
     ] = None,
     size: Size = None,
     seed: Annotated[
-        int | None, typer.Option(metavar="N", help="Default: 0, or the recipe's.")
+        int | None, typer.Option(metavar="N", help="The random seed. Default: 0, or the recipe's.")
     ] = None,
-    random: Annotated[bool, _switch("random", "Draw the parameters too from the seed.")] = False,
-    recipe: Annotated[Path | None, typer.Option(metavar="FILE", help="Make this recipe.")] = None,
+    random: Annotated[
+        bool, _switch("random", "Also choose the parameters at random, from the seed.")
+    ] = False,
+    recipe: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Generate from this saved recipe, instead of a MODEL."),
+    ] = None,
     save_recipe: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Save it as JSON.")
+        Path | None, typer.Option(metavar="FILE", help="Also save the recipe, as JSON.")
     ] = None,
-    bits: Annotated[int | None, typer.Option(metavar="N", help="Default: 16 for heights.")] = None,
-    lit: Annotated[bool, _switch("render", "Write it lit; see also the verb render.")] = False,
+    bits: Annotated[
+        int | None,
+        typer.Option(metavar="N", help="The file's bit depth. Default: 16 for a height map."),
+    ] = None,
+    lit: Annotated[
+        bool,
+        _switch(
+            "render",
+            "Write a lit picture instead of the height map. 'texturist render' has more options.",
+        ),
+    ] = False,
     depth: Depth = None,
     maps: Maps = False,
     ramp: Ramp = None,
     roughness: Roughness = None,
     normals: Normals = "opengl",
-    show: Annotated[bool, _switch("list", "List the models, or one's parameters.")] = False,
-    sheet: Annotated[bool, _switch("sheet", "Draw every model, or 12 draws of one.")] = False,
-    stimuli: Annotated[bool, _switch("stimuli", "Render a varied set of all models.")] = False,
-    count: Annotated[int, typer.Option(metavar="N", help="With --stimuli: how many.")] = 450,
+    show: Annotated[bool, _switch("list", "List the models, or the parameters of MODEL.")] = False,
+    sheet: Annotated[
+        bool, _switch("sheet", "Write a sheet of every model, or of 12 random variations of MODEL.")
+    ] = False,
+    stimuli: Annotated[
+        bool, _switch("stimuli", "Render a varied set of stimuli from all the models.")
+    ] = False,
+    count: Annotated[int, typer.Option(metavar="N", help="How many images --stimuli makes.")] = 450,
     json: Json = False,
     **options: Any,
 ) -> None:

@@ -12,14 +12,23 @@ from texturist.cli.terminal import print_json, say, working
 
 
 def run(
-    folder: Annotated[Path, typer.Argument(metavar="FOLDER", help="With its subfolders.")],
+    folder: Annotated[
+        Path,
+        typer.Argument(metavar="FOLDER", help="The folder of images. Its subfolders are included."),
+    ],
     output: Annotated[
-        Path, typer.Option("--output", "-o", metavar="LIBRARY.db", help="The index.")
+        Path,
+        typer.Option(
+            "--output", "-o", metavar="LIBRARY.db", help="The index file to create or update."
+        ),
     ],
     scheduler: Scheduler = None,
     json: Json = False,
 ) -> None:
-    """Index a folder's images for search and map. Run it again after any change, move or stop."""
+    """Index a folder's images, for 'search' and 'map'.
+
+    Run it again after the images change or move, or if it was interrupted.
+    """
     with working("Indexing") as progress:
         done = index(folder, output, scheduler=scheduler, progress=progress)
     for problem in done.problems:

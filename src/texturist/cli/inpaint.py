@@ -13,16 +13,21 @@ from texturist.synthesis.outputs import Outputs
 
 
 def run(
-    image: Annotated[Path, typer.Argument(metavar="IMAGE", help="A picture with a hole.")],
+    image: Annotated[Path, typer.Argument(metavar="IMAGE", help="The image to fill.")],
     output: ImageOutput,
     mask: Annotated[
-        Path | None, typer.Argument(metavar="MASK", help="White where to fill.")
+        Path | None,
+        typer.Argument(metavar="MASK", help="An image that is white where the hole is."),
     ] = None,
     named_mask: Annotated[
-        Path | None, typer.Option("--mask", metavar="IMAGE", help="The same, as an option.")
+        Path | None,
+        typer.Option("--mask", metavar="IMAGE", help="The mask, given as an option instead."),
     ] = None,
     seed: Seed = 0,
-    tile: Annotated[bool, typer.Option("--tile", help="The image wraps around.")] = False,
+    tile: Annotated[
+        bool,
+        typer.Option("--tile", help="The image tiles, so the fill must wrap around its edges."),
+    ] = False,
     also: Also = None,
     bits: Bits = None,
     json: Json = False,

@@ -15,17 +15,25 @@ from texturist.workflows.inspection.flaws import learn_surface
 
 def run(
     images: Files,
-    good: Annotated[Path, typer.Option(metavar="FOLDER", help="Samples of good surface.")],
+    good: Annotated[
+        Path, typer.Option(metavar="FOLDER", help="A folder of flawless samples of the surface.")
+    ],
     output: Annotated[
         Path | None,
-        typer.Option("--output", "-o", metavar="FOLDER", help="For maps and boxed pictures."),
+        typer.Option(
+            "--output",
+            "-o",
+            metavar="FOLDER",
+            help="A folder for each image's score map and a picture of its flaws.",
+        ),
     ] = None,
     false_alarms: FalseAlarms = 0.05,
     json: Json = False,
 ) -> None:
     """Find flaws, and pass or fail each image. The exit status is 3 if any fails.
 
-    A score over 1 is a flaw. In NAME_map.png that is mid grey; NAME_flaws.png has the boxes.
+    A score over 1 is a flaw. In NAME_map.png a score of 1 is mid grey, and NAME_flaws.png shows
+    a box round each flaw.
     """
     if output:
         check_folder(output)

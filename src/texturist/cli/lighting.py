@@ -8,16 +8,32 @@ from texturist.rendering.ramps import RAMPS
 
 Depth = Annotated[
     float | None,
-    typer.Option(metavar="X", help="The relief's depth over its shorter side. Default: by slope."),
+    typer.Option(
+        metavar="X",
+        help="The depth of the relief, as a fraction of the shorter side. Default: automatic.",
+    ),
 ]
 Maps = Annotated[
-    bool, typer.Option("--maps", help="Write albedo, height, normal, ao and roughness into -o.")
+    bool,
+    typer.Option(
+        "--maps",
+        help="Write albedo, height, normal, ambient occlusion and roughness maps into the folder "
+        "-o.",
+    ),
 ]
 Ramp = Annotated[
     str | None,
-    typer.Option(metavar="COLOURS", help=f"Low to high: 402818,d0b080 or {', '.join(RAMPS)}."),
+    typer.Option(
+        metavar="COLOURS",
+        help="The colours from low to high ground, such as 402818,d0b080, or one of: "
+        f"{', '.join(RAMPS)}.",
+    ),
 ]
 Roughness = Annotated[
-    float | None, typer.Option(metavar="X", help="With --maps: 0 to 1. Default: 0.7.")
+    float | None,
+    typer.Option(metavar="X", help="The roughness for --maps, from 0 to 1. Default: 0.7."),
 ]
-Normals = Annotated[str, typer.Option(metavar="NAME", help="With --maps: opengl or directx.")]
+Normals = Annotated[
+    str,
+    typer.Option(metavar="NAME", help="The normal map's convention for --maps: opengl or directx."),
+]

@@ -11,17 +11,33 @@ from texturist.reports.library import map_library
 
 
 def run(
-    library: Annotated[Path, typer.Argument(metavar="LIBRARY", help="An index, or a folder.")],
-    output: Annotated[
-        Path, typer.Option("--output", "-o", metavar="PAGE.html", help="Where to write.")
+    library: Annotated[
+        Path,
+        typer.Argument(
+            metavar="LIBRARY", help="An index from 'texturist index', or a folder of images."
+        ),
     ],
-    most: Annotated[int, typer.Option(metavar="N", help="Of more, draw so many at random.")] = 5000,
-    clusters: Annotated[int | None, typer.Option(metavar="N", help="Default: up to 20.")] = None,
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="PAGE.html", help="The HTML page to write.")
+    ],
+    most: Annotated[
+        int,
+        typer.Option(
+            metavar="N", help="The most images to map. A larger library is sampled at random."
+        ),
+    ] = 5000,
+    clusters: Annotated[
+        int | None,
+        typer.Option(
+            metavar="N",
+            help="How many clusters to make. Default: up to 20, by the number of images.",
+        ),
+    ] = None,
     ignore: Ignore = None,
     seed: Seed = 0,
     json: Json = False,
 ) -> None:
-    """Write one page with a zoomable map of thumbnails, clusters, their tree and their matrix."""
+    """Write an HTML page with a zoomable map of the images, their clusters and a dendrogram."""
     with working("Mapping") as progress:
         ignored = ",".join(ignore or [])
         found = map_library(

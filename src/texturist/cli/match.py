@@ -14,53 +14,70 @@ from texturist.workflows.inspection.shots import Shot, read_shots
 
 
 def _card(whose: str) -> Any:
-    return typer.Option(metavar="R,G,B", help=f"Its levels in {whose} light; or a photo of it.")
+    return typer.Option(
+        metavar="R,G,B",
+        help=f"The pixel levels of an 18% grey card in {whose} light, or a photo of the card.",
+    )
 
 
 def _scale(whose: str) -> Any:
-    return typer.Option(metavar="X", help=f"Of {whose} photos.")
+    return typer.Option(
+        metavar="X", help=f"The resolution of {whose} photos, in pixels per millimetre."
+    )
 
 
 def run(
     images: Files,
-    approved: Annotated[Path, typer.Option(metavar="FOLDER", help="Three samples or more.")],
+    approved: Annotated[
+        Path, typer.Option(metavar="FOLDER", help="A folder of three or more approved samples.")
+    ],
     grey_card: Annotated[str | None, _card("the samples'")] = None,
     approved_grey_card: Annotated[str | None, _card("the approved batch's")] = None,
     pixels_per_mm: Annotated[float | None, _scale("the samples'")] = None,
     approved_pixels_per_mm: Annotated[float | None, _scale("the approved batch's")] = None,
     readings: Annotated[
         Path | None,
-        typer.Option(metavar="FILE.csv", help="In place of those, a row for each file."),
+        typer.Option(
+            metavar="FILE.csv",
+            help="A table of grey card levels and resolutions with one row per photo, instead of "
+            "the four options above.",
+        ),
     ] = None,
     delta_e: Annotated[
-        float | None, typer.Option(metavar="X", help="A fixed limit for colour, in CIEDE2000.")
+        float | None,
+        typer.Option(
+            metavar="X", help="A fixed limit for the colour difference, in CIEDE2000 units."
+        ),
     ] = None,
     any_direction: Annotated[
-        bool, typer.Option("--any-direction", help="A sample may lie any way round.")
+        bool, typer.Option("--any-direction", help="Let a rotated sample match.")
     ] = False,
     false_alarms: FalseAlarms = 0.05,
     json: Json = False,
 ) -> None:
-    """Judge colour and texture against an approved batch. The status is 3 if any fails."""
-    own, theirs = Shot(grey_card, pixels_per_mm), Shot(approved_grey_card, approved_pixels_per_mm)
+    """Judge colour and texture against an approved batch. The exit status is 3 if any fails."""
+    sample_shot, approved_shot = (
+        Shot(grey_card, pixels_per_mm),
+        Shot(approved_grey_card, approved_pixels_per_mm),
+    )
     for name in ("grey_card", "pixels_per_mm"):
-        if (getattr(own, name) is None) != (getattr(theirs, name) is None):
+        if (getattr(sample_shot, name) is None) != (getattr(approved_shot, name) is None):
             flag = name.replace("_", "-")
             raise TexturistError(
-                f"Give both --{flag} and --approved-{flag}: only their ratio tells."
+                f"Give both --{flag} and --approved-{flag}: the correction is their ratio."
             )
-    if readings and own != Shot():
+    if readings and sample_shot != Shot():
         raise TexturistError("Give the readings either in --readings or as options.")
     shot_of = read_shots(readings) if readings else None
     with working("Matching") as progress:
         standard = Standard(
             approved,
-            shot_of or theirs,
+            shot_of or approved_shot,
             false_alarms=false_alarms,
             delta_e=delta_e,
             any_direction=any_direction,
         )
-        batch = match_files(images, standard, shot_of or own, progress=progress)
+        batch = match_files(images, standard, shot_of or sample_shot, progress=progress)
     if json:
         print_json(batch.rows)
     for row in (row for row in batch.rows if not (json or row["problem"])):

@@ -17,28 +17,44 @@ def _degrees(text: str) -> Any:
 
 
 def run(
-    photo: Annotated[Path, typer.Argument(metavar="PHOTO", help="Of a flat surface.")],
+    photo: Annotated[Path, typer.Argument(metavar="PHOTO", help="A photo of a flat surface.")],
     output: Annotated[
-        Path, typer.Option("--output", "-o", metavar="FOLDER", help="For the files.")
+        Path,
+        typer.Option(
+            "--output", "-o", metavar="FOLDER", help="The folder to write the material to."
+        ),
     ],
     size: Size = None,
-    pick: Annotated[bool, typer.Option(help="Use only the textured part.")] = True,
+    pick: Annotated[
+        bool, typer.Option(help="Use only the best patch of texture in the photo.")
+    ] = True,
     rectify: Annotated[bool, typer.Option(help="Undo the surface's slant.")] = True,
     even_light: Annotated[bool, typer.Option(help="Even out the lighting.")] = True,
-    grow: Annotated[bool, typer.Option(help="Grow it to a seamless tile.")] = True,
+    grow: Annotated[bool, typer.Option(help="Synthesise a seamless tile from it.")] = True,
     coverage: Annotated[
-        float, typer.Option(metavar="X", help="The tile's least area, over the sample's.")
+        float,
+        typer.Option(
+            metavar="X",
+            help="The tile's smallest area, as a multiple of the sample's. A larger sample is "
+            "reduced.",
+        ),
     ] = 3,
     light: Annotated[
-        float | None, _degrees("Where it came from; 135 is top left. Default: guessed.")
+        float | None,
+        _degrees(
+            "The direction that the light came from; 135 is the top left. Default: estimated."
+        ),
     ] = None,
     slant: Annotated[
-        float | None, _degrees("The surface's, with --tilt. Default: estimated.")
+        float | None, _degrees("The surface's slant. It needs --tilt too. Default: estimated.")
     ] = None,
-    tilt: Annotated[float | None, _degrees("Which way it recedes; 90 for a floor.")] = None,
+    tilt: Annotated[
+        float | None, _degrees("The direction in which the surface recedes; 90 for a floor.")
+    ] = None,
     depth: Depth = None,
     roughness: Annotated[
-        float | None, typer.Option(metavar="X", help="0 to 1. Default: 0.7.")
+        float | None,
+        typer.Option(metavar="X", help="The surface's roughness, from 0 to 1. Default: 0.7."),
     ] = None,
     seed: Seed = 0,
     json: Json = False,

@@ -15,13 +15,18 @@ from texturist.descriptors.files import measure_files
 def run(
     images: Files,
     features: Annotated[
-        str, typer.Option(metavar="NAME,...", help=f"From: {', '.join(DESCRIPTORS)}.")
+        str,
+        typer.Option(
+            metavar="NAME,...", help=f"The descriptors to measure, from: {', '.join(DESCRIPTORS)}."
+        ),
     ] = "ps",
     output: Table = None,
     mask: Mask = None,
     frames: Annotated[
         bool | None,
-        typer.Option("--frames", help="Average over each folder, multi-page file or video given."),
+        typer.Option(
+            "--frames", help="Average over the frames of each folder, multi-page file or video."
+        ),
     ] = None,
     scheduler: Scheduler = None,
     json: Json = False,
@@ -29,8 +34,8 @@ def run(
 ) -> None:
     """Describe images by named numbers.
 
-    One image's values are printed one a line, and those of several as CSV. With -o, a second run
-    measures only the files that are new or changed.
+    For one image it prints one value per line, and for several it prints CSV. With -o, a second
+    run measures only the files that are new or changed.
     """
     options = given(options) | {"mask": mask, "frames": frames}
     if len(images) == 1 and (frames or not images[0].is_dir()) and not (output or scheduler):

@@ -13,7 +13,9 @@ from texturist.synthesis.outputs import Outputs
 
 
 def run(
-    image: Annotated[Path, typer.Argument(metavar="IMAGE", help="A photo that one plane fills.")],
+    image: Annotated[
+        Path, typer.Argument(metavar="IMAGE", help="A photo that is filled by one textured plane.")
+    ],
     output: Annotated[
         Path | None, typer.Option("--output", "-o", metavar="IMAGE", help="Write the frontal view.")
     ] = None,
@@ -23,11 +25,24 @@ def run(
             "--field-of-view",
             "--fov",
             metavar="DEGREES",
-            help="Across the longer side. Default: from Exif, else 60.",
+            help="The camera's angle across the longer side. Default: from the Exif data, or else "
+            "60.",
         ),
     ] = None,
-    slant: Annotated[float | None, typer.Option(metavar="DEGREES", help="If it is known.")] = None,
-    tilt: Annotated[float | None, typer.Option(metavar="DEGREES", help="If it is known.")] = None,
+    slant: Annotated[
+        float | None,
+        typer.Option(
+            metavar="DEGREES",
+            help="How far the plane leans from facing the camera. It needs --tilt too. Default: "
+            "estimated.",
+        ),
+    ] = None,
+    tilt: Annotated[
+        float | None,
+        typer.Option(
+            metavar="DEGREES", help="The direction in which the plane recedes; 90 for a floor."
+        ),
+    ] = None,
     bits: Bits = None,
     json: Json = False,
 ) -> None:

@@ -14,25 +14,49 @@ from texturist.cli.terminal import report_written, working
 
 def run(
     stack: Annotated[
-        Path, typer.Argument(metavar="STACK", help="A folder, multi-page file or video; or a .zip.")
+        Path,
+        typer.Argument(
+            metavar="STACK",
+            help="A folder, multi-page file or video. With --restore, a reduced .zip file.",
+        ),
     ],
     output: Annotated[
-        Path, typer.Option("--output", "-o", metavar="PATH", help="A .zip; to restore, a folder.")
+        Path,
+        typer.Option(
+            "--output",
+            "-o",
+            metavar="PATH",
+            help="The .zip file to write. With --restore, a folder.",
+        ),
     ],
-    count: Annotated[int | None, typer.Option(metavar="N", help="Keep so many frames.")] = None,
+    count: Annotated[int | None, typer.Option(metavar="N", help="How many frames to keep.")] = None,
     tolerance: Annotated[
-        float | None, typer.Option(metavar="X", help="The most error in statistics. Default: 0.5.")
+        float | None,
+        typer.Option(
+            metavar="X",
+            help="Instead of --count, the largest error in a frame's statistics, in standard "
+            "deviations. Default: 0.5.",
+        ),
     ] = None,
-    scaling: Annotated[bool, typer.Option(help="Lighten or darken the stand-ins.")] = True,
+    scaling: Annotated[
+        bool,
+        typer.Option(
+            help="Let a kept frame be made lighter or darker to match one that it replaces."
+        ),
+    ] = True,
     pixel_weight: Annotated[
-        float, typer.Option(metavar="X", help="0 goes by the statistics alone, as the paper does.")
+        float,
+        typer.Option(
+            metavar="X",
+            help="The weight of pixel-by-pixel similarity. With 0, only the statistics count.",
+        ),
     ] = 1,
     restore: Annotated[
         bool, typer.Option("--restore", help="Write a reduced stack's frames into a folder.")
     ] = False,
     json: Json = False,
 ) -> None:
-    """Keep some images of one material under many lights or views, to stand for the others."""
+    """Reduce many lights or views of one material to a few, from which the rest are restored."""
     with working("Restoring" if restore else "Reducing") as progress:
         if restore:
             (reduced := load_stack(stack)).restore(output, progress)

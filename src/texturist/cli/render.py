@@ -20,20 +20,37 @@ def run(
     height: Annotated[Path, typer.Argument(metavar="HEIGHT", help="A height map.")],
     output: Annotated[
         Path,
-        typer.Option("--output", "-o", metavar="PATH", help="An image; with --maps, a folder."),
+        typer.Option(
+            "--output", "-o", metavar="PATH", help="The image file to write. With --maps, a folder."
+        ),
     ],
-    slant: Annotated[float, typer.Option(metavar="DEGREES", help="The light from overhead.")] = 45,
-    tilt: Annotated[float, typer.Option(metavar="DEGREES", help="Anticlockwise from right.")] = 135,
-    albedo: Annotated[float, typer.Option(metavar="X", help="The share of light reflected.")] = 0.6,
+    slant: Annotated[
+        float, typer.Option(metavar="DEGREES", help="The light's angle from overhead.")
+    ] = 45,
+    tilt: Annotated[
+        float,
+        typer.Option(
+            metavar="DEGREES", help="The light's direction, anticlockwise from the right."
+        ),
+    ] = 135,
+    albedo: Annotated[
+        float, typer.Option(metavar="X", help="The fraction of light that the surface reflects.")
+    ] = 0.6,
     depth: Depth = None,
     mode: Annotated[
-        str, typer.Option(metavar="NAME", help="full, or direct: no bounces.")
+        str, typer.Option(metavar="NAME", help="full, or direct to leave out inter-reflections.")
     ] = "full",
     tile: Annotated[
-        bool | None, typer.Option("--tile/--no-tile", help="Default: if opposite edges meet.")
+        bool | None,
+        typer.Option(
+            "--tile/--no-tile",
+            help="Whether the map wraps around. Default: yes if its opposite edges match.",
+        ),
     ] = None,
-    bits: Annotated[int, typer.Option(metavar="N", help="8, 16 or 32.")] = 8,
-    linear: Annotated[bool, typer.Option("--linear", help="Write light, not sRGB.")] = False,
+    bits: Annotated[int, typer.Option(metavar="N", help="The file's bit depth: 8, 16 or 32.")] = 8,
+    linear: Annotated[
+        bool, typer.Option("--linear", help="Write linear light instead of sRGB.")
+    ] = False,
     maps: Maps = False,
     ramp: Ramp = None,
     roughness: Roughness = None,

@@ -13,12 +13,12 @@ from texturist.reports.page import report
 def run(
     image: Annotated[Path, typer.Argument(metavar="IMAGE", help="A photo of a texture.")],
     output: Annotated[
-        Path, typer.Option("--output", "-o", metavar="PAGE.html", help="Where to write.")
+        Path, typer.Option("--output", "-o", metavar="PAGE.html", help="The HTML page to write.")
     ] = Path("report.html"),
     seed: Seed = 0,
     json: Json = False,
 ) -> None:
-    """Write one self-contained HTML page with an image's synthesis, look and statistics."""
+    """Write one self-contained HTML page on an image's appearance, statistics and synthesis."""
     with working("Reporting") as progress:
         report(image, output, seed, progress=progress)
     if json:

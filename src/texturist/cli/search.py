@@ -23,25 +23,42 @@ from texturist.perception.query import parse_query
 
 
 def run(
-    library: Annotated[Path, typer.Argument(metavar="LIBRARY.db", help="From 'texturist index'.")],
+    library: Annotated[
+        Path, typer.Argument(metavar="LIBRARY.db", help="An index from 'texturist index'.")
+    ],
     description: Description = None,
-    like: Annotated[Path | None, typer.Option(metavar="IMAGE", help="An example.")] = None,
+    like: Annotated[
+        Path | None, typer.Option(metavar="IMAGE", help="Find images like this example.")
+    ] = None,
     scale: Scales = None,
     words: Words = None,
     where: Annotated[
-        list[str] | None, typer.Option(metavar="FILTER", help="Such as 'shininess>0.5'.")
+        list[str] | None,
+        typer.Option(
+            metavar="FILTER",
+            help="Keep only images that meet a condition, such as 'shininess>0.5'.",
+        ),
     ] = None,
     ignore: Ignore = None,
     attributes: Annotated[
-        str | None, typer.Option(metavar="NAME,...", help="Be like the example in these alone.")
+        str | None,
+        typer.Option(
+            metavar="NAME,...",
+            help="Compare with the example only in these scales or material attributes.",
+        ),
     ] = None,
-    count: Annotated[int, typer.Option(metavar="N", help="How many to find.")] = 12,
+    count: Annotated[int, typer.Option(metavar="N", help="How many images to find.")] = 12,
     duplicates: Annotated[
         bool, typer.Option("--duplicates", help="List files that show the same picture.")
     ] = False,
     output: Annotated[
         Path | None,
-        typer.Option("--output", "-o", metavar="FILE", help="A contact sheet, or a .csv."),
+        typer.Option(
+            "--output",
+            "-o",
+            metavar="FILE",
+            help="An image file for a contact sheet of the results, or a .csv file.",
+        ),
     ] = None,
     json: Json = False,
 ) -> None:

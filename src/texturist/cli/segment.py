@@ -16,25 +16,39 @@ def run(
     output: Annotated[
         Path,
         typer.Option(
-            "--output", "-o", metavar="LABELS.png", help="An overlay is written beside it."
+            "--output",
+            "-o",
+            metavar="LABELS.png",
+            help="The label image to write. An overlay is written beside it.",
         ),
     ],
-    regions: Annotated[int | None, typer.Option(metavar="N", help="How many regions.")] = None,
+    regions: Annotated[
+        int | None, typer.Option(metavar="N", help="How many regions to find.")
+    ] = None,
     level: Annotated[
         float | None,
         typer.Option(
             metavar="X",
-            help=f"Or a level from 0 to 1; higher gives fewer. Default: {DEFAULT_LEVEL}.",
+            help="Instead of --regions, a level from 0 to 1. A higher level gives fewer regions. "
+            f"Default: {DEFAULT_LEVEL}.",
         ),
     ] = None,
     describe: Annotated[
         bool, typer.Option("--describe", help="Say how each region looks.")
     ] = False,
     cut_out: Annotated[
-        bool, typer.Option("--cut-out", help="Write each region as an image, clear around it.")
+        bool,
+        typer.Option(
+            "--cut-out", help="Also write each region as an image, transparent around it."
+        ),
     ] = False,
     working_size: Annotated[
-        int, typer.Option(metavar="N", help="An image of more pixels, squared, is reduced first.")
+        int,
+        typer.Option(
+            metavar="N",
+            help="An image with more pixels than a square of this side is reduced to find the "
+            "regions.",
+        ),
     ] = WORKING_SIZE,
     json: Json = False,
 ) -> None:

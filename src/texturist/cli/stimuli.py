@@ -12,35 +12,59 @@ from texturist.workflows.stimuli.sets import TABLE_NAME, make_stimuli
 
 def run(
     images: Files,
-    output: Annotated[Path, typer.Option("--output", "-o", metavar="FOLDER", help="For the set.")],
+    output: Annotated[
+        Path,
+        typer.Option(
+            "--output", "-o", metavar="FOLDER", help="The folder to write the stimuli to."
+        ),
+    ],
     transfer: Annotated[
         str,
-        typer.Option(metavar="CURVE", help="The display's: srgb, linear, a gamma, or TABLE.csv."),
+        typer.Option(
+            metavar="CURVE",
+            help="The display's transfer function: srgb, linear, a gamma, or a table of levels "
+            "and measured luminances.",
+        ),
     ] = "srgb",
-    metamers: Annotated[int, typer.Option(metavar="N", help="Of each image.")] = 2,
+    metamers: Annotated[
+        int, typer.Option(metavar="N", help="How many metamers to make of each image.")
+    ] = 2,
     mean: Annotated[
-        float | None, typer.Option(metavar="X", help="As a share of white. Default: level 128's.")
+        float | None,
+        typer.Option(
+            metavar="X",
+            help="The mean luminance, as a fraction of white's. Default: that of level 128.",
+        ),
     ] = None,
     contrast: Annotated[
-        float | None, typer.Option(metavar="X", help="RMS. Default: the most that does not clip.")
+        float | None,
+        typer.Option(
+            metavar="X",
+            help="The RMS contrast. Default: the highest that clips at most 0.1% of any image.",
+        ),
     ] = None,
     colour: Annotated[
-        bool, typer.Option("--colour", help="Keep colour; else all are grey.")
+        bool, typer.Option("--colour", help="Keep colour. By default the stimuli are grey.")
     ] = False,
     even_light: Annotated[bool, typer.Option(help="First even out uneven lighting.")] = True,
     size: Size = None,
-    bits: Annotated[int, typer.Option(metavar="N", help="8 or 16.")] = 8,
+    bits: Annotated[int, typer.Option(metavar="N", help="The files' bit depth: 8 or 16.")] = 8,
     quality: Annotated[
-        str, typer.Option(metavar="NAME", help="draft, standard or exact.")
+        str,
+        typer.Option(
+            metavar="NAME", help="How closely the metamers match: draft, standard or exact."
+        ),
     ] = "standard",
-    device: Annotated[str, typer.Option(metavar="NAME", help="cpu or cuda.")] = "cpu",
+    device: Annotated[
+        str, typer.Option(metavar="NAME", help="Where to synthesise the metamers: cpu or cuda.")
+    ] = "cpu",
     seed: Seed = 0,
     json: Json = False,
 ) -> None:
-    """Make each image's original, PS metamers and noise control, all equal in luminance and
-    contrast.
+    """Make originals, metamers and noise controls, all equal in mean luminance and contrast.
 
-    The folder can go to 'texturist study new' as it is. Run it again to go on after a stop.
+    The metamers match the Portilla-Simoncelli statistics. You can give the folder to 'texturist
+    study new' as it is. If the command is interrupted, run it again to continue.
     """
     check_folder(output)
     with working("Making stimuli") as progress:

@@ -18,7 +18,7 @@ def run(
         Path | None, typer.Option(metavar="LIBRARY.db", help="An index to search and browse.")
     ] = None,
     port: Port = 0,
-    browser: Annotated[bool, typer.Option(help="Open the page.")] = True,
+    browser: Annotated[bool, typer.Option(help="Open the page in your browser.")] = True,
     json: Json = False,
 ) -> None:
     """Look, grow, design and search in a page on this computer. It runs until Ctrl-C."""

@@ -1,4 +1,4 @@
-"""`texturist study`. Each of its verbs imports what it needs, as pandas and FastAPI are slow to."""
+"""`texturist study`. Its verbs import lazily, because pandas and FastAPI load slowly."""
 
 import sys
 from pathlib import Path
@@ -24,7 +24,8 @@ def new(
         typer.Option(
             metavar="NAME",
             help=(
-                "grouping, scales, space (both; the default), sliders, texturality, or a TOML file."
+                "The tasks: grouping, scales, space (both of those; the default), sliders, "
+                "texturality, or your own TOML file."
             ),
         ),
     ] = None,
@@ -48,7 +49,11 @@ def new(
 def serve(
     study: Study,
     host: Annotated[
-        str, typer.Option(metavar="ADDRESS", help="0.0.0.0 opens it to the network.")
+        str,
+        typer.Option(
+            metavar="ADDRESS",
+            help="The address to listen on. 0.0.0.0 lets other computers connect.",
+        ),
     ] = "127.0.0.1",
     port: Port = 8000,
     json: Json = False,
@@ -70,7 +75,9 @@ def serve(
 @app.command()
 def export(
     study: Study,
-    output: Annotated[Path | None, output_option("FOLDER", "Default: STUDY/results.")] = None,
+    output: Annotated[
+        Path | None, output_option("FOLDER", "The folder for the tables. Default: STUDY/results.")
+    ] = None,
     json: Json = False,
 ) -> None:
     """Write every response so far as CSV."""

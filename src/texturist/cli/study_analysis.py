@@ -19,10 +19,17 @@ def _tables(text: str) -> Any:
 
 Tables = list[Path] | None
 AnyStudy = Annotated[
-    Path | None, typer.Argument(metavar="[STUDY]", help="A study's folder; or give files.")
+    Path | None,
+    typer.Argument(
+        metavar="[STUDY]", help="A study's folder. Leave it out to use your own tables."
+    ),
 ]
 Ratings = Annotated[
-    Tables, _tables("CSV, .xlsx, or PsychoPy's or jsPsych's data. Repeat it, or give a folder.")
+    Tables,
+    _tables(
+        "A table of ratings: CSV, .xlsx, or a data file of PsychoPy or jsPsych. For one file per "
+        "participant, repeat the option or give their folder."
+    ),
 ]
 Columns = Annotated[
     list[str] | None,
@@ -34,41 +41,86 @@ Columns = Annotated[
     ),
 ]
 Where = Annotated[
-    list[str] | None, typer.Option(metavar="HEADER=VALUE,...", help="Use only these rows.")
+    list[str] | None,
+    typer.Option(
+        metavar="HEADER=VALUE,...",
+        help="Use only the rows that have one of these values in this column.",
+    ),
 ]
 Exclude = Annotated[
-    list[str] | None, typer.Option(metavar="PARTICIPANT,...", help="Leave these out.")
+    list[str] | None, typer.Option(metavar="PARTICIPANT,...", help="Leave out these participants.")
 ]
 
 
 def analyze(
-    output: Annotated[Path, output_option("PAGE.html", "The report; tables go into PAGE_tables.")],
+    output: Annotated[
+        Path,
+        output_option(
+            "PAGE.html", "The report to write. Its tables go into the folder PAGE_tables."
+        ),
+    ],
     study: AnyStudy = None,
-    similarity: Annotated[Tables, _tables("A matrix, pairs, or people's groups.")] = None,
-    ratings: Ratings = None,
-    labels: Annotated[Tables, _tables("Each stimulus's model or category.")] = None,
-    images: Annotated[
-        list[Path] | None, typer.Option(metavar="FOLDER", help="The stimuli. Repeat for each view.")
+    similarity: Annotated[
+        Tables,
+        _tables("Similarity judgments: a matrix, a list of pairs, or the groups that people made."),
     ] = None,
-    statistics: Annotated[Tables, _tables("Your own, in place of the eleven.")] = None,
-    test_ratings: Annotated[Tables, _tables("A second set, to test regressions on.")] = None,
+    ratings: Ratings = None,
+    labels: Annotated[
+        Tables, _tables("A table that gives each stimulus's model or category.")
+    ] = None,
+    images: Annotated[
+        list[Path] | None,
+        typer.Option(
+            metavar="FOLDER",
+            help="The folder of the stimuli. Repeat the option for each view of them.",
+        ),
+    ] = None,
+    statistics: Annotated[
+        Tables,
+        _tables(
+            "Your own statistics of each stimulus, instead of the eleven that are measured on the "
+            "images."
+        ),
+    ] = None,
+    test_ratings: Annotated[
+        Tables, _tables("Ratings of other stimuli, to test the regressions on.")
+    ] = None,
     columns: Columns = None,
     where: Where = None,
     distances: Annotated[
-        bool, typer.Option("--distances", help="--similarity holds distances.")
+        bool, typer.Option("--distances", help="In --similarity, a larger number means less alike.")
     ] = False,
     judgment_range: Annotated[
         str | None,
-        typer.Option(metavar="LOW,HIGH", help="The answers offered for texture and resemblance."),
+        typer.Option(
+            metavar="LOW,HIGH",
+            help="The lowest and highest answers that the texture and resemblance tasks offered.",
+        ),
     ] = None,
     exclude: Exclude = None,
     min_agreement: Annotated[
-        float | None, typer.Option(metavar="R", help="Leave out those who agree less.")
+        float | None,
+        typer.Option(
+            metavar="R",
+            help="Leave out participants whose correlation with the others is below this.",
+        ),
     ] = None,
-    neighbours: Annotated[int | None, typer.Option(metavar="N", help="For Isomap.")] = None,
-    clusters: Annotated[int, typer.Option(metavar="N", help="Of models.")] = 3,
+    neighbours: Annotated[
+        int | None,
+        typer.Option(
+            metavar="N",
+            help="The size of Isomap's neighbourhoods. Default: 30, or a quarter of a smaller set.",
+        ),
+    ] = None,
+    clusters: Annotated[
+        int, typer.Option(metavar="N", help="How many clusters to cut the tree of models into.")
+    ] = 3,
     merge_below: Annotated[
-        float, typer.Option(metavar="X", help="Merge models below this share of the cut.")
+        float,
+        typer.Option(
+            metavar="X",
+            help="Treat models as one if they join below this fraction of the cut's height.",
+        ),
     ] = 0.36,
     json: Json = False,
 ) -> None:
@@ -106,10 +158,14 @@ def analyze(
 
 
 def fit(
-    output: Annotated[Path, output_option("MODEL.npz", "For 'describe --model'.")],
+    output: Annotated[
+        Path, output_option("MODEL.npz", "The model file to write, for 'describe --model'.")
+    ],
     study: AnyStudy = None,
     ratings: Ratings = None,
-    images: Annotated[Path | None, typer.Option(metavar="FOLDER", help="The stimuli.")] = None,
+    images: Annotated[
+        Path | None, typer.Option(metavar="FOLDER", help="The folder of the stimuli.")
+    ] = None,
     columns: Columns = None,
     where: Where = None,
     exclude: Exclude = None,

@@ -28,29 +28,49 @@ from texturist.synthesis.files import TABLE_NAME, method_columns, synthesize_fil
 
 @with_options_of(METHODS)
 def run(
-    samples: Annotated[list[Path], typer.Argument(metavar="SAMPLE", help="Files or folders.")],
+    samples: Annotated[
+        list[Path], typer.Argument(metavar="SAMPLE", help="Sample images, or folders of them.")
+    ],
     output: Annotated[
         Path,
-        typer.Option("--output", "-o", metavar="PATH", help="An image; for several, a folder."),
+        typer.Option(
+            "--output",
+            "-o",
+            metavar="PATH",
+            help="The image file to write, or a folder for several results.",
+        ),
     ],
     method: Annotated[
         str,
-        typer.Option(metavar="NAME", help=f"One of: {', '.join(METHODS)}; or all, for one sheet."),
+        typer.Option(
+            metavar="NAME",
+            help=f"One of: {', '.join(METHODS)}. 'all' writes one sheet that compares them.",
+        ),
     ] = DEFAULT_METHOD,
     size: Size = None,
     seed: Seed = 0,
     count: Annotated[
-        int, typer.Option("--count", "--seeds", metavar="N", help="Syntheses of each sample.")
+        int,
+        typer.Option(
+            "--count", "--seeds", metavar="N", help="How many syntheses to make of each sample."
+        ),
     ] = 1,
     bits: Bits = None,
     tile: Annotated[
         bool,
-        typer.Option("--tile", help="Wrap around. To keep the photo itself, see the verb tile."),
+        typer.Option(
+            "--tile",
+            help="Make the result tile seamlessly. To make the photo itself tile, use 'texturist "
+            "tile'.",
+        ),
     ] = False,
     also: Also = None,
     mask: Annotated[
         list[Path] | None,
-        typer.Option(metavar="IMAGE", help="White where the sample may be used; one for each."),
+        typer.Option(
+            metavar="IMAGE",
+            help="An image that is white where the sample may be used. Repeat it for each sample.",
+        ),
     ] = None,
     best_patch: Annotated[
         bool, typer.Option("--best-patch", help="Use only the sample's best patch of texture.")
@@ -62,9 +82,9 @@ def run(
 ) -> None:
     """Make more of a texture.
 
-    Several samples with an image for -o make one texture together. With a folder for -o, each gets
-    its own results and seeds, beside a table of their settings; run the same command again to go on
-    where it stopped.
+    If -o is an image file, several samples are combined into one texture. If -o is a folder, each
+    sample gets its own results, and a table lists their seeds and settings. Run the same command
+    again to continue after an interruption.
     """
     shape, options = parse_size(size), given(options)
     check_choice("method", method, [*METHODS, "all"])

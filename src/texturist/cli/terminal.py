@@ -33,7 +33,7 @@ def report_written(
 
 
 class _Messages(logging.Handler):
-    """Says each thing once."""
+    """Prints each distinct log message once."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -47,7 +47,7 @@ class _Messages(logging.Handler):
 
 @contextmanager
 def working(title: str) -> Iterator[Progress]:
-    """Show the library's messages, and progress: as a bar, or in a log as a line each tenth."""
+    """Show the library's messages and progress: a bar in a terminal, or else a line every 10%."""
     logger, handler = logging.getLogger("texturist"), _Messages()
     level = logger.level
     logger.addHandler(handler)
@@ -61,7 +61,7 @@ def working(title: str) -> Iterator[Progress]:
 
 
 def finish_batch(batch: Batch, done: str) -> None:
-    """Sum a batch up, and exit with status 1 if any of it failed."""
+    """Print a batch's problems and a summary, and exit with status 1 if any file failed."""
     for problem in batch.problems:
         say(f"texturist: {problem}")
     failed = sum(bool(row["problem"]) for row in batch.rows)

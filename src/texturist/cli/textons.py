@@ -19,17 +19,28 @@ def run(
     images: Files,
     output: Annotated[
         Path,
-        typer.Option("--output", "-o", metavar="FILE", help=".npz to learn, an image to map."),
+        typer.Option(
+            "--output",
+            "-o",
+            metavar="FILE",
+            help="A .npz file to learn a dictionary, or an image file to draw a texton map.",
+        ),
     ],
     bank: Annotated[
         str | None,
-        typer.Option(metavar="NAME", help=f"Learn on one of: {', '.join(BANKS)}. Default: mr8."),
+        typer.Option(
+            metavar="NAME",
+            help=f"The filter bank to learn on, one of: {', '.join(BANKS)}. Default: mr8.",
+        ),
     ] = None,
     count: Annotated[
-        int | None, typer.Option(metavar="N", help="Textons to learn. Default: 64.")
+        int | None, typer.Option(metavar="N", help="How many textons to learn. Default: 64.")
     ] = None,
     dictionary: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Map with this, not the default one.")
+        Path | None,
+        typer.Option(
+            metavar="FILE", help="The dictionary to draw the map with, instead of the built-in one."
+        ),
     ] = None,
     seed: Seed = 0,
     json: Json = False,

@@ -15,7 +15,10 @@ def run(
     image: Annotated[Path, typer.Argument(metavar="IMAGE", help="A photo of a texture.")],
     output: ImageOutput,
     band: Annotated[
-        float, typer.Option(metavar="X", help="How far in pixels may change, as a share of a side.")
+        float,
+        typer.Option(
+            metavar="X", help="The width of the border that may change, as a fraction of a side."
+        ),
     ] = DEFAULT_BAND,
     even_light: EvenLight = False,
     seed: Seed = 0,

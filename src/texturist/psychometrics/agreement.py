@@ -14,9 +14,23 @@ from texturist.psychometrics.scores import pearson
 def krippendorff_alpha(
     ratings: Array, level: Literal["interval", "ordinal", "nominal"] = "interval"
 ) -> float:
-    """1 for full agreement and 0 for chance. NaN is a missing rating.
+    """Compute Krippendorff's alpha, the agreement between participants.
 
-    Source: Krippendorff (2011), "Computing Krippendorff's alpha-reliability".
+    Parameters
+    ----------
+    ratings : (participants, stimuli) array
+        The ratings. NaN marks a missing one.
+    level : {"interval", "ordinal", "nominal"}, default "interval"
+        The ratings' level of measurement.
+
+    Returns
+    -------
+    float
+        1 for full agreement and 0 for chance. It is NaN if the ratings do not vary.
+
+    References
+    ----------
+    .. [1] K. Krippendorff (2011). "Computing Krippendorff's alpha-reliability."
 
     Examples
     --------
@@ -54,9 +68,19 @@ class Anova(NamedTuple):
 
 
 def repeated_measures_anova(ratings: Array) -> Anova:
-    """Whether the stimuli's means differ, with each participant's own level taken out.
+    """Test whether the stimuli's mean ratings differ, allowing for each participant's own mean.
 
-    With missing ratings, it is the F test of the stimuli in a least-squares fit of both effects.
+    Parameters
+    ----------
+    ratings : (participants, stimuli) array
+        The ratings. If some are NaN, this is the F test of the stimuli in a least-squares fit of
+        both effects.
+
+    Returns
+    -------
+    Anova
+        ``f``, its degrees of freedom ``df`` and ``df_error``, ``p``, and the Greenhouse-Geisser
+        ``epsilon`` with ``p_corrected``.
     """
     table = np.asarray(ratings, float)
     table = table[~np.isnan(table).all(1)][:, ~np.isnan(table).all(0)]

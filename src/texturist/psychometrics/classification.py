@@ -49,13 +49,13 @@ def leave_one_out_classes(features: Array, classes: Array, penalty: float = 0.1)
 
 
 def fit_odds(scores: Array, labels: Array, weights: Array | None = None) -> tuple[float, float]:
-    """The slope and intercept from held-out scores to log odds. Source: Platt (1999)."""
+    """Fit the slope and intercept that map held-out scores to log odds (Platt, 1999)."""
     fitted = LogisticRegression(C=1e4).fit(scores.reshape(-1, 1), labels, weights)
     return float(fitted.coef_[0, 0]), float(fitted.intercept_[0])
 
 
 def balancing_weights(labels: Array, sources: Array) -> Array:
-    """Weights, of mean 1, by which the classes count equally, and so do the sources of a class."""
+    """Return weights of mean 1 that balance the classes, and the sources within each class."""
     weights = np.zeros(len(labels))
     for label in np.unique(labels):
         rows = labels == label
@@ -66,6 +66,6 @@ def balancing_weights(labels: Array, sources: Array) -> Array:
 
 
 def balanced_accuracy(found: Array, labels: Array, sources: Array | None = None) -> float:
-    """The mean over the classes of the share that is right, with their sources counting equally."""
+    """Return the mean of the classes' accuracies, with each class's sources weighted equally."""
     weights = balancing_weights(labels, labels if sources is None else sources)
     return float(np.average(found == labels, weights=weights))

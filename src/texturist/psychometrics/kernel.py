@@ -1,10 +1,12 @@
-"""Kernel ridge regression that keeps none of its rows.
+"""Kernel ridge regression that does not store its training rows.
 
-The kernel is exp(-0.2 distance), written as a line plus random waves of many lengths. Distance is
-measured after a map that stretches the directions in which the ratings change most.
+The kernel exp(-0.2 distance) is approximated by a linear term plus random Fourier features.
+Distance is measured in a learned metric, which stretches the directions in which the ratings change
+most.
 
-Source: random features, Rahimi and Recht (2007); the map, Radhakrishnan et al. (2024), "Mechanism
-for feature learning in neural networks and backpropagation-free machine learning models".
+Source: random features, Rahimi and Recht (2007); the metric, Radhakrishnan et al. (2024),
+"Mechanism for feature learning in neural networks and backpropagation-free machine learning
+models".
 """
 
 from collections.abc import Mapping
@@ -16,14 +18,14 @@ import numpy as np
 from texturist.core.arrays import Array
 
 _DECAY = 0.2
-_WAVE_NUMBERS = 0.5, 8  # longer waves make up the line, and shorter ones act as the penalty
+_WAVE_NUMBERS = 0.5, 8  # lower frequencies act as the linear term, higher ones as the penalty
 _LINE = 0.2
 _DIMENSIONS = 64
 
 
 @dataclass(frozen=True, eq=False)
 class Scaling:
-    """Z-scores, with their tails drawn in so that one wild feature does not decide."""
+    """Z-scores with compressed tails, so that one outlying feature cannot dominate."""
 
     mean: Array
     spread: Array
@@ -66,8 +68,11 @@ class KernelModel:
         return int(len(self.weights) - self.projection.shape[1]) // 2
 
     def contributions(self, features: Array, steps: int = 32) -> Array:
-        """(features, ratings): how much of one row's ratings, less those of the mean row, is owed
-        to each feature. Source: integrated gradients, Sundararajan et al. (2017)."""
+        """Attribute one row's ratings, minus the mean row's, to each feature.
+
+        The result has the shape (features, ratings). Source: integrated gradients, Sundararajan et
+        al. (2017).
+        """
         scores, count = self.scores(features), self._count
         waves, amplitudes = _waves(self.projection.shape[1], count)
         by_cosine, by_sine, by_line = np.split(self.weights, [count, 2 * count])
@@ -97,19 +102,19 @@ def fit_kernel(
     weights
         How much each row counts.
     guides
-        The rows that the map is learnt from: a few thousand at most, and no near copies.
+        The rows to learn the metric from: a few thousand at most, and no near duplicates.
     """
     scaling, intercept = Scaling.of(features), np.average(ratings, 0, weights)
     scores, centred = scaling(features) * emphasis, ratings - intercept
-    stretch = _stretch(scores[guides], centred[guides])
-    axes = np.linalg.svd(scores @ stretch, full_matrices=False)[2][:_DIMENSIONS].T
+    metric = _metric(scores[guides], centred[guides])
+    axes = np.linalg.svd(scores @ metric, full_matrices=False)[2][:_DIMENSIONS].T
     root = np.ones((len(scores), 1)) if weights is None else np.sqrt(weights)[:, None]
-    basis, targets = _basis(scores @ stretch @ axes, waves) * root, centred * root
+    basis, targets = _basis(scores @ metric @ axes, waves) * root, centred * root
     if len(basis) < basis.shape[1]:
         fitted = basis.T @ _solve(basis @ basis.T, targets, penalty)
     else:
         fitted = _solve(basis.T @ basis, basis.T @ targets, penalty)
-    projection = np.reshape(emphasis, (-1, 1)) * (stretch @ axes)
+    projection = np.reshape(emphasis, (-1, 1)) * (metric @ axes)
     return KernelModel(scaling.mean, scaling.spread, projection, fitted, intercept)
 
 
@@ -117,7 +122,7 @@ def _solve(gram: Array, targets: Array, penalty: float) -> Array:
     return np.linalg.solve(gram + penalty * np.eye(len(gram)), targets)
 
 
-def _stretch(scores: Array, ratings: Array) -> Array:
+def _metric(scores: Array, ratings: Array) -> Array:
     """The fourth root of the mean outer product of a first fit's gradients."""
     points = _to_unit_size(scores, scores)
     squares = (points**2).sum(1)
@@ -129,8 +134,8 @@ def _stretch(scores: Array, ratings: Array) -> Array:
         gradients = (pull @ dual) * points - pull @ (dual * points)
         outer += gradients.T @ gradients
     sizes, directions = np.linalg.eigh(outer)
-    stretch = directions * sizes.clip(0) ** 0.25
-    return _to_unit_size(stretch, scores @ stretch)
+    metric = directions * sizes.clip(0) ** 0.25
+    return _to_unit_size(metric, scores @ metric)
 
 
 def _to_unit_size(values: Array, rows: Array) -> Array:
@@ -147,9 +152,10 @@ def _basis(places: Array, count: int) -> Array:
 
 @lru_cache(maxsize=4)
 def _waves(dimensions: int, count: int) -> tuple[Array, Array]:
-    """Gaussian wave vectors, and the amplitudes that make their mixture the kernel.
+    """Return the random frequencies, and the amplitudes that make their sum the kernel.
 
-    They are not stored with a model, so they come from uniform numbers, which NumPy keeps fixed.
+    They are not stored with a model. They are computed from uniform random numbers, because NumPy
+    keeps that stream the same from version to version.
     """
     radius, turn = np.random.default_rng(0).random((2, dimensions, count)).astype(np.float32)
     normal = np.sqrt(-2 * np.log(radius + 1e-12)) * np.cos(2 * np.float32(np.pi) * turn)

@@ -15,15 +15,23 @@ from texturist.core.errors import TexturistError, check_integer
 from texturist.core.jit import kernel
 from texturist.psychometrics.scores import pearson
 
-_NO_LENGTH = 1e-9  # a sparse graph would take an edge of length zero for none
+_NO_LENGTH = 1e-9  # a sparse graph would treat an edge of length zero as missing
 
 
 @dataclass(frozen=True, eq=False)
 class Embedding:
+    """Coordinates for stimuli, and the distances that they approximate.
+
+    Attributes
+    ----------
+    coordinates : (stimuli, dimensions) array
+        The axis with the largest variance comes first.
+    distances : (stimuli, stimuli) array
+        The distances that the method tried to preserve.
+    """
+
     coordinates: Array
-    """(stimuli, dimensions), with the widest first."""
     distances: Array
-    """Those that it tries to keep."""
 
     def residual_variances(self) -> Array:
         """1 - r² between those distances and the ones in the first 1, 2, ... dimensions."""
@@ -35,12 +43,27 @@ class Embedding:
 
 
 def isomap(distances: Array, dimensions: int = 3, neighbours: int | None = None) -> Embedding:
-    """Classical scaling of the shortest paths between near neighbours. NaN is an unseen pair.
+    """Embed stimuli by Isomap: classical scaling of the shortest paths between neighbours.
 
-    By default each stimulus has 30 neighbours, or a quarter of a smaller set. Parts that the
-    neighbours leave apart are joined by their closest pairs.
+    Parameters
+    ----------
+    distances : (N, N) array
+        Dissimilarities between the stimuli. NaN marks a pair that nobody judged.
+    dimensions : int, default 3
+        How many coordinates to give each stimulus.
+    neighbours : int, optional
+        How many nearest neighbours each stimulus is linked to. The default is 30, or a quarter of a
+        smaller set. Disconnected parts are joined by their closest pairs.
 
-    Source: Tenenbaum, de Silva and Langford (2000).
+    Returns
+    -------
+    Embedding
+        The coordinates, and the shortest-path distances.
+
+    References
+    ----------
+    .. [1] J. B. Tenenbaum, V. de Silva and J. C. Langford (2000). "A global geometric framework for
+       nonlinear dimensionality reduction." Science 290.
 
     Examples
     --------
@@ -54,17 +77,43 @@ def isomap(distances: Array, dimensions: int = 3, neighbours: int | None = None)
 
 
 def mds(distances: Array, dimensions: int = 3) -> Embedding:
-    """Torgerson's classical scaling."""
+    """Embed stimuli by Torgerson's classical multidimensional scaling.
+
+    Parameters
+    ----------
+    distances : (N, N) array
+        Dissimilarities between the stimuli. NaN marks a pair that nobody judged.
+    dimensions : int, default 3
+        How many coordinates to give each stimulus.
+
+    Returns
+    -------
+    Embedding
+        The coordinates, and the distances with any missing ones filled in.
+    """
     return _classical(completed(distances), dimensions)
 
 
 def pca(distances: Array, dimensions: int = 3) -> Embedding:
-    """The principal components of the matrix's rows, which is the scaling of their distances."""
+    """Embed stimuli by the principal components of the distance matrix's rows.
+
+    Parameters
+    ----------
+    distances : (N, N) array
+        Dissimilarities between the stimuli. NaN marks a pair that nobody judged.
+    dimensions : int, default 3
+        How many coordinates to give each stimulus.
+
+    Returns
+    -------
+    Embedding
+        The coordinates, and the Euclidean distances between the rows.
+    """
     return _classical(euclidean_distances(completed(distances)), dimensions)
 
 
 def completed(distances: Array) -> Array:
-    """With each unseen pair as far apart as its shortest path, but no further than any seen."""
+    """Fill each missing distance with its shortest path, capped at the largest known distance."""
     if not np.isnan(distances).any():
         return distances
     paths = np.minimum(shortest_paths(distances), np.nanmax(distances))
@@ -97,9 +146,9 @@ def shortest_paths(distances: Array, neighbours: int | None = None) -> Array:
 
 @kernel
 def _fill_paths(starts: Array, ends: Array, lengths: Array, sources: Array, paths: Array) -> None:
-    """Bellman and Ford's queue, which takes over the whole row of a node that has been a source.
+    """Find all shortest paths by Bellman-Ford with a queue, reusing the rows of earlier sources.
 
-    In a random order those soon lie all round, so that few edges are followed.
+    With the sources in random order, finished nodes soon lie everywhere, so few edges are followed.
     Source: Peng, Hu, Zhao and Su (2012).
     """
     count = len(paths)

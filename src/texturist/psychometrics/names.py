@@ -1,4 +1,4 @@
-"""What people call their columns and their stimuli."""
+"""Recognising the names that people give to their columns and their stimuli."""
 
 import re
 import unicodedata
@@ -34,12 +34,12 @@ _ENDING = re.compile(MEDIA_ENDING + "$")
 
 
 def folded(name: str) -> str:
-    """Without case, and with one form for each letter: a Mac stores é as two characters."""
+    """Normalise case, Unicode form and slashes. A Mac stores é as two characters."""
     return unicodedata.normalize("NFKC", name).casefold().replace("\\", "/")
 
 
 def plain(header: str) -> str:
-    """Without case, spaces, marks, or a last word such as "id": "Subject ID" is "subject"."""
+    """Drop case, spaces, punctuation and a last word like "id": "Subject ID" becomes "subject"."""
     letters = re.sub(r"[\W_]", "", folded(header))
     return re.sub(r"(?<=.{3})(id|name|code|nr|no|num|number|index)$", "", letters)
 
@@ -53,7 +53,7 @@ def headers_for(role: str, headers: Iterable[str]) -> list[str]:
 
 
 def is_bookkeeping(header: str) -> bool:
-    """Whether a header names a count of trials, a time or a participant's particulars."""
+    """Tell whether a header names a trial counter, a time or a participant's demographics."""
     return bool(_BOOKKEEPING.fullmatch(plain(header)))
 
 
@@ -62,32 +62,32 @@ def is_media(name: str) -> bool:
     return bool(_ENDING.search(name.lower()))
 
 
-def key_of(name: str) -> str:
+def name_key(name: str) -> str:
     """A stimulus's name without its case, its image ending or a number's leading zeros."""
     key = _ENDING.sub("", folded(name))
     return re.sub(r"^0*(\d+)(\.0+)?$", r"\1", key)
 
 
-def one_spelling(names: Iterable[str]) -> list[str]:
+def unify_spelling(names: Iterable[str]) -> list[str]:
     """Names that differ only in case or a last full stop get the spelling that comes first."""
     first: dict[str, str] = {}
     return [first.setdefault(folded(name).rstrip("."), name) for name in names]
 
 
-def counterparts(names: Sequence[str], others: Sequence[str]) -> list[int]:
-    """For each name, the place of the same stimulus among `others`, or -1.
+def match_names(names: Sequence[str], others: Sequence[str]) -> list[int]:
+    """Return, for each name, the index of the same stimulus in `others`, or -1.
 
     Exact names are tried first, then keys, then the last part of a path, and for a bare number,
     the number in the other's name.
 
     Examples
     --------
-    >>> counterparts(["Oak", "7", "elm"], ["woods/oak.JPG", "007_ash.png"])
+    >>> match_names(["Oak", "7", "elm"], ["woods/oak.JPG", "007_ash.png"])
     [0, 1, -1]
     """
 
     def forms(name: str) -> list[str]:
-        return [f"={name}", key_of(name), "/" + key_of(name).rpartition("/")[2]]
+        return [f"={name}", name_key(name), "/" + name_key(name).rpartition("/")[2]]
 
     places = defaultdict(list)
     for place, other in enumerate(others):
@@ -96,7 +96,7 @@ def counterparts(names: Sequence[str], others: Sequence[str]) -> list[int]:
             places[form].append(place)
     found = []
     for name in names:
-        tried = [*forms(name), f"#{key_of(name)}"]
+        tried = [*forms(name), f"#{name_key(name)}"]
         matches = next((places[form] for form in tried if form in places), [-1])
         if len(matches) > 1:
             first, second = (others[place] for place in matches[:2])

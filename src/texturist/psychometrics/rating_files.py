@@ -1,4 +1,4 @@
-"""Ratings and statistics from anyone's tables."""
+"""Reading ratings and statistics from tables of any layout."""
 
 import re
 
@@ -7,19 +7,19 @@ import pandas as pd
 
 from texturist.core.arrays import Array
 from texturist.core.cells import Cells
-from texturist.psychometrics.choices import Choices
-from texturist.psychometrics.design import (
+from texturist.psychometrics.column_options import ColumnOptions
+from texturist.psychometrics.column_patterns import (
     check_conditions,
     codes_of,
     count_of,
-    doubts_about_scales,
+    non_rating_columns,
     take_numbered_participant,
     varies_within,
 )
-from texturist.psychometrics.exports import STUDY
 from texturist.psychometrics.names import folded, headers_for, is_media, plain
 from texturist.psychometrics.stimulus_columns import no_stimulus, take_stimulus
 from texturist.psychometrics.table import Sources, Table, listed, option, read_grids, with_header
+from texturist.psychometrics.trial_formats import STUDY
 
 STUDY_RECORDS = ("shown_whole", "kind", "lowest", "highest")
 """The columns of a study's own ratings that the analysis uses, besides the usual ones."""
@@ -28,7 +28,7 @@ _NUMBERED = re.compile(r"(\D*?)[\W_]*\d+")
 
 
 def read_ratings(
-    sources: Sources, choices: Choices | None = None, kind: str = "ratings"
+    sources: Sources, options: ColumnOptions | None = None, kind: str = "ratings"
 ) -> pd.DataFrame:
     """Read ratings, or statistics, into one row for each judgment.
 
@@ -38,10 +38,10 @@ def read_ratings(
         A table, or a folder or a list with a table for each participant. A table may have a row
         for each rating, or a column for each scale, stimulus or participant. It may also be a data
         file of PsychoPy or jsPsych.
-    choices : Choices, optional
+    options : ColumnOptions, optional
         The roles that the user gave to columns, and the rows that they chose.
     kind : {"ratings", "test_ratings", "statistics"}, default "ratings"
-        Statistics may have any range, so their columns are not doubted as ratings' are.
+        Statistics may have any range, so their columns are not checked for looking like ratings.
 
     Returns
     -------
@@ -58,30 +58,33 @@ def read_ratings(
     >>> read_ratings("r.csv").attrs["notes"]
     ['Read r.csv: stimulus = image; participant = ID; rating = rough.']
     """
-    table = Table([_headed(cells, choices) for cells in read_grids(sources)], kind, choices)
+    table = Table([_ensure_header(cells, options) for cells in read_grids(sources)], kind, options)
     role = "statistic" if kind == "statistics" else "rating"
     table.take_participant()
     table.take("milliseconds")
     table.take("condition")
-    keep_answered(table, role)
+    keep_answered_rows(table, role)
     is_long = table.take("scale", table.is_text) is not None
     if not table.layout.answers or role not in table.roles:
         if is_long or role == "rating":
             table.take(role, table.is_numeric, "rating")
         if is_long:
             table.take(role, table.is_numeric, "value")
-    what = take_stimulus(table)
-    if what and table.layout.answers:
-        keep_with_stimulus(table, role, what)
-    if what:
-        take_numbered_participant(table, table.frame[what].to_numpy())
-    headed = _take_rated(table, role, what)
-    frame = _long_form(table, role, what, headed)
-    frame.attrs |= {"named": what is not None or headed == "stimulus", "notes": table.report()}
+    stimulus_column = take_stimulus(table)
+    if stimulus_column and table.layout.answers:
+        keep_with_stimulus(table, role, stimulus_column)
+    if stimulus_column:
+        take_numbered_participant(table, table.frame[stimulus_column].to_numpy())
+    header_role = _take_rating_columns(table, role, stimulus_column)
+    frame = _long_form(table, role, stimulus_column, header_role)
+    frame.attrs |= {
+        "named": stimulus_column is not None or header_role == "stimulus",
+        "notes": table.report(),
+    }
     return frame
 
 
-def keep_answered(table: Table, role: str) -> None:
+def keep_answered_rows(table: Table, role: str) -> None:
     """In a program's data file, take the answers that are numbers, and the rows that have any."""
     if table.layout.program in ("", STUDY):
         return
@@ -120,15 +123,15 @@ def _no_numbers(table: Table, role: str, answers: list[str]) -> Exception:
     )
 
 
-def _headed(cells: Cells, choices: Choices | None) -> Cells:
-    """A table whose first row is like the others gets "scale 1", "scale 2" and so on above it."""
+def _ensure_header(cells: Cells, options: ColumnOptions | None) -> Cells:
+    """Add the header "scale 1", "scale 2" and so on, if the first row looks like data."""
     first, words, usual = cells.text[0], cells.is_word[0], cells.is_word[1:].mean(0) > 0.5
     named = any(headers_for(role, first) for role in ("participant", "stimulus", "identifier"))
     if (
         named
         or (words & ~usual).any()
         or words.all()
-        or (choices and choices.mentions(first[words]))
+        or (options and options.mentions(first[words]))
     ):
         return cells
     if usual.sum() > 1:
@@ -138,16 +141,16 @@ def _headed(cells: Cells, choices: Choices | None) -> Cells:
     )
 
 
-def _take_rated(table: Table, role: str, what: str | None) -> str:
-    """Settle the columns of numbers. Return what their headers are: scales, stimuli or people."""
-    for headed in ("stimulus", "participant"):
-        if len(table.roles.get(headed, ())) > 1:
-            return headed
+def _take_rating_columns(table: Table, role: str, stimulus_column: str | None) -> str:
+    """Assign the numeric columns, and return what their headers name: scales, stimuli or people."""
+    for header_role in ("stimulus", "participant"):
+        if len(table.roles.get(header_role, ())) > 1:
+            return header_role
     if role in table.roles:
-        # Without a column of stimuli the rows are the stimuli, unless something speaks against it.
+        # With no stimulus column each row is one stimulus, unless other columns suggest trials.
         others = [h for h in table.free if not headers_for("label", [h])]
         are_trials = table.layout.program or table.roles.keys() & {"participant", "scale"}
-        if what is None and (others or are_trials):
+        if stimulus_column is None and (others or are_trials):
             raise no_stimulus(table, others)
         return "scale"
     worded = [h for h in headers_for("rating", table.free) if not h.lower().endswith("id")]
@@ -163,38 +166,44 @@ def _take_rated(table: Table, role: str, what: str | None) -> str:
     ]
     if not numeric:
         raise table.unclear(f"it has no {role}s. Give it a column of numbers.")
-    headed = _what_headers_are(table, numeric, what) if role == "rating" else "scale"
-    if headed == "participant":
+    header_role = _role_of_headers(table, numeric, stimulus_column) if role == "rating" else "scale"
+    if header_role == "participant":
         numeric = list(filter(_NUMBERED.fullmatch, numeric))
     if role == "rating" and len(numeric) > 1:
-        _check_rated(table, numeric, what, role if headed == "scale" else headed)
-    table.roles[role if headed == "scale" else headed] = numeric
-    return headed
+        _check_rating_columns(
+            table, numeric, stimulus_column, role if header_role == "scale" else header_role
+        )
+    table.roles[role if header_role == "scale" else header_role] = numeric
+    return header_role
 
 
-def _check_rated(table: Table, numeric: list[str], what: str | None, role: str) -> None:
-    rows = table.frame[what].to_numpy() if what else np.arange(len(table.frame))
-    doubts = doubts_about_scales(table, numeric, rows)
+def _check_rating_columns(
+    table: Table, numeric: list[str], stimulus_column: str | None, role: str
+) -> None:
+    rows = (
+        table.frame[stimulus_column].to_numpy() if stimulus_column else np.arange(len(table.frame))
+    )
+    suspect = non_rating_columns(table, numeric, rows)
     others = [h for h in numeric if not (is_media(h) or _NUMBERED.fullmatch(h))]
     if role == "stimulus" and 4 * len(others) < len(numeric):
-        doubts |= dict.fromkeys(others, "is not headed like the stimuli")
-    if doubts:
-        reasons = "; ".join(f"{header!r} {reason}" for header, reason in list(doubts.items())[:6])
-        likely = [h for h in numeric if h not in doubts and table.frame[h].nunique() > 1]
+        suspect |= dict.fromkeys(others, "is not headed like the stimuli")
+    if suspect:
+        reasons = "; ".join(f"{header!r} {reason}" for header, reason in list(suspect.items())[:6])
+        likely = [h for h in numeric if h not in suspect and table.frame[h].nunique() > 1]
         raise table.unclear(
             f"it is unclear which of {listed(numeric)} hold ratings: {reasons}. Name those that "
             f"do, as in {option(role, *(likely or numeric))}."
         )
 
 
-def _what_headers_are(table: Table, numeric: list[str], what: str | None) -> str:
+def _role_of_headers(table: Table, numeric: list[str], stimulus_column: str | None) -> str:
     known = [h for r in ("participant", "scale", "condition") for h in table.roles.get(r, ())]
-    if what is None and (known or all(map(is_media, numeric))):
+    if stimulus_column is None and (known or all(map(is_media, numeric))):
         table.take("participant", named="identifier")
         if known and count_of(*table.frame[known].to_numpy().T) < len(table.frame):
             raise no_stimulus(table, table.free)
         return "stimulus"
-    if what is None and (identifiers := headers_for("identifier", table.free)):
+    if stimulus_column is None and (identifiers := headers_for("identifier", table.free)):
         raise no_stimulus(table, identifiers + numeric)
     numbered = {h: plain(found[1]) for h in numeric if (found := _NUMBERED.fullmatch(h))}
     stems = set(numbered.values())
@@ -204,15 +213,17 @@ def _what_headers_are(table: Table, numeric: list[str], what: str | None) -> str
         return "participant"
     if stems == {"q"} or headers_for("scale", stems):
         return "scale"
-    role, meaning = ("participant", "people") if what else ("stimulus", "stimuli")
+    role, meaning = ("participant", "people") if stimulus_column else ("stimulus", "stimuli")
     raise table.unclear(
         f"the columns {listed(list(numbered)[:3])} and their like could be {meaning} or scales. "
         f"Say which, with {option(role, *numbered)} or {option('rating', *numbered)}."
     )
 
 
-def _long_form(table: Table, role: str, what: str | None, headed: str) -> pd.DataFrame:
-    headers = table.roles[role if headed == "scale" else headed]
+def _long_form(
+    table: Table, role: str, stimulus_column: str | None, header_role: str
+) -> pd.DataFrame:
+    headers = table.roles[role if header_role == "scale" else header_role]
     if len({folded(header) for header in headers}) < len(headers):
         raise table.error("two columns have one name. Rename or remove one.")
     values = np.column_stack([table.numbers(header) for header in headers])
@@ -222,7 +233,11 @@ def _long_form(table: Table, role: str, what: str | None, headed: str) -> pd.Dat
     table.keep(is_rated)
     values = values[is_rated]
     rows, columns = np.nonzero(~np.isnan(values))
-    stimuli = table.names(what) if what else (np.flatnonzero(is_rated) + 1).astype(str)
+    stimuli = (
+        table.names(stimulus_column)
+        if stimulus_column
+        else (np.flatnonzero(is_rated) + 1).astype(str)
+    )
     scale = table.one("scale")
     scales = table.names(scale) if scale else np.full(len(values), "", object)
     conditions = [table.names(header) for header in table.roles.get("condition", ())]
@@ -230,11 +245,11 @@ def _long_form(table: Table, role: str, what: str | None, headed: str) -> pd.Dat
 
     of_column = np.array([table.layout.answers.get(h, h) for h in headers], object)[columns]
     frame = pd.DataFrame({"participant": table.people()[rows], "stimulus": stimuli[rows]})
-    names = of_column if headed == "scale" else np.full(len(rows), "rating", object)
-    if headed != "scale":
-        frame[headed] = of_column
-    # Beside several scales of their own, the cells of a column such as "task" only qualify them.
-    if scale and (headed != "scale" or len(headers) == 1) and not _is_one_task(scale, scales):
+    names = of_column if header_role == "scale" else np.full(len(rows), "rating", object)
+    if header_role != "scale":
+        frame[header_role] = of_column
+    # If there are several rating columns, a column such as "task" is a condition.
+    if scale and (header_role != "scale" or len(headers) == 1) and not _is_one_task(scale, scales):
         names = scales[rows]
     elif scale:
         conditions.append(scales)

@@ -25,8 +25,23 @@ class LinearModel:
 
 
 def fit_linear(features: Array, ratings: Array, ridge: bool = False) -> LinearModel:
-    """Least squares with an intercept. With `ridge`, each rating gets the penalty that does best
-    when one row at a time is left out."""
+    """Fit ratings as weighted sums of z-scored features, with an intercept.
+
+    Parameters
+    ----------
+    features : (rows, features) array
+        The predictors, such as image statistics.
+    ratings : (rows, ratings) array
+        The values to predict.
+    ridge : bool, default False
+        Whether to use ridge regression. Each rating's penalty is chosen by leave-one-out
+        validation.
+
+    Returns
+    -------
+    LinearModel
+        Call it on features to predict their ratings.
+    """
     mean, spread = astuple(Scaling.of(features))
     method = RidgeCV(np.logspace(-3, 4, 29), alpha_per_target=True) if ridge else LinearRegression()
     method.fit((features - mean) / spread, ratings)

@@ -7,12 +7,12 @@ from texturist.core.arrays import Array
 
 
 def pearson(first: Array, second: Array) -> float:
-    """The correlation of all values pooled, whatever the arrays' shape; NaN if either is flat."""
+    """Correlate all values of two arrays of any shape. It is NaN if either is constant."""
     return float(column_correlations(np.reshape(first, (-1, 1)), np.reshape(second, (-1, 1)))[0, 0])
 
 
 def column_correlations(first: Array, second: Array) -> Array:
-    """(columns of the first, columns of the second)."""
+    """Correlate each column of `first` (the result's rows) with each column of `second`."""
     if len(first) < 2:
         return np.full((first.shape[1], second.shape[1]), np.nan)
 

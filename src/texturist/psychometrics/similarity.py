@@ -26,10 +26,10 @@ class Similarity:
     sorted_by_people: bool = False
 
     def distances(self) -> Array:
-        """1 - similarity. For people's groups, each pair first gets one more, average, judgment.
+        """Return 1 - similarity, after adding one average judgment to each pair of a sorting.
 
-        Else pairs that a few people all put together would have no length, and chains of them
-        would shrink an Isomap to a few points.
+        Without it, pairs that a few people all put together would have distance zero, and chains of
+        them would collapse an Isomap to a few points.
         """
         values = self.values
         if self.sorted_by_people and len(values) > 1:

@@ -1,4 +1,4 @@
-"""Similarities from anyone's table: a matrix, a list of pairs, or people's groups."""
+"""Reading similarities from a table: a matrix, a list of pairs, or people's groups."""
 
 import re
 from pathlib import Path
@@ -9,11 +9,14 @@ import pandas as pd
 from texturist.core.arrays import Array
 from texturist.core.cells import Cells
 from texturist.core.errors import TexturistError
-from texturist.psychometrics.choices import Choices
-from texturist.psychometrics.design import check_conditions, codes_of, take_numbered_participant
-from texturist.psychometrics.exports import program_of
-from texturist.psychometrics.names import counterparts, folded, headers_for
-from texturist.psychometrics.rating_files import keep_answered, keep_with_stimulus
+from texturist.psychometrics.column_options import ColumnOptions
+from texturist.psychometrics.column_patterns import (
+    check_conditions,
+    codes_of,
+    take_numbered_participant,
+)
+from texturist.psychometrics.names import folded, headers_for, match_names
+from texturist.psychometrics.rating_files import keep_answered_rows, keep_with_stimulus
 from texturist.psychometrics.similarity import check_count
 from texturist.psychometrics.stimulus_columns import no_stimulus, take_pair, take_stimulus
 from texturist.psychometrics.table import (
@@ -25,6 +28,7 @@ from texturist.psychometrics.table import (
     read_grids,
     with_header,
 )
+from texturist.psychometrics.trial_formats import program_of
 
 _DISTANCE = re.compile(r"diss?im|distance|differen|unlike|(?<![a-z])(dist|diff|rdm)s?(?![a-z])")
 _SIMILARITY = re.compile(r"similar|alike|likeness|resembl|(?<![a-z])sim(?![a-z])")
@@ -36,7 +40,7 @@ _VALUE = "similarity or distance"  # the role of the numbers until their directi
 
 
 def read_similarity(
-    sources: Sources, distances: bool = False, choices: Choices | None = None
+    sources: Sources, distances: bool = False, options: ColumnOptions | None = None
 ) -> pd.DataFrame:
     """Read judgments of similarity into one row for each, as `pool_similarity` takes them.
 
@@ -48,7 +52,7 @@ def read_similarity(
         file of PsychoPy or jsPsych.
     distances : bool, default False
         Whether the numbers grow as stimuli differ. A header such as "dissimilarity" says so too.
-    choices : Choices, optional
+    options : ColumnOptions, optional
         The roles that the user gave to columns, and the rows that they chose.
 
     Returns
@@ -67,31 +71,34 @@ def read_similarity(
     [0.75, 0.0, 0.25]
     """
     grids = read_grids(sources)
-    if not _is_list(grids[0], choices):
+    if not _is_list(grids[0], options):
         return _matrices(grids, distances)
-    table = Table(list(map(_headed, grids)), "similarity", choices)
+    table = Table(list(map(_ensure_header, grids)), "similarity", options)
     table.take_participant()
     frame = _groups(table) if _holds_groups(table) else _pairs(table, distances)
     frame.attrs |= {"named": True, "notes": table.report()}
     return frame
 
 
-def _is_list(cells: Cells, choices: Choices | None) -> bool:
+def _is_list(cells: Cells, options: ColumnOptions | None) -> bool:
     (rows, columns), headers = cells.text.shape, cells.text[0]
     roles = ("participant", "group", "rating")
     return bool(
         rows > columns + 1
         or (columns > 2 and cells.is_word[1:, :2].all())
         or program_of(headers)
-        or (choices and choices.mentions(headers) and cells.is_word[1:, 1:].any())
+        or (options and options.mentions(headers) and cells.is_word[1:, 1:].any())
         or (
-            (any(headers_for(role, headers) for role in roles) or any(map(_direction, headers[1:])))
+            (
+                any(headers_for(role, headers) for role in roles)
+                or any(map(_role_from_name, headers[1:]))
+            )
             and not set(headers[1:]) <= set(cells.text[1:, 0])
         )
     )
 
 
-def _headed(cells: Cells) -> Cells:
+def _ensure_header(cells: Cells) -> Cells:
     if cells.is_word[0].all() or np.isnan(cells.values[0, -1]):
         return cells
     if cells.text.shape[1] != 3:
@@ -103,8 +110,8 @@ def _headed(cells: Cells) -> Cells:
     return with_header(cells, ["first", "second", "column 3"])
 
 
-def _direction(name: str) -> str:
-    """What a header or a file's name says that its numbers are, or nothing."""
+def _role_from_name(name: str) -> str:
+    """Return "similarity" or "distance" if a header or file name says which, or else ""."""
     words = folded(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name))
     if re.search(r"(?<![a-z])(not|non|un|in|1 ?-)[ _-]?(diss|sim|alike|diff)", words):
         return ""
@@ -113,18 +120,18 @@ def _direction(name: str) -> str:
     return "similarity" if _SIMILARITY.search(words) else ""
 
 
-def _judged(table: Table, headers: list[str]) -> list[str]:
+def _judgment_columns(table: Table, headers: list[str]) -> list[str]:
     """The columns of numbers whose headers could name a pair's judgment."""
-    named = [h for h in headers if _direction(h) or headers_for("rating", [h])]
+    named = [h for h in headers if _role_from_name(h) or headers_for("rating", [h])]
     varying = [h for h in named if table.frame[h].nunique() > 1] or named
     return list(filter(table.is_numeric, varying))
 
 
 def _holds_groups(table: Table) -> bool:
-    """Beside pairs, a column "group" is a group of participants instead."""
+    """Tell whether it is a sorting task. In a table of pairs, "group" is a participant's group."""
     if table.roles.keys() & {"first", "second", "similarity", "distance"}:
         return False
-    rated = _judged(table, table.free) or headers_for("value", table.free)
+    rated = _judgment_columns(table, table.free) or headers_for("value", table.free)
     return "group" in table.roles or bool(headers_for("group", table.free) and not rated)
 
 
@@ -135,11 +142,11 @@ def _groups(table: Table) -> pd.DataFrame:
             f"{option('group', piles[-1])}."
         )
     group, merged = table.take("group"), table.take("merged")
-    if (what := take_stimulus(table)) is None or group is None:
+    if (stimulus_column := take_stimulus(table)) is None or group is None:
         raise no_stimulus(table, table.free)
-    table.keep(table.has_any([group]) & table.has_any([what]))
-    take_numbered_participant(table, table.names(what))
-    columns = {"participant": table.people(), "stimulus": table.names(what)}
+    table.keep(table.has_any([group]) & table.has_any([stimulus_column]))
+    take_numbered_participant(table, table.names(stimulus_column))
+    columns = {"participant": table.people(), "stimulus": table.names(stimulus_column)}
     table.take("condition")
     check_conditions(table, columns["stimulus"], guess=False)
     frame = pd.DataFrame(columns | {"group": table.names(group)})
@@ -156,13 +163,13 @@ def _groups(table: Table) -> pd.DataFrame:
 
 
 def _pairs(table: Table, distances: bool) -> pd.DataFrame:
-    said: list[str] = [role for role in ("similarity", "distance") if role in table.roles]
-    if said:
-        table.roles[_VALUE] = [header for role in said for header in table.roles.pop(role)]
-    keep_answered(table, _VALUE)
+    given: list[str] = [role for role in ("similarity", "distance") if role in table.roles]
+    if given:
+        table.roles[_VALUE] = [header for role in given for header in table.roles.pop(role)]
+    keep_answered_rows(table, _VALUE)
     if _VALUE not in table.roles:
         numeric = list(filter(table.is_numeric, table.free))
-        named = _judged(table, numeric)
+        named = _judgment_columns(table, numeric)
         named = named or headers_for("value", numeric) or numeric[-1:] * (len(table.free) == 3)
         table.roles |= {_VALUE: named} if named else {}
     first, second = take_pair(table)
@@ -176,27 +183,27 @@ def _pairs(table: Table, distances: bool) -> pd.DataFrame:
         )
     value = candidates[0]
     table.keep(~np.isnan(table.numbers(value)))
-    ones, others = table.names(first, second).reshape(2, -1)
-    pairs = codes_of(np.minimum(ones, others), np.maximum(ones, others))
+    firsts, others = table.names(first, second).reshape(2, -1)
+    pairs = codes_of(np.minimum(firsts, others), np.maximum(firsts, others))
     take_numbered_participant(table, pairs)
-    frame = pd.DataFrame({"participant": table.people(), "first": ones, "second": others})
+    frame = pd.DataFrame({"participant": table.people(), "first": firsts, "second": others})
     frame["similarity"] = table.numbers(value)
 
-    role = _direction_of(table, value, said, distances)
+    role = _similarity_or_distance(table, value, given, distances)
     table.roles[role] = [value]
     check_conditions(table, pairs)
     if problem := _problem_with(frame, role == "distance"):
         raise table.error(problem)
-    return _as_shares(frame, role == "distance")
+    return _rescaled(frame, role == "distance")
 
 
-def _direction_of(table: Table, value: str, said: list[str], distances: bool) -> str:
-    """What the user said that the column is, or else what its header says."""
-    if distances and said == ["similarity"]:
+def _similarity_or_distance(table: Table, value: str, given: list[str], distances: bool) -> str:
+    """Return the role that the user gave the column, or else the one that its header implies."""
+    if distances and given == ["similarity"]:
         raise table.error(f"{value!r} cannot be both a similarity and a distance. Say one.")
-    role = "distance" if distances else said[0] if said else _direction(value)
-    if not role and value in table.unnamed:  # bare numbers are what the option or the file says
-        role = _direction(Path(table.frame.index[0][0]).stem) or "similarity"
+    role = "distance" if distances else given[0] if given else _role_from_name(value)
+    if not role and value in table.unnamed:  # with no header, go by the file's name
+        role = _role_from_name(Path(table.frame.index[0][0]).stem) or "similarity"
     if not role:
         raise table.unclear(
             f"it is unclear whether a larger {value!r} means more alike or less. Say which, with "
@@ -220,7 +227,7 @@ def _problem_with(frame: pd.DataFrame, distances: bool) -> str:
     return ""
 
 
-def _as_shares(frame: pd.DataFrame, distances: bool) -> pd.DataFrame:
+def _rescaled(frame: pd.DataFrame, distances: bool) -> pd.DataFrame:
     values = frame["similarity"]
     low, high = min(0, values.min()), values.max() if distances else max(1, values.max())
     share = (values - low) / (high - low)
@@ -247,7 +254,7 @@ def _matrices(grids: list[Cells], distances: bool) -> pd.DataFrame:
             frame[side] = pd.Categorical(frame[side].astype(object), stimuli[0])
         frame.attrs["named"] = named
     has_diagonal = (frame["first"] == frame["second"]).any()
-    hints = {_direction(Path(cells.path).stem), _direction(cells.text[0, 0])}
+    hints = {_role_from_name(Path(cells.path).stem), _role_from_name(cells.text[0, 0])}
     if not distances and not has_diagonal and "distance" in hints:
         raise TexturistError(
             f"{cells.path} is named as if it held distances. If it does, say so with --distances; "
@@ -259,7 +266,7 @@ def _matrices(grids: list[Cells], distances: bool) -> pd.DataFrame:
         "distances: larger is less alike" if distances else "similarities: larger is more alike"
     )
     frame.attrs["notes"] = [f"Read {name} as a matrix of {meaning}."]
-    return _as_shares(frame, distances)
+    return _rescaled(frame, distances)
 
 
 def _matrix(cells: Cells) -> pd.DataFrame:
@@ -267,7 +274,7 @@ def _matrix(cells: Cells) -> pd.DataFrame:
     values = cells[slice(top, None), slice(left, None)].numbers()
     across, down = list(cells.text[0, left:]), list(cells.text[top:, 0])
     if top and left and len(across) == len(down):
-        order = counterparts(down, across)
+        order = match_names(down, across)
         if -1 in order:
             name = down[order.index(-1)]
             raise cells.error(f"{name!r} has a row but no column. {_FORMS}", order.index(-1) + 1)
@@ -297,7 +304,7 @@ def _margins(cells: Cells) -> tuple[int, int]:
 
     top = cells.is_word[0, 1:].mean() > 0.5 or counts_up(cells.values[0, 1:])
     left = cells.is_word[1:, 0].mean() > 0.5 or counts_up(cells.values[1:, 0])
-    # Distinct whole numbers are names if they stand round a corner unlike the rest of the diagonal.
+    # Distinct whole numbers along the top are names if the corner is empty and the diagonal is not.
     across = cells.values[0, 1:]
     cornered = rows == columns and np.isnan(cells.values[0, 0]) and cells.text[1, 1] != ""
     cornered = cornered and (across % 1 == 0).all() and len(set(across)) == len(across)

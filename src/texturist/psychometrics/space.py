@@ -15,16 +15,18 @@ from texturist.psychometrics.scores import column_correlations, pearson
 from texturist.psychometrics.validation import Predictor, random_folds
 
 
-def facing(coordinates: Array, ratings: Array) -> Array:
-    """For each axis, the sign that makes it rise with most of the scales that go with it."""
-    leaning = np.nansum(column_correlations(coordinates, ratings) ** 3, 1)
-    return np.where(leaning < 0, -1, 1)
+def axis_signs(coordinates: Array, ratings: Array) -> Array:
+    """Return the sign that makes each axis's strongest correlations with the scales positive."""
+    direction = np.nansum(column_correlations(coordinates, ratings) ** 3, 1)
+    return np.where(direction < 0, -1, 1)
 
 
 def scales_for_axes(coordinates: Array, ratings: Array) -> Array:
-    """(axes, scales): an axis takes the scales that correlate with it significantly, at about
-    p < 0.01, and at least its best one. The paper chose from the same table by eye; this rule is
-    our reading."""
+    """Choose the scales that predict each axis, as a boolean array of shape (axes, scales).
+
+    An axis gets the scales that correlate with it at about p < 0.01, and at least its best one. The
+    paper chose from the same table by eye; this rule is ours.
+    """
     strength = np.nan_to_num(abs(column_correlations(coordinates, ratings)))
     chosen: Array = strength >= np.minimum(2.58 / len(ratings) ** 0.5, strength.max(1)[:, None])
     return chosen

@@ -5,7 +5,7 @@ from collections import defaultdict
 from itertools import combinations
 
 from texturist.core.arrays import Array
-from texturist.psychometrics.design import count_of
+from texturist.psychometrics.column_patterns import count_of
 from texturist.psychometrics.names import folded, headers_for, is_media
 from texturist.psychometrics.table import Table, listed, option
 
@@ -14,7 +14,7 @@ _UNSUPPORTED = "Choices among several stimuli, as in triplets or MLDS, are not a
 
 
 def take_stimulus(table: Table) -> str | None:
-    """By its header, by its file names, or as the only column of words; None if there is none."""
+    """Find the stimulus column: by its header, by its file names, or as the only text column."""
     if "stimulus" in table.roles:
         return table.one("stimulus")
     free = table.free
@@ -35,20 +35,20 @@ def take_stimulus(table: Table) -> str | None:
 
 
 def no_stimulus(table: Table, candidates: list[str]) -> Exception:
-    """The refusal of a table in which no one column names the stimulus."""
+    """Make the error for a table whose stimulus column is missing or ambiguous."""
     if not candidates:
         return table.unclear(
             "no column says which stimulus was judged. Add one, headed 'stimulus'."
         )
     return table.unclear(
         f"it is unclear which column names the stimulus: {listed(candidates)}. Say which, as in "
-        f"{option('stimulus', candidates[0])}, or pass over them with --column ignore=HEADER. "
+        f"{option('stimulus', candidates[0])}, or leave them out with --column ignore=HEADER. "
         f"Pairs go to --similarity. {_UNSUPPORTED}"
     )
 
 
 def _unheaded(table: Table) -> list[str]:
-    """The candidates where no header and no file name says "stimulus"."""
+    """List the possible stimulus columns, when no header or file name identifies one."""
     known = [table.frame[h].to_numpy() for r in ("participant", "scale") if (h := table.one(r))]
     known += [table.frame[h].to_numpy() for h in table.roles.get("condition", ())]
 
@@ -73,7 +73,7 @@ def _varies(table: Table, header: str) -> bool:
 
 
 def _distinct(table: Table, headers: list[str]) -> list[str]:
-    """Without the columns that only spell an earlier one's names in another way."""
+    """Drop the columns that only spell an earlier column's names in another way."""
     kept: dict[str, Array] = {}
     for header in headers:
         own = table.frame[header].to_numpy()
@@ -92,7 +92,7 @@ def _share_names(first: Array, second: Array) -> bool:
 
 
 def take_pair(table: Table) -> tuple[str, str]:
-    """By their file names, by headers such as stim1 and stim2, or by the names that they share."""
+    """Find a pair's two columns: by file names, by headers like stim1, or by shared values."""
     first, second = table.one("first"), table.one("second")
     if first and second:
         return first, second

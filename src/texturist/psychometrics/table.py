@@ -16,15 +16,15 @@ from texturist.core.cells import Cells, NoTableError, parsed, read_cells
 from texturist.core.errors import TexturistError
 from texturist.core.files import PathLike, names_from_common_folder
 from texturist.core.table_files import TABLE_ENDINGS, file_and_sheet
-from texturist.psychometrics.choices import Choices, fits
-from texturist.psychometrics.exports import layout_of, program_of
+from texturist.psychometrics.column_options import ColumnOptions, fits
 from texturist.psychometrics.names import (
     headers_for,
     is_bookkeeping,
     is_media,
-    key_of,
-    one_spelling,
+    name_key,
+    unify_spelling,
 )
+from texturist.psychometrics.trial_formats import layout_of, program_of
 
 Sources: TypeAlias = PathLike | Sequence[PathLike]
 
@@ -57,7 +57,7 @@ def table_files(sources: Sources) -> list[Path]:
 
 
 def read_grids(sources: Sources) -> list[Cells]:
-    """Among several files, one with no rows is passed over: a run that was stopped leaves one."""
+    """Read each file's cells. Among several, skip an empty one, as an aborted run leaves."""
     files, grids = table_files(sources), []
     for file in files:
         try:
@@ -95,31 +95,31 @@ def option(role: str, *headers: str, flag: str = "--column") -> str:
 
 
 class Table:
-    """Cells as text under their headers, with the roles that have been settled so far.
+    """A table's cells as text, with the roles that its columns have been given so far.
 
-    The user's roles come first. A reader settles the rest with `take`, or stops with `unclear`.
+    The user's roles come first. A reader assigns the rest with `take`, or raises `unclear`.
     """
 
-    def __init__(self, grids: Sequence[Cells], kind: str, choices: Choices | None) -> None:
-        """Each grid's first row is its header. `kind` is a key of `choices.ROLES`."""
-        self._choices = choices or Choices()
+    def __init__(self, grids: Sequence[Cells], kind: str, options: ColumnOptions | None) -> None:
+        """Each grid's first row is its header. `kind` is a key of `column_options.ROLES`."""
+        self._options = options or ColumnOptions()
         self.layout = layout_of(_joined(grids))
         self.frame, self.notes = self.layout.frame, self.layout.notes
         self._files = [str(cells.path) for cells in grids]
         self._others = f" and {len(grids) - 1} more" if len(grids) > 1 else ""
         self.unnamed = {h for h in self.frame if re.fullmatch(r"column \d+", h)}
         names = {scale: h for h, scale in self.layout.answers.items()} | {h: h for h in self.frame}
-        self.roles = self._choices.roles(kind, names)
+        self.roles = self._options.roles(kind, names)
         uses = Counter(header for headers in self.roles.values() for header in headers)
         for header in (header for header, count in uses.items() if count > 1):
             raise self.error(f"the column {header!r} was given two roles. Give it one.")
-        for header, values in (where := self._choices.rows(names)).items():
+        for header, values in (where := self._options.rows(names)).items():
             self._select(header, values)
         if kind not in ("labels", "statistics"):
-            self._leave_out_practice([h for h in self.unsettled if h not in where])
+            self._leave_out_practice([h for h in self.unassigned if h not in where])
 
     @property
-    def unsettled(self) -> list[str]:
+    def unassigned(self) -> list[str]:
         """The columns that hold something and have no role, other than a program's records."""
         taken = {header for headers in self.roles.values() for header in headers}
         filled = self.frame.columns[(self.frame.to_numpy() != "").any(0)]
@@ -127,14 +127,14 @@ class Table:
 
     @property
     def free(self) -> list[str]:
-        """Those of the unsettled columns that could be stimuli, conditions or the user's scales."""
+        """The unassigned columns that could be stimuli, conditions or the user's scales."""
         skipped = (SOURCE, *self.layout.answers)
-        return [h for h in self.unsettled if h not in skipped and not is_bookkeeping(h)]
+        return [h for h in self.unassigned if h not in skipped and not is_bookkeeping(h)]
 
     def take(self, role: str, fits: Callable[[str], bool] = bool, named: str = "") -> str | None:
-        """The column of this role: the user's, or the first whose header names it and that fits."""
+        """Assign a role: to the user's column, or to the first with a known header that `fits`."""
         if role not in self.roles:
-            found = next(filter(fits, headers_for(named or role, self.unsettled)), None)
+            found = next(filter(fits, headers_for(named or role, self.unassigned)), None)
             self.roles |= {role: [found]} if found else {}
         return self.one(role)
 
@@ -143,16 +143,16 @@ class Table:
         return self.roles[role][0] if len(self.roles.get(role, ())) == 1 else None
 
     def take_participant(self) -> None:
-        """By its header; among several files, each file's name stands in where that is empty."""
+        """Find the participant column. With several files, empty cells get the file's name."""
         who = self.take("participant")
         if SOURCE in self.frame and who:
             own = self.frame[who]
             self.frame = self.frame.assign(**{who: own.mask(own == "", self.frame[SOURCE])})
-        elif SOURCE in self.unsettled:
+        elif SOURCE in self.unassigned:
             self.roles.setdefault("participant", [SOURCE])
 
     def keep(self, rows: Array, others: str = "") -> None:
-        """Keep these rows. If `others` says what the rest are, a note counts them."""
+        """Keep these rows. If `others` describes the rest, add a note that counts them."""
         if others and (count := int((~rows).sum())):
             self.notes.append(f"Left out {count} row(s) {others}.")
         self.frame = self.frame[rows]
@@ -189,7 +189,8 @@ class Table:
         for row in np.flatnonzero(is_word)[:1]:
             word = self.frame[header].iloc[row][:40]
             raise self.error(
-                f"{word!r} is not a number. Mend it in the column {header!r}, or leave it empty.",
+                f"{word!r} is not a number. Correct it in the column {header!r}, or leave it "
+                "empty.",
                 row,
             )
         return values
@@ -200,7 +201,7 @@ class Table:
             for row in np.flatnonzero(self.frame[header] == "")[:1]:
                 raise self.error(f"this row's {header} is empty. Fill it in.", row)
         codes, distinct = pd.factorize(self.frame[list(headers)].to_numpy(object).ravel("F"))
-        names: Array = np.array(one_spelling(distinct), object)[codes]
+        names: Array = np.array(unify_spelling(distinct), object)[codes]
         return names
 
     def people(self) -> Array:
@@ -215,8 +216,8 @@ class Table:
         return TexturistError(f"{place}: {problem}")
 
     def unclear(self, problem: str) -> TexturistError:
-        """A refusal that the user can answer by naming a role. A mistyped one is pointed out."""
-        return self.error(f"{problem} {self._choices.unused()}".strip())
+        """Make an error that the user can fix by naming a role. It points out a mistyped one."""
+        return self.error(f"{problem} {self._options.unused()}".strip())
 
     def report(self) -> list[str]:
         """Sentences on the roles that were taken, and on what was left out."""
@@ -224,7 +225,7 @@ class Table:
         program = f", as {self.layout.program} saves it" if self.layout.program else ""
         name = file_and_sheet(self._files[0])[0].name + self._others
         text = f"Read {name}{program}: {'; '.join(roles)}."
-        others = [h for h in self.unsettled if h not in (SOURCE, self.layout.part)]
+        others = [h for h in self.unassigned if h not in (SOURCE, self.layout.part)]
         if unused := [*self.roles.get("ignore", ()), *others]:
             text += f" Not used: {listed(unused)}."
         present = set(self.frame.index.get_level_values(0))
@@ -234,8 +235,8 @@ class Table:
 
     def _select(self, header: str, values: list[str]) -> None:
         cells = self.frame[header]
-        keys = {cell: key_of(cell) for cell in cells.unique()}
-        found = {v: [cell for cell in keys if fits(keys[cell], key_of(v))] for v in values}
+        keys = {cell: name_key(cell) for cell in cells.unique()}
+        found = {v: [cell for cell in keys if fits(keys[cell], name_key(v))] for v in values}
         for value in (value for value in values if not found[value]):
             known = listed(filter(None, keys))
             raise self.error(f"no row has {header} = {value!r}. Choose from: {known}.")
@@ -264,7 +265,7 @@ def _joined(grids: Sequence[Cells]) -> pd.DataFrame:
     usual = kinds.index(Counter(kinds).most_common(1)[0][0])
     for cells in (c for c, kind in zip(grids, kinds, strict=True) if kind != kinds[usual]):
         raise cells.error(
-            f"its columns are not those of {grids[usual].path}. Head them alike, or move it away."
+            f"its columns are not those of {grids[usual].path}. Use the same headers, or remove it."
         )
     joined = pd.concat(frames, keys=[str(cells.path) for cells in grids]).fillna("")
     if len(frames) > 1:

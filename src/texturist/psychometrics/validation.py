@@ -1,4 +1,4 @@
-"""Judging a model on rows that it was not fitted on."""
+"""Cross-validation: scoring a model on rows that it was not fitted on."""
 
 from collections.abc import Callable, Sequence
 

@@ -21,11 +21,11 @@ from texturist.images.folders import images_for, unique_stems
 from texturist.images.writing import write
 from texturist.psychometrics.similarity import check_count
 from texturist.studies.definition import FILE_NAME, read_definition
-from texturist.studies.leftovers import FOLDERS, files_made, remove_leftovers
+from texturist.studies.stale_files import FOLDERS, files_made, remove_stale_files
 from texturist.studies.stimuli import (
     fits,
     is_video,
-    laptop_room,
+    max_laptop_shape,
     prepare_image,
     prepare_video,
     prepared_name,
@@ -74,7 +74,7 @@ def new_study(
 
     Returns
     -------
-    batch : Batch
+    Batch
         A row for each image, as in the folder's stimuli.csv. Its `problem` says why an image
         could not be prepared, and is empty otherwise.
 
@@ -90,10 +90,10 @@ def new_study(
         raise TexturistError(f"{folder} has been served, and may hold responses. Use a new folder.")
     source = _definition_file(folder / FILE_NAME, template)
     definition = read_definition(source)
-    paired, room = definition.has_pairs, laptop_room(definition)
+    paired, max_shape = definition.has_pairs, max_laptop_shape(definition)
     found = images_for(images, folder, videos=True)
-    ready = _metamers_among(found) if paired else {}
-    found = {name: path for name, path in found.items() if path in ready or not ready}
+    metamers = _metamers_among(found) if paired else {}
+    found = {name: path for name, path in found.items() if path in metamers or not metamers}
     check_count(len(found))
 
     def work(stem: str, image: Path, output: Path, pair: Path, advance: Progress) -> Row:
@@ -102,10 +102,10 @@ def new_study(
         if is_video(image):
             return prepare_video(image, output)
         # A calibrated pair is not reduced to fit, as that would undo its calibration.
-        row = prepare_image(image, output, shape, None if ready else room)
+        row = prepare_image(image, output, shape, None if metamers else max_shape)
         try:
-            if ready:
-                prepare_image(ready[image], pair, shape, None)
+            if metamers:
+                prepare_image(metamers[image], pair, shape, None)
             elif paired:
                 made = synthesize(output, "ps", seed=derive_seed(seed, stem), progress=advance)
                 write(pair, made.image)
@@ -132,14 +132,14 @@ def new_study(
     outputs = [table, *(output for job in jobs for output in job.outputs)]
     overwrite = current_file_options().overwrite
     with recording((p for p in outputs if overwrite or p in own or not p.exists()), origin):
-        settings = {"shape": shape, "seed": seed, "paired": paired, "room": room}
+        settings = {"shape": shape, "seed": seed, "paired": paired, "room": max_shape}
         batch = run_batch(jobs, table, settings, progress or silent, keep_earlier=False)
         write_table(table, [_without_folders(row, found, folder) for row in batch.rows])
     done = [job for job, row in zip(jobs, batch.rows, strict=True) if not row["problem"]]
-    remove_leftovers(
+    remove_stale_files(
         folder, own, [*(path for job in done for path in job.outputs), *found.values()]
     )
-    _report_sizes(batch.rows, shape, room)
+    _report_sizes(batch.rows, shape, max_shape)
     return batch
 
 
@@ -151,14 +151,16 @@ def _without_folders(row: Row, sources: dict[str, Path], study: Path) -> Row:
     return row | {"problem": problem}
 
 
-def _report_sizes(rows: list[Row], shape: Shape | None, room: Shape | None) -> None:
+def _report_sizes(rows: list[Row], shape: Shape | None, max_shape: Shape | None) -> None:
     images = [row for row in rows if not row["problem"] and not is_video(Path(row["source"]))]
     if shape is None and (count := sum(row["resized"] for row in images)):
         _log.info("Reduced %d image(s) to fit a laptop's window. --size sets another size.", count)
-    if room and (count := sum(not fits((row["height"], row["width"]), room) for row in images)):
+    if max_shape and (
+        count := sum(not fits((row["height"], row["width"]), max_shape) for row in images)
+    ):
         _log.warning(
             "%d image(s) are over %dx%d, so participants will need more than a laptop's window.",
-            *(count, room[1], room[0]),
+            *(count, max_shape[1], max_shape[0]),
         )
 
 

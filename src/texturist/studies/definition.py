@@ -1,4 +1,4 @@
-"""What study.toml may say."""
+"""The schema of study.toml."""
 
 import tomllib
 from pathlib import Path
@@ -69,9 +69,9 @@ class Display(Message):
     degrees: Annotated[float, Field(ge=0.1, le=90)] | None = None
     """A stimulus's width; by default one of its pixels is one of the screen's."""
     pixels_per_degree: Annotated[float, Field(ge=1, le=1000)] | None = None
-    """Of a known screen and seat; by default participants measure theirs."""
+    """For a known screen and viewing distance. By default each participant measures their own."""
     gap: Annotated[float, Field(ge=0, le=10)] = 0.25
-    """Between the two of a pair, in widths."""
+    """The gap between the two images of a pair, as a fraction of an image's width."""
 
 
 Task = Annotated[Grouping | Rating | Judgment, Field(discriminator="kind")]

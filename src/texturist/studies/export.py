@@ -61,7 +61,7 @@ def export_study(study: PathLike, folder: PathLike | None = None) -> list[Path]:
 
     Returns
     -------
-    paths : list of Path
+    list of pathlib.Path
         The tables that were written.
 
     Examples

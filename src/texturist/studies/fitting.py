@@ -10,7 +10,7 @@ from texturist.core.registry import split_names
 from texturist.images.frames import frames
 from texturist.perception.features import measure_appearance
 from texturist.perception.rating_model import RatingModel, fit_rating_model
-from texturist.psychometrics.choices import Choices, Named
+from texturist.psychometrics.column_options import ColumnOptions, Named
 from texturist.psychometrics.table import Sources
 from texturist.studies.analysis.judgments import Judgments, mean_ratings
 from texturist.studies.analysis.statistics import measured
@@ -58,15 +58,22 @@ def fit_ratings(
     -------
     RatingModel
         Call it on an image. Its `scores` give each scale's correlation and error on stimuli that
-        were left out of the fit; trust a scale no further than that.
+        were left out of the fit, which is the accuracy to expect on new images.
 
     Examples
     --------
     >>> import texturist as tx
-    >>> model = tx.fit_ratings(ratings="ratings.csv", images="rated")  # doctest: +SKIP
-    >>> model.scores["rough"]["r"]  # doctest: +SKIP
+    >>> gravel = tx.read(tx.sample("gravel"))[:64, :64]
+    >>> with open("ratings.csv", "w") as table:
+    ...     print("stimulus,bright", file=table)
+    ...     for level in range(1, 11):
+    ...         tx.write(f"rated/{level}.png", gravel * level / 10)
+    ...         print(f"{level}.png,{level}", file=table)
+    >>> model = tx.fit_ratings(ratings="ratings.csv", images="rated")
+    >>> model.scores["bright"]["r"] > 0.8
+    True
     """
-    judgments = Judgments.gathered(study, {"ratings": ratings}, images, Choices(columns, where))
+    judgments = Judgments.load(study, {"ratings": ratings}, images, ColumnOptions(columns, where))
     for note in judgments.notes:
         logging.getLogger("texturist").info(note)
     judgments.exclude(split_names(exclude))

@@ -1,4 +1,4 @@
-"""A study while it runs: who may join, what they are told, and which responses are kept."""
+"""A study while it runs: who may join, what their page is sent, and which responses are kept."""
 
 import hmac
 import json
@@ -51,7 +51,7 @@ class RunningStudy:
             for shown in files
         }
         self.files = {self._aliases[shown]: path for shown, path in files.items()}
-        """By names that give nothing away."""
+        """Keyed by random-looking aliases, so that participants cannot tell which is which."""
         self._plan = lru_cache(_PLANS_KEPT)(lambda number: self.store.participant(number).plan)
 
     @contextmanager
@@ -73,7 +73,7 @@ class RunningStudy:
             yield
 
     def front(self) -> dict[str, Any]:
-        """What anyone with the link may read."""
+        """Return the texts and settings that anyone with the link may read."""
         shown = {"title", "consent", "instructions", "thanks", "display"}
         return self.definition.model_dump(include=shown) | {"code": bool(self.definition.codes)}
 
@@ -106,7 +106,7 @@ class RunningStudy:
             self.store.free_code(release.number)
 
     def state(self, number: int) -> dict[str, Any]:
-        """What a page needs to go on: the steps that are left, with no name and no side in them."""
+        """Return the remaining steps, without the stimuli's names or which side is the original."""
         plan, done = self._plan(number), self.store.steps_done(number)
         listed = [task["kind"] == "grouping" or task.get("reference") for task in plan["tasks"]]
         tasks = [
@@ -114,7 +114,7 @@ class RunningStudy:
             | {"stimuli": [self._aliases[Shown("stimuli", n)] for n in task["stimuli"] if wanted]}
             for task, wanted in zip(plan["tasks"], listed, strict=True)
         ]
-        steps = [self._disguised(step, plan) for step in plan["steps"][done:]]
+        steps = [self._anonymised(step, plan) for step in plan["steps"][done:]]
         return {
             "code": self._held_code(number),
             "display": plan["display"],
@@ -160,7 +160,7 @@ class RunningStudy:
         last = next(self.store.responses(number, done - 1), {}) if done else {}
         return list(last.get("groups", []))
 
-    def _disguised(self, step: Plan, plan: Plan) -> Plan:
+    def _anonymised(self, step: Plan, plan: Plan) -> Plan:
         if step["kind"] != "trial":
             return step
         name = plan["tasks"][step["task"]]["stimuli"][step["stimulus"]]

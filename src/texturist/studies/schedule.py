@@ -30,12 +30,12 @@ _QUESTIONS = {
 
 
 def plan_for(definition: Definition, stimuli: Sequence[str], participant: int) -> Plan:
-    """It depends only on the definition, the stimuli and the participant's number."""
+    """Make a plan. It depends only on the definition, the stimuli and the participant's number."""
     tasks, steps = [], []
     for number, task in enumerate(definition.task):
         seed = derive_seed(definition.seed, str(task.name), participant)
         generator = np.random.default_rng(seed)
-        chosen = _share(definition, task, len(stimuli), participant)
+        chosen = _subset(definition, task, len(stimuli), participant)
         names = [stimuli[place] for place in generator.permutation(chosen)]
         settings = task.model_dump() | {"stimuli": names}
         if isinstance(task, Grouping):
@@ -50,7 +50,7 @@ def plan_for(definition: Definition, stimuli: Sequence[str], participant: int) -
     return {"tasks": tasks, "steps": steps, "display": definition.display.model_dump()}
 
 
-def _share(
+def _subset(
     definition: Definition, task: Grouping | Rating | Judgment, count: int, participant: int
 ) -> Sequence[int]:
     """Participants take successive parts of a shuffled set, so all are seen equally often."""

@@ -62,7 +62,7 @@ def prepared_name(stem: str, source: Path) -> str:
     return stem + (source.suffix.lower() if is_video(source) else ".png")
 
 
-def laptop_room(definition: Definition) -> Shape | None:
+def max_laptop_shape(definition: Definition) -> Shape | None:
     """The largest stimulus that a laptop shows whole. None if pixels do not set its size."""
     if definition.display.degrees or all(task.kind == "grouping" for task in definition.task):
         return None
@@ -70,19 +70,21 @@ def laptop_room(definition: Definition) -> Shape | None:
     return _LAPTOP_HEIGHT, int(_LAPTOP_WIDTH / widths)
 
 
-def prepare_image(source: Path, target: Path, shape: Shape | None, room: Shape | None) -> Row:
-    """Write a bare 8-bit sRGB PNG of this `shape`, or else reduced until it fits `room`."""
+def prepare_image(source: Path, target: Path, shape: Shape | None, max_shape: Shape | None) -> Row:
+    """Write a bare 8-bit sRGB PNG of this `shape`, or else reduced until it fits `max_shape`."""
     picture = next(frames(source))
     shown = for_screen(picture, shape)
-    if room and not shape and not fits(shown.shape[:2], room):
-        shown = resized(picture, min(room[0] / picture.shape[0], room[1] / picture.shape[1]))
+    if max_shape and not shape and not fits(shown.shape[:2], max_shape):
+        shown = resized(
+            picture, min(max_shape[0] / picture.shape[0], max_shape[1] / picture.shape[1])
+        )
     write(target, shown)
     height, width = shown.shape[:2]
     return {"width": width, "height": height, "resized": shown.shape != picture.shape}
 
 
-def fits(shape: Sequence[int], room: Shape) -> bool:
-    return shape[0] <= room[0] and shape[1] <= room[1]
+def fits(shape: Sequence[int], max_shape: Shape) -> bool:
+    return shape[0] <= max_shape[0] and shape[1] <= max_shape[1]
 
 
 def prepare_video(source: Path, target: Path) -> Row:

@@ -54,7 +54,7 @@ class Participant:
 
     @property
     def name(self) -> str:
-        """What the tables call them. A freed code may have a second holder."""
+        """Their name in the tables. A freed code is marked, as someone else may use it later."""
         if not self.code:
             return f"p{self.number:03}"
         return f"{self.code} (freed {self.number})" if self.freed else self.code
@@ -100,7 +100,7 @@ class Store:
             # answer however the server ends, even if it is killed.
             self._database.execute("PRAGMA wal_autocheckpoint = 1")
         else:
-            self._database.execute("BEGIN")  # all that is read is of one moment
+            self._database.execute("BEGIN")  # so that every read sees one snapshot
         self.commit, self.rollback = self._database.commit, self._database.rollback
         self.close = self._database.close
 

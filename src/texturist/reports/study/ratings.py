@@ -18,8 +18,8 @@ _MATRICES = {
 }
 
 
-def people_blocks(found: Analysis) -> Iterator[Block]:
-    if (rows := found.tables.get("reliability")) is not None:
+def people_blocks(analysis: Analysis) -> Iterator[Block]:
+    if (rows := analysis.tables.get("reliability")) is not None:
         shown = rows[["participants", "alpha", "sd_between_people", "f", "df", "df_error"]]
         shown = shown.rename(columns={"f": "F"}).assign(p=rows["p_corrected"].map(_p_value))
         caption = (
@@ -27,32 +27,32 @@ def people_blocks(found: Analysis) -> Iterator[Block]:
             "has the Greenhouse-Geisser correction."
         )
         yield table(shown, "Reliability of each scale.", caption, "reliability", True)
-    if (rows := found.tables.get("participants")) is not None:
+    if (rows := analysis.tables.get("participants")) is not None:
         worst = rows.filter(like="agreement").min(axis=1).sort_values(na_position="first")
         caption = "Each person's correlation with the mean of all the others, lowest first. "
         caption += "'One answer' marks anyone who gave every stimulus the same answer."
         yield table(rows.loc[worst.index], "Participants.", caption, "participants", True)
 
 
-def attribute_blocks(found: Analysis) -> Iterator[Block]:
-    tables = found.tables
+def attribute_blocks(analysis: Analysis) -> Iterator[Block]:
+    tables = analysis.tables
     for name in ("attribute_by_attribute", "attribute_by_statistic"):
         if name in tables:
             yield table(
                 tables[name], name.replace("_", " ").capitalize() + ".", _DIFFERENCES, name, True, 1
             )
     for prefix in ("", "second_"):
-        yield from _matrices(found, prefix)
+        yield from _matrices(analysis, prefix)
     if "regression" not in tables:
         return
     pooled = pd.DataFrame(
-        {name: [found.figures[name]] for name in tables["regression"]}, ["all pooled"]
+        {name: [analysis.figures[name]] for name in tables["regression"]}, ["all pooled"]
     )
     caption = (
         "Correlations with people's mean ratings. The fit to all the data is optimistic, so rely "
         "on the folds and the second set. Pooling the attributes also inflates r: predicting "
         "only each attribute's mean gives "
-        f"{two_decimals(found.figures['attribute_means_alone'])}."
+        f"{two_decimals(analysis.figures['attribute_means_alone'])}."
     )
     rows = pd.concat([pooled, tables["regression"]]).rename_axis("attribute")
     yield table(rows, "Regression on the statistics.", caption, "regression", True, 1)
@@ -67,8 +67,8 @@ def attribute_blocks(found: Analysis) -> Iterator[Block]:
         yield table(tables["views"], "Frame means against separate views.", "Pooled r.", "views")
 
 
-def texturality_blocks(found: Analysis) -> Iterator[Block]:
-    tables = found.tables
+def texturality_blocks(analysis: Analysis) -> Iterator[Block]:
+    tables = analysis.tables
     if "judgment_correlations" in tables:
         shares = tables["judgments"].iloc[:, [0, -1]]
         figure, axes = chart(short(shares.columns[0]), short(shares.columns[1]), (5, 4.4))
@@ -98,19 +98,19 @@ def texturality_blocks(found: Analysis) -> Iterator[Block]:
         yield table(tables["svm_accuracy"], "An SVM for each judgment.", caption, "svm_accuracy")
 
 
-def _matrices(found: Analysis, prefix: str) -> Iterator[Block]:
+def _matrices(analysis: Analysis, prefix: str) -> Iterator[Block]:
     """All in the order of the ratings' tree, so that they can be compared by eye."""
     for kind, words in _MATRICES.items():
-        if (rows := found.tables.get(name := f"{prefix}{kind}_similarity")) is None:
+        if (rows := analysis.tables.get(name := f"{prefix}{kind}_similarity")) is None:
             continue
-        own, which = found.trees[name], "Second set: s" if prefix else "S"
-        order = found.trees.get(f"{prefix}rating_similarity", own).order
+        own, which = analysis.trees[name], "Second set: s" if prefix else "S"
+        order = analysis.trees.get(f"{prefix}rating_similarity", own).order
         figure = matrix_figure(rows.to_numpy()[np.ix_(order, order)], True, list(rows.index[order]))
         caption = "The correlation of each two stimuli's values."
-        if name in found.figures:
+        if name in analysis.figures:
             caption = (
                 "It has the order of the ratings' matrix, and its correlation with that is "
-                f"{two_decimals(found.figures[name])}."
+                f"{two_decimals(analysis.figures[name])}."
             )
         yield picture(figure, f"{which}imilarity by {words}.", caption, name)
         figure = tree_figure(own, list(rows.index), [own.height_for(3)])

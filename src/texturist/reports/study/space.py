@@ -17,18 +17,18 @@ from texturist.studies.analysis.result import Analysis
 _THUMBNAIL = 0.11  # of the plane's width
 
 
-def similarity_blocks(found: Analysis) -> Iterator[Block]:
-    if "space" not in found.tables:
+def similarity_blocks(analysis: Analysis) -> Iterator[Block]:
+    if "space" not in analysis.tables:
         return
-    stimuli, models = found.tables["space"], found.tables["models"]
-    kind = "model" if found.figures["labelled"] else "group"
-    above = found.trees.get("model_similarity")
+    stimuli, models = analysis.tables["space"], analysis.tables["models"]
+    kind = "model" if analysis.figures["labelled"] else "group"
+    above = analysis.trees.get("model_similarity")
     ordered = models.index if above is None else models.index[above.order]
-    leaves = found.trees["similarity"].order
+    leaves = analysis.trees["similarity"].order
     order = leaves[np.argsort(ordered.get_indexer(stimuli["model"])[leaves], kind="stable")]
-    values = found.tables["similarity"].to_numpy()[np.ix_(order, order)]
+    values = analysis.tables["similarity"].to_numpy()[np.ix_(order, order)]
     edges = models.loc[ordered, "stimuli"].cumsum().tolist()[:-1]
-    unseen = found.figures["unseen_pairs"]
+    unseen = analysis.figures["unseen_pairs"]
     yield picture(
         matrix_figure(values, False, list(ordered), edges),
         f"Similarity, ordered by {kind}.",
@@ -36,7 +36,7 @@ def similarity_blocks(found: Analysis) -> Iterator[Block]:
         "similarity",
     )
     if above is not None:
-        cuts = found.figures["cluster_cut"], found.figures["merge_cut"]
+        cuts = analysis.figures["cluster_cut"], analysis.figures["merge_cut"]
         yield picture(
             tree_figure(above, list(models.index), cuts),
             f"Average linkage of the {kind}-by-{kind} matrix.",
@@ -44,9 +44,9 @@ def similarity_blocks(found: Analysis) -> Iterator[Block]:
             f"the top, and merging below {cuts[1]:.2f} leaves {models['merged'].nunique()} kinds.",
             "models",
         )
-    if "components" in found.tables:
+    if "components" in analysis.tables:
         figure, axes = chart("component", "singular value", (5, 4.4))
-        sizes = found.tables["singular_values"]["singular_value"]
+        sizes = analysis.tables["singular_values"]["singular_value"]
         axes.bar(sizes.index, sizes, color=SERIES[0])
         axes.xaxis.get_major_locator().set_params(integer=True)  # type: ignore[call-arg]
         caption = "The first component is the ratings' overall level, so the next figure omits it."
@@ -54,13 +54,13 @@ def similarity_blocks(found: Analysis) -> Iterator[Block]:
             figure, f"Singular values of the {kind}s' mean ratings.", caption, "singular_values"
         )
         caption = f"Squares are scales; dots are {kind}s, in their clusters' colours."
-        yield picture(_components(found), "Components two and three.", caption, "components")
+        yield picture(_components(analysis), "Components two and three.", caption, "components")
 
 
-def space_blocks(found: Analysis) -> Iterator[Block]:
-    if "space" not in found.tables:
+def space_blocks(analysis: Analysis) -> Iterator[Block]:
+    if "space" not in analysis.tables:
         return
-    tables = found.tables
+    tables = analysis.tables
     figure, axes = chart("dimensions", "residual variance", (5, 4.4))
     names = {"isomap": "Isomap", "mds": "MDS", "pca": "PCA"}
     for (column, name), colour in zip(names.items(), SERIES, strict=False):
@@ -70,10 +70,10 @@ def space_blocks(found: Analysis) -> Iterator[Block]:
     caption = "Each method against the distances that it preserves. The elbow gives the dimension."
     yield picture(figure, "Residual variance.", caption, "residual_variance")
     for across, up in ("XY", "XZ", "YZ"):
-        plane = _plane(found, across, up, bool(found.images))
+        plane = _plane(analysis, across, up, bool(analysis.images))
         yield picture(plane, f"Isomap: {across} and {up}.", "Colours are the clusters.", "space")
     for method in ("mds", "pca"):
-        plane = _plane(found, f"{method}_1", f"{method}_2", False)
+        plane = _plane(analysis, f"{method}_1", f"{method}_2", False)
         yield picture(plane, f"{names[method]},", "for comparison.", "space")
     if "axis_correlations" in tables:
         rows = tables["axis_correlations"]
@@ -95,7 +95,7 @@ def space_blocks(found: Analysis) -> Iterator[Block]:
             "axes predicted from them, held out": "predicted_space_against_similarity",
             "Isomap's own axes, not held out": "space_against_similarity",
         }
-        rows = pd.DataFrame({"r": {name: found.figures[key] for name, key in keys.items()}})
+        rows = pd.DataFrame({"r": {name: analysis.figures[key] for name, key in keys.items()}})
         caption = "'Held out' means that neither stimulus of a pair was used for fitting."
         yield table(
             rows.rename_axis("distance by"), "Against judged dissimilarity.", caption, "summary"
@@ -114,11 +114,11 @@ def _hues(clusters: "pd.Series[str]") -> list[str]:
     return [hue(ord(letter) - ord("A")) for letter in clusters]
 
 
-def _components(found: Analysis) -> Figure:
+def _components(analysis: Analysis) -> Figure:
     figure, axes = chart("component 2", "component 3", (5, 4.4))
-    rows = found.tables["components"]
+    rows = analysis.tables["components"]
     points, is_scale = rows[["second", "third"]].to_numpy(), (rows["kind"] == "scale").to_numpy()
-    colours = _hues(found.tables["models"].loc[rows.index[~is_scale], "cluster"])
+    colours = _hues(analysis.tables["models"].loc[rows.index[~is_scale], "cluster"])
     axes.scatter(points[~is_scale, 0], points[~is_scale, 1], s=16, c=colours)
     axes.scatter(points[is_scale, 0], points[is_scale, 1], s=16, c=INK, marker="s")
     named = np.flatnonzero(is_scale | (len(rows) <= 50))[::-1][:50]
@@ -127,8 +127,8 @@ def _components(found: Analysis) -> Figure:
     return figure
 
 
-def _plane(found: Analysis, across: str, up: str, pictured: bool) -> Figure:
-    stimuli = found.tables["space"]
+def _plane(analysis: Analysis, across: str, up: str, pictured: bool) -> Figure:
+    stimuli = analysis.tables["space"]
     figure, axes = chart(across.replace("_", " ").upper(), up.replace("_", " ").upper(), (5, 4.4))
     points, colours = stimuli[[across, up]].to_numpy(), _hues(stimuli["cluster"])
     axes.scatter(
@@ -142,7 +142,7 @@ def _plane(found: Analysis, across: str, up: str, pictured: bool) -> Figure:
     axes.set_aspect("equal", "datalim")
     side = _THUMBNAIL * (np.ptp(points, 0).max() or 1)
     for place in spaced(points, 1.15 * side) if pictured else ():
-        square = covering(next(frames(found.images[stimuli.index[place]])), (128, 128))
+        square = covering(next(frames(analysis.images[stimuli.index[place]])), (128, 128))
         small = as_rgb(square[32:96, 32:96])  # its middle, or a fine texture would be plain grey
         x, y = points[place] - side / 2
         axes.imshow(small, extent=(x, x + side, y, y + side), zorder=2, aspect=axes.get_aspect())

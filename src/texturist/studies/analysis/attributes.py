@@ -22,13 +22,17 @@ LEAST_FITTED = 10
 
 
 def analyse_attributes(
-    found: Analysis,
+    analysis: Analysis,
     means: pd.DataFrame,
     views: Sequence[pd.DataFrame],
     statistics: pd.DataFrame | None,
     test: pd.DataFrame | None,
 ) -> None:
-    """`statistics` are the frames' means, and `views` single frames'; both cover `test`."""
+    """Relate ratings to statistics.
+
+    `statistics` are means over the frames, and `views` has those of single frames. Both also cover
+    the stimuli of `test`.
+    """
     if len(means) < 3:
         return
     own = None if statistics is None else statistics.loc[means.index]
@@ -36,25 +40,25 @@ def analyse_attributes(
     differences, count = difference_correlations(both), means.shape[1]
     if count > 1:
         table = pd.DataFrame(differences[:count, :count], means.columns, means.columns)
-        found.add("attribute_by_attribute", table, "attribute")
-    _add_similarity(found, "rating_similarity", means)
+        analysis.add("attribute_by_attribute", table, "attribute")
+    _add_similarity(analysis, "rating_similarity", means)
     if own is None or statistics is None:
         return
-    found.add("statistics", statistics, "stimulus")
+    analysis.add("statistics", statistics, "stimulus")
     table = pd.DataFrame(differences[:count, count:], means.columns, own.columns)
-    found.add("attribute_by_statistic", table, "attribute")
-    _add_similarity(found, "statistic_similarity", _z_scores(own, own))
+    analysis.add("attribute_by_statistic", table, "attribute")
+    _add_similarity(analysis, "statistic_similarity", _z_scores(own, own))
     if len(means) < LEAST_FITTED:
-        found.notes.append(f"A regression needs {LEAST_FITTED} stimuli or more.")
+        analysis.notes.append(f"A regression needs {LEAST_FITTED} stimuli or more.")
         return
-    _regressions(found, means, statistics, test)
-    _predicted_similarity(found, means, statistics, test)
+    _regressions(analysis, means, statistics, test)
+    _predicted_similarity(analysis, means, statistics, test)
     without = {name: statistics.drop(columns=name) for name in statistics if own.shape[1] > 1}
     table = pd.DataFrame.from_dict(
         {n: _scores(means, s, test, False)[0] for n, s in {"none": statistics, **without}.items()},
         "index",
     )
-    found.add("leave_one_statistic_out", table, "left_out")
+    analysis.add("leave_one_statistic_out", table, "left_out")
     if len(views) > 1:
         sets = {"frame means": statistics, "separate views": pd.concat(views, axis=1)}
         sets |= {f"view {number} alone": view for number, view in enumerate(views, 1)}
@@ -63,24 +67,24 @@ def analyse_attributes(
             for method in ("linear", "ridge")
             for name, features in sets.items()
         }
-        found.add("views", pd.DataFrame.from_dict(rows, "index"), "statistics")
+        analysis.add("views", pd.DataFrame.from_dict(rows, "index"), "statistics")
 
 
 def _z_scores(values: pd.DataFrame, by: pd.DataFrame) -> pd.DataFrame:
     return (values - by.mean()) / by.std().replace(0, 1)
 
 
-def _add_similarity(found: Analysis, name: str, values: pd.DataFrame) -> None:
+def _add_similarity(analysis: Analysis, name: str, values: pd.DataFrame) -> None:
     if values.shape[1] > 2:  # two numbers always correlate fully
         matrix = correlation_similarity(values.to_numpy())
-        found.add(name, pd.DataFrame(matrix, values.index, values.index), "stimulus")
-        found.trees[name] = Tree.of_distances(1 - matrix)
+        analysis.add(name, pd.DataFrame(matrix, values.index, values.index), "stimulus")
+        analysis.trees[name] = Tree.of_distances(1 - matrix)
 
 
 def _scores(
     means: pd.DataFrame, statistics: pd.DataFrame, test: pd.DataFrame | None, ridge: bool
 ) -> tuple[dict[str, float], dict[str, Array]]:
-    """r in the fit, in ten folds and on the second set: of all ratings pooled, and by attribute."""
+    """Return r for the fit, ten folds and the second set: pooled, and for each attribute."""
     features, ratings = statistics.loc[means.index].to_numpy(), means.to_numpy()
     fit = partial(fit_linear, ridge=ridge)
     model, folds = fit(features, ratings), random_folds(np.arange(len(ratings)))
@@ -95,7 +99,7 @@ def _scores(
 
 
 def _regressions(
-    found: Analysis, means: pd.DataFrame, statistics: pd.DataFrame, test: pd.DataFrame | None
+    analysis: Analysis, means: pd.DataFrame, statistics: pd.DataFrame, test: pd.DataFrame | None
 ) -> None:
     features = statistics.loc[means.index].to_numpy()
     each: dict[str, Array] = {}
@@ -103,16 +107,16 @@ def _regressions(
         model = fit_linear(features, means.to_numpy(), ridge=method == "ridge")
         weights = np.column_stack([model.coefficients.T, model.intercept])
         table = pd.DataFrame(weights, means.columns, [*statistics.columns, "intercept"])
-        found.add(f"{method}_coefficients", table, "attribute")
+        analysis.add(f"{method}_coefficients", table, "attribute")
         overall, by_attribute = _scores(means, statistics, test, method == "ridge")
-        found.figures |= {f"{method}_{name}": r for name, r in overall.items()}
+        analysis.figures |= {f"{method}_{name}": r for name, r in overall.items()}
         each |= {f"{method}_{name}": r for name, r in by_attribute.items()}
-    found.figures["attribute_means_alone"] = pearson(means * 0 + means.mean(), means)
-    found.add("regression", pd.DataFrame(each, means.columns), "attribute")
+    analysis.figures["attribute_means_alone"] = pearson(means * 0 + means.mean(), means)
+    analysis.add("regression", pd.DataFrame(each, means.columns), "attribute")
 
 
 def _predicted_similarity(
-    found: Analysis, means: pd.DataFrame, statistics: pd.DataFrame, test: pd.DataFrame | None
+    analysis: Analysis, means: pd.DataFrame, statistics: pd.DataFrame, test: pd.DataFrame | None
 ) -> None:
     """How the statistics' matrix and the linear model's agree with people's."""
     if min(means.shape[1], statistics.shape[1]) < 3:
@@ -124,11 +128,13 @@ def _predicted_similarity(
             continue
         own = statistics.loc[rated.index]
         _add_similarity(
-            found, f"{prefix}predicted_similarity", pd.DataFrame(model(own.to_numpy()), own.index)
+            analysis,
+            f"{prefix}predicted_similarity",
+            pd.DataFrame(model(own.to_numpy()), own.index),
         )
         if prefix:
-            _add_similarity(found, f"{prefix}rating_similarity", rated)
-            _add_similarity(found, f"{prefix}statistic_similarity", _z_scores(own, fitted))
-        people = found.tables[f"{prefix}rating_similarity"].to_numpy()
+            _add_similarity(analysis, f"{prefix}rating_similarity", rated)
+            _add_similarity(analysis, f"{prefix}statistic_similarity", _z_scores(own, fitted))
+        people = analysis.tables[f"{prefix}rating_similarity"].to_numpy()
         for name in (f"{prefix}statistic_similarity", f"{prefix}predicted_similarity"):
-            found.figures[name] = matrix_correlation(people, found.tables[name].to_numpy())
+            analysis.figures[name] = matrix_correlation(people, analysis.tables[name].to_numpy())

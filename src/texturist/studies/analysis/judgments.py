@@ -12,9 +12,9 @@ import pandas as pd
 from texturist.core.errors import TexturistError, check_choice
 from texturist.core.files import PathLike
 from texturist.images.folders import find_images
-from texturist.psychometrics.choices import Choices
+from texturist.psychometrics.column_options import ColumnOptions
 from texturist.psychometrics.label_files import read_labels
-from texturist.psychometrics.names import counterparts
+from texturist.psychometrics.names import match_names
 from texturist.psychometrics.rating_files import STUDY_RECORDS, read_ratings
 from texturist.psychometrics.similarity import check_count, stimuli_in
 from texturist.psychometrics.similarity_files import read_similarity
@@ -34,19 +34,19 @@ class Judgments:
     statistics: pd.DataFrame | None = None
     test_ratings: pd.DataFrame | None = None
     folders: list[Path] = field(default_factory=list)
-    """Of images: one for each view."""
+    """The folders of images, one for each view."""
     notes: list[str] = field(default_factory=list)
 
     @classmethod
-    def gathered(
+    def load(
         cls,
         study: PathLike | None,
         tables: Mapping[str, Sources | None],
         images: Folders,
-        choices: Choices,
+        options: ColumnOptions,
         distances: bool = False,
     ) -> "Judgments":
-        """A study's, with any tables in place of its own. They are keyed by this class's fields."""
+        """Load a study's judgments. Any `tables`, keyed by this class's fields, replace its own."""
         found = cls() if study is None else _of_study(Path(study))
         readers = {
             "similarity": partial(read_similarity, distances=distances),
@@ -55,14 +55,14 @@ class Judgments:
         for kind, sources in tables.items():
             if sources:
                 table = readers.get(kind, partial(read_ratings, kind=kind))(
-                    sources, choices=choices
+                    sources, options=options
                 )  # type: ignore[operator]
                 found.notes += table.attrs.pop("notes")
                 setattr(found, kind, table)
-        if problem := choices.unused():
+        if problem := options.unused():
             raise TexturistError(problem)
-        found.ratings = found._seen_whole(found.ratings)
-        found.test_ratings = found._seen_whole(found.test_ratings)
+        found.ratings = found._without_clipped_trials(found.ratings)
+        found.test_ratings = found._without_clipped_trials(found.test_ratings)
         if images:
             several = [images] if isinstance(images, str | os.PathLike) else images
             found.folders = list(map(Path, several))
@@ -72,7 +72,7 @@ class Judgments:
                 if study
                 else "Give a study, or files of judgments."
             )
-        found._name_alike()
+        found._unify_names()
         check_count(len(found.names))
         if found.labels is not None:
             found._label(found.labels)
@@ -102,7 +102,7 @@ class Judgments:
                 kept = frame[~frame["participant"].isin(out)]
                 setattr(self, name, kept if len(kept) else None)
 
-    def _seen_whole(self, ratings: pd.DataFrame | None) -> pd.DataFrame | None:
+    def _without_clipped_trials(self, ratings: pd.DataFrame | None) -> pd.DataFrame | None:
         """Leave out a study's trials in which the window cut the stimulus off."""
         if ratings is None or "shown_whole" not in ratings:
             return ratings
@@ -118,8 +118,8 @@ class Judgments:
             )
         return ratings[~is_cut].copy()
 
-    def _name_alike(self) -> None:
-        """Give the ratings the similarity's names, or the reverse if only they have any."""
+    def _unify_names(self) -> None:
+        """Rename the rated stimuli as in the similarity table, or the reverse if it has none."""
         if self.ratings is None or self.similarity is None:
             return
         compared, rated = stimuli_in(self.similarity), list(self.ratings["stimulus"].unique())
@@ -145,10 +145,10 @@ class Judgments:
     def _matched(
         self, names: list[str], others: list[str], unnamed: bool, ordered: bool, what: str
     ) -> dict[str, str]:
-        """By name; or by order, where one of the tables has no names."""
+        """Match stimuli by name, or by order if one of the tables has no names."""
         places = list(range(len(names))) if names == others else [-1]
         if not unnamed or all(name.isdecimal() for name in (*names, *others)):
-            places = counterparts(names, others)
+            places = match_names(names, others)
         if unnamed and len(names) != len(others):
             raise TexturistError(
                 f"One table has {len(names)} stimuli and another {len(others)}. Without names, "
@@ -175,7 +175,7 @@ def mean_ratings(ratings: pd.DataFrame) -> pd.DataFrame:
 
 def images_of(names: Sequence[str], folder: Path) -> list[Path]:
     files = find_images(folder, videos=True)
-    places = counterparts(names, list(files))
+    places = match_names(names, list(files))
     if -1 in places:
         raise TexturistError(
             f"{folder} has no image for the stimulus {names[places.index(-1)]!r}. Name each "

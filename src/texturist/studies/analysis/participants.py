@@ -1,4 +1,4 @@
-"""How far the participants agree, and who stands apart."""
+"""How well the participants agree, and who disagrees with the rest."""
 
 from collections.abc import Iterator
 
@@ -16,7 +16,7 @@ from texturist.studies.analysis.judgments import Judgments
 
 
 def participant_table(judgments: Judgments) -> pd.DataFrame:
-    """Each one's correlation with the mean of the others: in similarity, and over the scales."""
+    """Correlate each participant's similarities and ratings with the mean of the others'."""
     table = pd.DataFrame(index=judgments.participants)
     if (pairs := judgments.similarity) is not None and pairs["participant"].nunique() > 1:
         table["similarity_agreement"] = pd.Series(_similarity_agreement(pairs))
@@ -30,11 +30,11 @@ def participant_table(judgments: Judgments) -> pd.DataFrame:
         table["ratings"] = ratings.groupby("participant").size()
         if "milliseconds" in ratings:
             table["median_milliseconds"] = ratings.groupby("participant")["milliseconds"].median()
-    table["one_answer"] = table.index.isin(_of_one_answer(judgments))
+    table["one_answer"] = table.index.isin(_constant_responders(judgments))
     return table
 
 
-def _of_one_answer(judgments: Judgments) -> list[str]:
+def _constant_responders(judgments: Judgments) -> list[str]:
     """Those who gave every stimulus the same rating on each scale, or every pair the same."""
     tasks = []
     if (ratings := judgments.ratings) is not None:

@@ -11,8 +11,8 @@ from texturist.core.files import PathLike
 from texturist.core.progress import Progress, silent
 from texturist.core.registry import split_names
 from texturist.core.table_files import file_and_sheet
-from texturist.psychometrics.choices import Choices, Named
-from texturist.psychometrics.names import counterparts
+from texturist.psychometrics.column_options import ColumnOptions, Named
+from texturist.psychometrics.names import match_names
 from texturist.psychometrics.similarity import pool_similarity
 from texturist.psychometrics.table import Sources, table_files
 from texturist.studies.analysis.attributes import analyse_attributes
@@ -65,7 +65,8 @@ def analyze(
     images : path or list of paths, optional
         The folder of the stimuli, or one folder for each view of them.
     statistics : path or list of paths, optional
-        Your own numbers for each stimulus, in place of the eleven measured on the images.
+        Your own numbers for each stimulus, to use as predictors. By default the eleven statistics
+        of ``measure(image, "material")`` are measured on `images`.
     test_ratings : path or list of paths, optional
         Ratings of other stimuli, on which the regressions are tested.
     columns : dict, optional
@@ -92,7 +93,7 @@ def analyze(
     clusters : int, default 3
         The number of clusters that the tree of models is cut into.
     merge_below : float, default 0.36
-        Merge the models that join below this share of that cut's height.
+        Models that join below this fraction of the cut's height are treated as one.
     progress : callable, optional
         Called with the share of the work that is done, from 0 to 1.
 
@@ -101,6 +102,11 @@ def analyze(
     Analysis
         Its `tables` are DataFrames by name, its `figures` single numbers, and its `notes` say what
         was assumed or left out.
+
+    Notes
+    -----
+    Similarity and the perceptual space are analysed as by Liu et al. (2015), texturality as by
+    Kurosawa et al. (2021), and the regression of ratings on image statistics as by Filip et al.
 
     Examples
     --------
@@ -121,24 +127,24 @@ def analyze(
     ends = None if judgment_range is None else check_range(judgment_range)
     tables = {"similarity": similarity, "ratings": ratings, "labels": labels}
     tables |= {"statistics": statistics, "test_ratings": test_ratings}
-    judgments = Judgments.gathered(study, tables, images, Choices(columns, where), distances)
+    judgments = Judgments.load(study, tables, images, ColumnOptions(columns, where), distances)
     given = [sources for sources in tables.values() if sources]
     title = ", ".join(map(_title_of, [study] if study else given[:2]))
     files = [file_and_sheet(file)[0] for sources in given for file in table_files(sources)]
-    found = Analysis(title, notes=judgments.notes, inputs=files)
-    _screen(found, judgments, split_names(exclude), min_agreement)
+    analysis = Analysis(title, notes=judgments.notes, inputs=files)
+    _exclude_participants(analysis, judgments, split_names(exclude), min_agreement)
     names = judgments.names
-    found.figures |= {"stimuli": len(names), "participants": len(judgments.participants)}
+    analysis.figures |= {"stimuli": len(names), "participants": len(judgments.participants)}
     if judgments.folders:
-        found.images = dict(zip(names, images_of(names, judgments.folders[0]), strict=True))
+        analysis.images = dict(zip(names, images_of(names, judgments.folders[0]), strict=True))
     means = None
     if judgments.ratings is not None:
-        means = _analyse_ratings(found, judgments, ends, progress or silent)
+        means = _analyse_ratings(analysis, judgments, ends, progress or silent)
     if judgments.similarity is not None:
         analyse_space(
-            found, pool_similarity(judgments.similarity), means, judgments.labels, settings
+            analysis, pool_similarity(judgments.similarity), means, judgments.labels, settings
         )
-    return found
+    return analysis
 
 
 def _title_of(sources: Sources) -> str:
@@ -148,26 +154,28 @@ def _title_of(sources: Sources) -> str:
     return (first.parent if len(paths) > 1 else first).name
 
 
-def _screen(found: Analysis, judgments: Judgments, exclude: list[str], least: float | None) -> None:
-    """The table of participants has everyone, as they stood before any was left out."""
+def _exclude_participants(
+    analysis: Analysis, judgments: Judgments, exclude: list[str], least: float | None
+) -> None:
+    """Exclude participants, after tabulating the agreement of everyone, including them."""
     people = participant_table(judgments)
     if least is not None:
         agreement = people.filter(like="agreement")
         if agreement.empty:
             raise TexturistError("min_agreement needs each participant's own judgments.")
-        worst = agreement.min(axis=1).fillna(-1)  # no correlation shows no agreement
+        worst = agreement.min(axis=1).fillna(-1)  # an undefined correlation counts as none
         fails = (worst < check_number("min_agreement", least, -1, 1)) | people["one_answer"]
         exclude = [*exclude, *people.index[fails]]
     judgments.exclude([str(name) for name in exclude])
     people["excluded"] = ~people.index.isin(judgments.participants)
     if people["excluded"].any():
-        found.notes.append(f"Left out: {', '.join(people.index[people['excluded']])}.")
+        analysis.notes.append(f"Left out: {', '.join(people.index[people['excluded']])}.")
     if len(people) > 1:
-        found.add("participants", people, "participant")
+        analysis.add("participants", people, "participant")
 
 
 def _analyse_ratings(
-    found: Analysis,
+    analysis: Analysis,
     judgments: Judgments,
     ends: tuple[float, float] | None,
     progress: Progress,
@@ -180,20 +188,20 @@ def _analyse_ratings(
             f"The ratings have over {_MOST_SCALES} scales. If the columns are stimuli or people, "
             'say so, as in --column "stimulus=tex*".'
         )
-    found.add("mean_ratings", everything := mean_ratings(ratings), "stimulus")
+    analysis.add("mean_ratings", everything := mean_ratings(ratings), "stimulus")
     if ratings["participant"].nunique() > 1:
-        found.add("reliability", reliability_table(ratings), "scale")
+        analysis.add("reliability", reliability_table(ratings), "scale")
     means = everything.dropna()
     if lacking := len(everything) - len(means):
-        found.notes.append(
+        analysis.notes.append(
             f"{lacking} stimuli lack a scale, and are left out where all are needed."
         )
     if len(means) < 3:
         return None
-    shares = judged_shares(found, ratings, ends).loc[means.index]
+    shares = judged_shares(analysis, ratings, ends).loc[means.index]
     if not shares.empty:
         summaries = measured(means.index, folders[0], ps_summaries, progress) if folders else None
-        analyse_texturality(found, shares, summaries)
+        analyse_texturality(analysis, shares, summaries)
     if (attributes := means.drop(columns=shares.columns)).empty:
         return means
     second = judgments.test_ratings
@@ -206,7 +214,7 @@ def _analyse_ratings(
         features, views = eleven_statistics(names, folders, progress)
     elif test is not None:
         raise TexturistError("A second set needs statistics. Give the images of both sets.")
-    analyse_attributes(found, attributes, views, features, test)
+    analyse_attributes(analysis, attributes, views, features, test)
     return attributes
 
 
@@ -218,11 +226,11 @@ def _second_set(means: pd.DataFrame, first: pd.DataFrame) -> pd.DataFrame:
         raise TexturistError(
             f"The second set has no ratings of {missing[0]!r}. Give both sets the same scales."
         )
-    places = counterparts(list(means.index), list(first.index))
+    places = match_names(list(means.index), list(first.index))
     if max(places) >= 0:
         name = first.index[max(places)]
         raise TexturistError(
-            f"{name!r} is in both sets, so the second would be no test. Name them apart."
+            f"{name!r} is in both sets, so the second would be no test. Use other stimuli."
         )
     if len(means := means[first.columns].dropna()) < 3:
         raise TexturistError("The second set needs three or more stimuli with every scale.")
@@ -230,7 +238,7 @@ def _second_set(means: pd.DataFrame, first: pd.DataFrame) -> pd.DataFrame:
 
 
 def _own_statistics(table: pd.DataFrame, names: list[str]) -> pd.DataFrame:
-    places = counterparts(names, list(table.index))
+    places = match_names(names, list(table.index))
     if -1 in places:
         raise TexturistError(f"Statistics are missing for {names[places.index(-1)]!r}. Add them.")
     if table.shape[1] > _MOST_SCALES:

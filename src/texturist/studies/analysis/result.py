@@ -13,23 +13,65 @@ from texturist.psychometrics.clustering import Tree
 
 @dataclass(eq=False)
 class Analysis:
-    """docs/analysis.md says what each table and figure is."""
+    """The result of `analyze`: tables, summary figures and notes.
+
+    Attributes
+    ----------
+    title : str
+        The name of the study or of the files.
+    figures : dict of str to float
+        Single numbers by name, such as ``stimuli``, ``participants`` and overall correlations.
+    tables : dict of str to pandas.DataFrame
+        The tables by name. Only those that the judgments allow are there; see Notes.
+    notes : list of str
+        How each file was read, and what was assumed or left out.
+    trees : dict of str to Tree
+        Dendrograms, each over the rows of the table with the same name.
+    images : dict of str to pathlib.Path
+        Each stimulus's image file, if images were given.
+    inputs : list of pathlib.Path
+        The tables that were read. `save` refuses to overwrite them.
+
+    Notes
+    -----
+    Ratings give these tables:
+    """
 
     title: str
     figures: dict[str, float] = field(default_factory=dict)
     tables: dict[str, pd.DataFrame] = field(default_factory=dict, repr=False)
     notes: list[str] = field(default_factory=list)
-    """What was assumed or left out, and why."""
     trees: dict[str, Tree] = field(default_factory=dict, repr=False)
-    """Each is over the rows of the table of its name."""
     images: dict[str, Path] = field(default_factory=dict, repr=False)
     inputs: list[Path] = field(default_factory=list, repr=False)
 
     def add(self, name: str, table: pd.DataFrame, rows: str) -> None:
+        """Add a table, which `save` then writes with the others.
+
+        Parameters
+        ----------
+        name : str
+            The table's key in ``tables``.
+        table : pandas.DataFrame
+            The table.
+        rows : str
+            What its rows are, such as ``"stimulus"``. It becomes the name of the index.
+        """
         self.tables[name] = table.rename_axis(index=rows, columns=None)
 
     def save(self, folder: PathLike) -> list[Path]:
-        """Write each table as NAME.csv, and the figures as summary.csv."""
+        """Write each table as ``NAME.csv``, and the figures as ``summary.csv``.
+
+        Parameters
+        ----------
+        folder : path
+            The folder to write to.
+
+        Returns
+        -------
+        list of pathlib.Path
+            The files that were written.
+        """
         summary = pd.Series(self.figures, name="value").rename_axis("figure").to_frame()
         files = {
             Path(folder, f"{n}.csv"): t for n, t in {"summary": summary, **self.tables}.items()
@@ -49,7 +91,7 @@ class Analysis:
 
 
 def _shortened(table: pd.DataFrame) -> pd.DataFrame:
-    """A matrix gets four decimals; spelling each distinct value once is ten times as quick."""
+    """Format a large matrix to four decimals. Formatting each distinct value once is faster."""
     if table.size < 10_000 or not all(kind == "float64" for kind in table.dtypes):
         return table
     codes, values = pd.factorize(table.to_numpy().round(4).ravel())

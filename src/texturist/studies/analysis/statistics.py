@@ -29,7 +29,10 @@ def ps_summaries(path: Path) -> Row:
 def eleven_statistics(
     names: Sequence[str], folders: Sequence[Path], progress: Progress
 ) -> tuple[pd.DataFrame, list[pd.DataFrame]]:
-    """Their means over views or frames; and each folder's, or a video's first and last frame's."""
+    """Return the statistics' means over all views, and each view's own.
+
+    A view is a folder, or the first or last frame of a single folder's videos.
+    """
 
     def by_frame(path: Path) -> Row:
         rows = [measure(frame, "material").to_dict() for frame in frames(path)]

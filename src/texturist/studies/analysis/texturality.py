@@ -33,7 +33,7 @@ def check_range(ends: Sequence[float]) -> tuple[float, float]:
 
 
 def judged_shares(
-    found: Analysis, ratings: pd.DataFrame, ends: tuple[float, float] | None
+    analysis: Analysis, ratings: pd.DataFrame, ends: tuple[float, float] | None
 ) -> pd.DataFrame:
     """The means of the two judgments, from 0 at the lowest answer offered to 1 at the highest.
 
@@ -44,7 +44,9 @@ def judged_shares(
         for scale, rows in ratings.groupby("scale", sort=False):
             asked = rows["kind"].iloc[0] if "kind" in rows else ""
             is_named = asked not in _JUDGMENTS and pattern.fullmatch(str(scale))
-            if (asked == kind or is_named) and (own := _shares_of(found, rows, ends)) is not None:
+            if (asked == kind or is_named) and (
+                own := _shares_of(analysis, rows, ends)
+            ) is not None:
                 shares[scale], kinds[scale] = mean_ratings(rows.assign(rating=own))[scale], kind
     table = pd.DataFrame(shares, ratings["stimulus"].unique())
     table.attrs["kinds"] = kinds
@@ -52,9 +54,9 @@ def judged_shares(
 
 
 def _shares_of(
-    found: Analysis, rows: pd.DataFrame, ends: tuple[float, float] | None
+    analysis: Analysis, rows: pd.DataFrame, ends: tuple[float, float] | None
 ) -> "pd.Series[float] | None":
-    """The answers that were given do not show the range, unless they span one of the paper's."""
+    """Rescale answers to 0 to 1. Return None if the range that was offered is unknown."""
     answers, scale = rows["rating"], rows["scale"].iloc[0]
     seen = answers.min(), answers.max()
     if "lowest" in rows:
@@ -62,7 +64,7 @@ def _shares_of(
     if ends is None and seen[0] >= 0 and seen[1] <= 1:
         return answers
     if ends is None and seen != _FIVE_POINTS:
-        found.notes.append(
+        analysis.notes.append(
             f"{scale} is analysed as an ordinary scale, because its answers, from {seen[0]:g} to "
             f"{seen[1]:g}, do not show what range was offered. For the section on texturality, "
             "give that range, as in --judgment-range 0,4."
@@ -74,14 +76,14 @@ def _shares_of(
             f"The answers for {scale} run from {seen[0]:g} to {seen[1]:g}, beyond the range "
             f"{low:g} to {high:g}. Give the range that was offered."
         )
-    found.notes.append(f"{scale} is taken to run from {low:g} to {high:g}.")
+    analysis.notes.append(f"{scale} is taken to run from {low:g} to {high:g}.")
     return (answers - low) / (high - low)
 
 
 def analyse_texturality(
-    found: Analysis, shares: pd.DataFrame, statistics: pd.DataFrame | None
+    analysis: Analysis, shares: pd.DataFrame, statistics: pd.DataFrame | None
 ) -> None:
-    found.add("judgments", shares, "stimulus")
+    analysis.add("judgments", shares, "stimulus")
     kinds = shares.attrs["kinds"]
     rows = {}
     for first in (name for name in shares if kinds[name] == "texture"):
@@ -94,13 +96,13 @@ def analyse_texturality(
                 "r_without_ceiling": pearson(*pair[below].T),
             }
     if rows:
-        found.add("judgment_correlations", pd.DataFrame.from_dict(rows, "index"), "judgments")
+        analysis.add("judgment_correlations", pd.DataFrame.from_dict(rows, "index"), "judgments")
     if statistics is None:
-        found.notes.append("Relating the judgments to PS statistics needs the images.")
+        analysis.notes.append("Relating the judgments to PS statistics needs the images.")
         return
     correlations = column_correlations(statistics.to_numpy(), shares.to_numpy())
     ranked = pd.DataFrame(correlations, statistics.columns, shares.columns)
-    found.add(
+    analysis.add(
         "ranked_statistics",
         ranked.sort_values(shares.columns[0], key=abs, ascending=False),
         "statistic",
@@ -110,11 +112,11 @@ def analyse_texturality(
         if min((shares[name] > 0.5).sum(), (shares[name] <= 0.5).sum()) >= _LEAST_OF_A_CLASS:
             accuracies[name] = _accuracies(statistics, shares[name])
         else:
-            found.notes.append(
+            analysis.notes.append(
                 f"An SVM for {name} needs {_LEAST_OF_A_CLASS} stimuli on each side of a half."
             )
     if accuracies:
-        found.add("svm_accuracy", pd.DataFrame.from_dict(accuracies, "index"), "judgment")
+        analysis.add("svm_accuracy", pd.DataFrame.from_dict(accuracies, "index"), "judgment")
 
 
 def _accuracies(statistics: pd.DataFrame, shares: "pd.Series[float]") -> dict[str, float]:

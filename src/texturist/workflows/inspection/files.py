@@ -20,7 +20,7 @@ def match_files(
     *,
     progress: Progress | None = None,
 ) -> Batch:
-    """Judge image files against an approved batch. A file that cannot be read is reported in its row.
+    """Judge image files against an approved batch. An unreadable file is reported in its row.
 
     Parameters
     ----------

@@ -16,7 +16,7 @@ from texturist.images.colour import to_linear
 from texturist.images.pixels import as_rgb
 from texturist.images.region import as_rectangle
 from texturist.images.validation import ImageLike
-from texturist.psychometrics.names import counterparts, folded, headers_for, is_media, plain
+from texturist.psychometrics.names import folded, headers_for, is_media, match_names, plain
 
 _SCALE_WORDS = r"(per|px|pixels?)[cm]m|mm(per|px|pixel)|dpi|ppi|^scale$|^resolution$"
 _CARD_WORDS = r"greycard|^card|^(r|g|b|red|green|blue)$"
@@ -146,7 +146,7 @@ def read_shots(path: PathLike) -> ShotOf:
         tails = ["/".join(Path(str(image)).parts[start:]) for start in (-2, -1)]
         inside = [name for name in rows if f"/{name}".endswith(f"/{folded(tails[0])}")]
         among = inside or list(rows)
-        if (place := counterparts([folded(tails[1])], among)[0]) < 0:
+        if (place := match_names([folded(tails[1])], among)[0]) < 0:
             raise cells.error(f"it has no row for {image}. Add one.")
         row = rows[among[place]]
         if np.isnan(values[row]).any():

@@ -19,7 +19,7 @@ from texturist.psychometrics.names import MEDIA_ENDING, is_media
 
 STUDY = "texturist"
 
-_MOST_SHOWN = 4  # images to one question
+_MOST_SHOWN = 4  # the most images that one question can be about
 
 _LOOP_COUNTER = re.compile(r"(?:(.+)\.)?this ?(?:Rep ?N|Trial ?N|N|Index)", re.IGNORECASE)
 _PSYCHOPY_ANSWER = re.compile(r"(.+)\.(?:response|keys|text)", re.IGNORECASE)
@@ -181,9 +181,9 @@ def _files_in(cell: str) -> list[str]:
 
 
 def _shown_before(layout: Layout, files: list[list[str]], answered: np.ndarray) -> list[list[str]]:
-    """Give each answer the files of the screens that came before it.
+    """Attach to each answer the files that were shown on the screens before it.
 
-    A question that is seldom asked, such as the participant's age at the end, is about none.
+    A rare question, such as the participant's age at the end, is not about any file.
     """
     frame = layout.frame
     asked = (frame[list(layout.answers)] != "").assign(text=frame["stimulus_text"])[answered]

@@ -1,8 +1,7 @@
-"""Telling the columns that an experimenter set from those that people answered.
+"""Telling the columns that an experimenter set from those that hold people's answers.
 
-Headers are the experimenter's own words, so this goes by the values. A counter rises, a block
-stays the same over a run of rows, and a condition meets every stimulus more evenly than answers
-ever would.
+Headers can say anything, so this looks at the values. A trial counter rises, a block number is
+constant over a run of rows, and a condition is balanced across the stimuli.
 """
 
 import re
@@ -51,26 +50,28 @@ def is_balanced(column: Array, stimuli: Array) -> bool:
     return bool(statistic < freedom / 2 and chi2.cdf(statistic, freedom) < 1e-4)
 
 
-def doubts_about_scales(table: Table, headers: Sequence[str], stimuli: Array) -> dict[str, str]:
-    """Why each of these columns of numbers may be no scale, for those where there is a reason."""
+def non_rating_columns(table: Table, headers: Sequence[str], stimuli: Array) -> dict[str, str]:
+    """Return the numeric columns that do not look like ratings, each with the reason."""
     people, columns = table.people(), {h: table.parse(h)[0] for h in headers}
-    doubts = {h: _pattern(h, values, stimuli, people) for h, values in columns.items()}
-    answers = {h: values[~np.isnan(values)] for h, values in columns.items() if not doubts[h]}
+    reasons = {h: _pattern(h, values, stimuli, people) for h, values in columns.items()}
+    answers = {h: values[~np.isnan(values)] for h, values in columns.items() if not reasons[h]}
     are_trials = len(stimuli) - count_of(stimuli) >= _LEAST_ROWS
     varying = [h for h in answers if np.ptp(answers[h])]
     fixed = [h for h in varying if are_trials and not varies_within(columns[h], stimuli)]
     if len(fixed) < len(varying):
-        doubts |= dict.fromkeys(fixed, "is fixed for each stimulus")
-    for reason, is_odd in _ODDITIES.items():
-        rest = {h: own for h, own in answers.items() if not doubts[h]}
+        reasons |= dict.fromkeys(fixed, "is fixed for each stimulus")
+    for reason, is_outlier in _OUTLIER_TESTS.items():
+        rest = {h: own for h, own in answers.items() if not reasons[h]}
         if usual := [own for own in rest.values() if np.ptp(own)]:
             typical = _most_typical(usual)
-            doubts |= {h: reason for h, own in rest.items() if is_odd(own, typical, are_trials)}
-    return {header: reason for header, reason in doubts.items() if reason}
+            reasons |= {
+                h: reason for h, own in rest.items() if is_outlier(own, typical, are_trials)
+            }
+    return {header: reason for header, reason in reasons.items() if reason}
 
 
 def _most_typical(columns: list[Array]) -> Array:
-    """The column whose range is like most others'; of equals, the most like a seven-point scale."""
+    """Pick the column whose range is like most others'. Ties go to the nearest to seven points."""
     spans = np.log([np.ptp(own) for own in columns])
     fractional = np.array(list(map(_has_fractions, columns)))
     alike = (abs(spans[:, None] - spans) <= np.log(4)) & (fractional[:, None] == fractional)
@@ -83,7 +84,7 @@ def _has_fractions(values: Array) -> bool:
 
 # Tests of a column against a typical one. People answer all scales of one trial in much the same
 # way, whereas a table of means may hold both ratings and shares.
-_ODDITIES: dict[str, Callable[[Array, Array, bool], object]] = {
+_OUTLIER_TESTS: dict[str, Callable[[Array, Array, bool], object]] = {
     "never changes": lambda own, typical, _: (
         not np.ptp(own) and not typical.min() - 2 <= own[0] <= typical.max() + 2
     ),
@@ -104,7 +105,7 @@ _ODDITIES: dict[str, Callable[[Array, Array, bool], object]] = {
 
 
 def _pattern(header: str, values: Array, stimuli: Array, people: Array) -> str:
-    """What a column's values look like, if not like answers."""
+    """Say why a column's values do not look like answers, or return "" if they do."""
     steps, repeats = np.diff(values), count_of(stimuli) < len(stimuli)
     if _SPREAD.fullmatch(folded(header)):
         return "is headed as a spread or a count"
@@ -139,7 +140,7 @@ def _is_in_runs(column: Array, people: Array) -> bool:
 
 
 def take_numbered_participant(table: Table, stimuli: Array) -> None:
-    """A bare "ID" is the participant's if it is crossed with the stimuli."""
+    """Take a column headed only "ID" as the participant, if it is crossed with the stimuli."""
 
     def is_crossed(header: str) -> bool:
         own = table.frame[header].to_numpy()
@@ -161,8 +162,8 @@ def check_conditions(
     scales = np.zeros(len(stimuli)) if scales is None else scales
     people, part, items = table.people(), table.layout.part, codes_of(stimuli, scales)
     # Numbered blocks and sessions are repeats, but those with names are conditions.
-    suspects = table.free + list(filter(table.is_text, headers_for("stage", table.unsettled)))
-    suspects += [SOURCE] * (SOURCE in table.unsettled and not table.layout.program)
+    suspects = table.free + list(filter(table.is_text, headers_for("stage", table.unassigned)))
+    suspects += [SOURCE] * (SOURCE in table.unassigned and not table.layout.program)
     found = [
         header
         for header in known + suspects * guess
@@ -197,7 +198,7 @@ def _is_factor(table: Table, header: str, stimuli: Array, people: Array) -> bool
         # It describes the participants. Only a few large groups of them make a condition.
         return levels <= min(_MOST_GROUPS, count_of(people) / 2)
     if levels > max(_MOST_GROUPS, len(column) / 2) or np.mean(column == "") > 0.5:
-        return False  # a clock, or remarks
+        return False  # timestamps or comments
     if levels <= _MOST_GROUPS and len(column) >= 3 * _LEAST_ROWS:
         return True
     return table.is_text(header) or is_balanced(column, stimuli) or _is_in_runs(column, people)

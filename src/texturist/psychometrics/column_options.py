@@ -1,4 +1,4 @@
-"""What the user says about the columns and rows of their tables."""
+"""The user's options for reading tables: the roles of columns, and which rows to use."""
 
 import os
 from collections.abc import Mapping, Sequence
@@ -25,10 +25,10 @@ ROLES = {
 """The roles that a column can have in each kind of table."""
 
 
-class Choices:
+class ColumnOptions:
     """The roles that the user gave to columns, and the rows that they chose.
 
-    A choice applies to each table that has the column. A prefix, as in "labels.stimulus", confines
+    An option applies to each table that has the column. A prefix, as in "labels.stimulus", confines
     a role to one table.
     """
 
@@ -71,7 +71,7 @@ class Choices:
         return {header: self._where[name] for name in found for header in found[name]}
 
     def unused(self) -> str:
-        """A sentence on a choice that no table has taken up so far, or nothing."""
+        """Return a message about an option that matched no table's column, or "" if all did."""
         if not self._unused:
             return ""
         role, name = min(self._unused)

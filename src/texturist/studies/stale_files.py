@@ -1,4 +1,4 @@
-"""Removing the stimuli that a study made from images that it has lost, and no other file."""
+"""Removing the stimuli that a study made from images that are no longer among its inputs."""
 
 import csv
 import logging
@@ -13,7 +13,7 @@ _log = logging.getLogger("texturist")
 
 
 def files_made(study: Path, table: Path, origin: Origin) -> set[Path]:
-    """The stimuli, the syntheses and their table, if each is still as the study made it."""
+    """Return the stimuli, syntheses and table that the study made and nobody has changed."""
     files = {path: as_text(name) for path, _, name in _contents(study)}
     if has_record(table) or not table.is_file():
         return {path for path in (*files, table) if is_made_by(path, origin)}
@@ -25,7 +25,7 @@ def files_made(study: Path, table: Path, origin: Origin) -> set[Path]:
     return own | {table} if listed else own
 
 
-def remove_leftovers(study: Path, own: set[Path], wanted: list[Path]) -> None:
+def remove_stale_files(study: Path, own: set[Path], wanted: list[Path]) -> None:
     """Remove those of the study's `own` files that are not wanted, and mention other stimuli."""
     # On a Mac or Windows, a name that differs only in its case is the same file.
     identities = {_identity(path) for path in wanted if path.exists()}
