@@ -200,7 +200,7 @@ def test_an_unclear_role_is_refused_with_the_candidates(read, text, message):
 )
 def test_the_direction_of_pairs(header, columns, expected):
     text = f"trial,stimA,stimB,{header},latency\n1,a,b,1,532\n2,a,c,4,911\n3,b,c,3,640\n"
-    found = read_similarity(saved(text), choices=ColumnOptions(columns))
+    found = read_similarity(saved(text), options=ColumnOptions(columns))
     assert pool_similarity(found).values[0, 1] == expected
 
 
@@ -213,7 +213,7 @@ def test_a_condition_of_pairs_is_neither_a_stimulus_nor_averaged(header):
     path = saved(pd.DataFrame(rows, columns=["participant", header, "x", "y", "similarity"]))
     with pytest.raises(TexturistError, match=f"--where {header}=near"):
         read_similarity(path)
-    pooled = pool_similarity(read_similarity(path, choices=ColumnOptions(where={header: "near"})))
+    pooled = pool_similarity(read_similarity(path, options=ColumnOptions(where={header: "near"})))
     assert (pooled.names, pooled.values[0].tolist()) == (list("abcd"), [1, 0, 0.2, 0.4])
 
 

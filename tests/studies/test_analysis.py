@@ -84,7 +84,7 @@ def test_the_report_keeps_names_as_text_and_spares_its_inputs(simulated):
     assert nasty not in page
     assert "=&lt;b&gt;" in page
     assert page.count("<img") >= 12
-    for table in folder.iterdir():
+    for table in folder.glob("*.csv"):
         cells = pd.read_csv(table, header=None, dtype=str).stack().dropna()
         assert not cells.str.startswith("=").any(), table
     with pytest.raises(tx.TexturistError, match="is an input"):

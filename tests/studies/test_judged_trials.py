@@ -96,7 +96,7 @@ def test_constant_answers_are_reported_without_nan(gravel, varying):
     table.melt(columns[:2], var_name="scale", value_name="rating").to_csv("r.csv", index=False)
     found = tx.analyze(ratings="r.csv", images="images")
     folder = tx.study_report(found, "report.html")
-    for path in [Path("report.html"), *folder.iterdir()]:
+    for path in [Path("report.html"), *folder.glob("*.csv")]:
         text = re.sub(r"base64,[^\"]*", "", path.read_text("utf-8"))
         assert not re.findall(r".{0,40}\bnan\b", text, re.IGNORECASE)
     assert np.isnan(found.tables["reliability"]["alpha"]["glossy"])

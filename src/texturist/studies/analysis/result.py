@@ -35,6 +35,46 @@ class Analysis:
     Notes
     -----
     Ratings give these tables:
+
+    * ``mean_ratings``: each stimulus's mean on each scale.
+    * ``participants`` and ``reliability``: each person's agreement with the others, and each
+      scale's Krippendorff's alpha and ANOVA.
+    * ``attribute_by_attribute`` and ``rating_similarity``: correlations between the scales'
+      pairwise differences, and between stimuli.
+
+    Ratings with images or statistics add:
+
+    * ``statistics``, ``attribute_by_statistic``, ``statistic_similarity`` and
+      ``predicted_similarity``: the statistics, and the same correlations for them.
+    * ``regression``, ``linear_coefficients``, ``ridge_coefficients``, ``leave_one_statistic_out``
+      and ``views``: the regressions of ratings on statistics.
+
+    Similarities give:
+
+    * ``similarity`` and ``pair_counts``: each pair's mean judgment, and how many people judged it.
+    * ``model_similarity`` and ``models``: similarity between models, and their clusters.
+    * ``space`` and ``residual_variance``: coordinates by Isomap, MDS and PCA, and their fit.
+
+    Similarities with ratings add:
+
+    * ``singular_values`` and ``components``: the SVD of the models' mean ratings.
+    * ``axis_correlations``, ``axis_regressions`` and ``model_prediction``: how the scales relate to
+      the axes, and how well each predicts the model.
+
+    Texture and resemblance tasks give ``judgments``, ``judgment_correlations``,
+    ``ranked_statistics`` and ``svm_accuracy``.
+
+    Examples
+    --------
+    >>> import texturist as tx
+    >>> with open("ratings.csv", "w") as table:
+    ...     print("stimulus,rough", "a,1", "b,5", "c,9", sep="\\n", file=table)
+    >>> analysis = tx.analyze(ratings="ratings.csv")
+    >>> analysis.tables["mean_ratings"]["rough"].tolist()
+    [1.0, 5.0, 9.0]
+    >>> analysis.add("doubled", 2 * analysis.tables["mean_ratings"], "stimulus")
+    >>> [path.name for path in analysis.save("tables")]
+    ['summary.csv', 'mean_ratings.csv', 'doubled.csv']
     """
 
     title: str

@@ -150,7 +150,7 @@ def test_pairs_of_images_need_their_direction():
     with pytest.raises(TexturistError, match="--column distance=response"):
         read_similarity(folder)
     pooled = pool_similarity(
-        read_similarity(folder, choices=ColumnOptions({"similarity": "response"}))
+        read_similarity(folder, options=ColumnOptions({"similarity": "response"}))
     )
     assert pooled.values[0, 1:] * 7 == pytest.approx([1, 2, 3, 4, 5, 6])
 
