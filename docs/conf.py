@@ -19,6 +19,7 @@ extensions = [
 exclude_patterns = ["examples", "site/templates"]
 templates_path = ["site/templates"]
 myst_heading_anchors = 3
+smartquotes = False  # it would turn --flag into a dash, and curl the quotes of strings
 
 default_role = "py:obj"  # `name` in a docstring becomes a link, if there is such an object
 autodoc_typehints = "none"  # each docstring gives the types in words
@@ -42,5 +43,5 @@ sphinx_gallery_conf = {
 html_theme = "pydata_sphinx_theme"
 html_title = f"texturist {release}"
 html_show_copyright = html_show_sourcelink = html_copy_source = False
-html_sidebars = {"index": []}
+html_sidebars = {"index": [], "options": [], "verbs": []}  # their formulas and tables are wide
 html_theme_options = {"header_links_before_dropdown": 6, "navbar_align": "left"}
