@@ -125,7 +125,7 @@ def test_an_example_gives_its_colours_and_can_be_changed(wood, gravel):
         ({"words": "fine", "models": "perln"}, "Did you mean 'perlin'"),
         ({"words": "fine", "page": 0}, "from 1 to 100"),
         ({"words": "fine", "models": "perlin", "count": 24, "page": 99}, "no more recipes"),
-        ({"like": np.zeros((8, 8))}, "needs 32 a side"),
+        ({"like": np.zeros((8, 8))}, "needs 32 pixels on each side"),
     ],
 )
 def test_a_bad_request_is_named(request_, message):

@@ -70,7 +70,7 @@ def test_an_image_does_not_differ_from_itself(gravel):
 
 
 def test_small_images_are_refused(gravel):
-    with pytest.raises(tx.TexturistError, match="64 a side"):
+    with pytest.raises(tx.TexturistError, match="64 pixels on each side"):
         _ = tx.compare(gravel, gravel[:50]).p_value
-    with pytest.raises(tx.TexturistError, match="blocks of about a fifth"):
+    with pytest.raises(tx.TexturistError, match="blocks about a fifth"):
         _ = tx.compare(gravel, gravel[:100], "ps").p_value

@@ -47,7 +47,7 @@ def test_a_blank_image_is_called_blank(level):
 
 
 def test_a_tiny_image_is_refused(gravel):
-    with pytest.raises(tx.TexturistError, match="32 a side"):
+    with pytest.raises(tx.TexturistError, match="32 pixels on each side"):
         tx.describe(gravel[:31])
 
 

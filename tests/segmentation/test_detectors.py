@@ -40,7 +40,7 @@ def test_a_disc_has_one_thin_line_and_a_flat_image_none(method):
     assert abs(radius[lines] - 40).max() < 2
     assert 0.8 < lines.sum() / (2 * np.pi * 40) < 1.7
     assert tx.find_boundaries(np.full((60, 70), 0.4), method).max() < 0.1
-    with pytest.raises(tx.TexturistError, match="16 a side"):
+    with pytest.raises(tx.TexturistError, match="16 pixels on each side"):
         tx.find_boundaries(radius[:15] > 9, method)
 
 

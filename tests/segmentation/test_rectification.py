@@ -69,7 +69,7 @@ def test_a_given_slant_is_used_even_with_the_horizon_in_view(gravel):
     for keywords, message in (({"slant": 30}, "both"), ({"field_of_view": 0}, "must be")):
         with pytest.raises(tx.TexturistError, match=message):
             tx.rectify(gravel, **keywords)
-    with pytest.raises(tx.TexturistError, match="96 a side"):
+    with pytest.raises(tx.TexturistError, match="96 pixels on each side"):
         tx.rectify(gravel[:60])
 
 

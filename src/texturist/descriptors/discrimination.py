@@ -51,7 +51,7 @@ def same_process(
         measured = [_measure_block(block, settings) for block in blocks]
     except TexturistError as error:
         raise TexturistError(
-            f"The test measures blocks of about a fifth of a side. {error}"
+            f"The test measures blocks about a fifth as wide and high as the image. {error}"
         ) from error
     if any(each.names != measured[0].names for each in measured):
         raise TexturistError("One image is grey and the other colour. Set grey to compare them.")

@@ -59,7 +59,7 @@ def lbp_codes(grey: Picture, radius: int) -> Array:
 
 @lru_cache(maxsize=32)
 def _circle(radius: int) -> tuple[Array, Array]:
-    """For each neighbour, the rows and columns of the four pixels round it, and their weights."""
+    """For each neighbour, the rows and columns of its four nearest pixels, and their weights."""
     angles = np.linspace(0, 2 * np.pi, min(8 * radius, 24), endpoint=False)
     y, x = np.round([-radius * np.sin(angles), radius * np.cos(angles)], 9)
     down, right = y % 1, x % 1

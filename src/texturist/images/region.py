@@ -96,7 +96,7 @@ class Region:
         if min(height, width) < side:
             raise TexturistError(
                 f"The image or its region is {width}x{height} pixels, and {purpose} needs "
-                f"{side} a side. Use a larger one."
+                f"{side} pixels on each side. Use a larger one."
             )
 
 

@@ -135,7 +135,7 @@ def excitable_media(
     Source: Greenberg and Hastings (1978).
     """
     cells, seeds = canvas.cells(grid), canvas.cells(sources + 1, multiple=2)
-    # The angle of a smooth random vector winds round its zeros, and each becomes a spiral.
+    # The angle of a smooth random vector winds around its zeros, and each becomes a spiral.
     parts = [upsample(canvas.random(*seeds, low=-1), cells) for _ in range(2)]
     y, x = (part - np.median(part) for part in parts)
     state = (np.floor(np.arctan2(y, x) / (2 * np.pi) * states) % states).astype(np.uint8)

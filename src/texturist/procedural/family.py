@@ -163,7 +163,7 @@ def generate(model: str, shape: Shape = (512, 512), seed: int = 0, **parameters:
     """
     settings, (rows, columns) = MODELS.settings(model, parameters), check_shape(shape)
     if min(rows, columns) < 8:
-        raise TexturistError(f"A height map needs 8 pixels a side, not {columns}x{rows}.")
+        raise TexturistError(f"A height map needs 8 pixels on each side, not {columns}x{rows}.")
     factor = math.ceil(_LEAST_DRAWN / reference_length((rows, columns)))
     generator = np.random.default_rng(check_integer("seed", seed, 0))
     with shared_pool():

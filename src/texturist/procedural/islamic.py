@@ -17,7 +17,7 @@ Style = Literal["straps", "double", "tiles", "pillows"]
 
 
 class _Tiling(NamedTuple):
-    """Regular polygons with edges of length 1, round each point of a lattice."""
+    """Regular polygons with edges of length 1, around each point of a lattice."""
 
     symmetry: int
     """4 for a square lattice, 6 for a triangular one."""
@@ -104,7 +104,7 @@ def islamic(
 
 
 def _lines(tiling: _Tiling, contact: float) -> Array:
-    """(lines, 2 ends, (y, x)) round one point of the lattice."""
+    """(lines, 2 ends, (y, x)) around one point of the lattice."""
     lines = []
     for sides, distance, bearing, facing in tiling.polygons:
         # Neighbouring points supply the other copies of each polygon.

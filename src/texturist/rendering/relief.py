@@ -66,7 +66,7 @@ class Relief:
 def as_relief(height: ImageLike, depth: float | None, tile: bool | None) -> Relief:
     heights = as_height(height)
     if min(heights.shape) < 3:
-        raise TexturistError("A height map needs 3 pixels a side. Use a larger one.")
+        raise TexturistError("A height map needs 3 pixels on each side. Use a larger one.")
     if tile is None:
         tile = all(edges_match(each, 1.5, 1e-6) for each in (heights, heights.T))
     tiles, side = bool(tile), reference_length(heights.shape)

@@ -15,7 +15,7 @@ def steps_out(reach: float, growth: float) -> Array:
 
 
 def bilinear_taps(offsets: Array) -> tuple[Array, Array]:
-    """For (row, column) offsets, the top left of the four pixels round each, and their weights."""
+    """For each (row, column) offset, the top left of its four pixels, and their weights."""
     corners, fractions = np.divmod(offsets, 1)
     down, right = np.moveaxis(fractions, -1, 0)
     weights = [(1 - down) * (1 - right), (1 - down) * right, down * (1 - right), down * right]

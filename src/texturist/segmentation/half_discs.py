@@ -1,4 +1,4 @@
-"""The chi-square distance between the histograms in two halves of a disc round each pixel.
+"""The chi-square distance between the histograms in two halves of a disc around each pixel.
 
 Each bin has a running sum along every row, so a mask's histogram takes two look-ups a row, for all
 bins at once.

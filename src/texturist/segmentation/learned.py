@@ -20,7 +20,7 @@ from texturist.segmentation.network import (
 from texturist.segmentation.thinning import ridges
 
 _TILE, _HALO = 1024, 96  # in pixels; what lies beyond the halo has almost no effect on a tile
-_MIRRORED = 16  # pixels round the image, so that its own edge is no boundary
+_MIRRORED = 16  # pixels around the image, so that its own edge is no boundary
 
 
 def learned(picture: Picture, progress: Progress) -> Picture:

@@ -3,7 +3,7 @@
 Two families of features are taken at every pixel, from P bands and their Q parents (Q is P, or
 0 at the coarsest scale):
 
-    magnitudes   P of the bands, Q of the parents, each less its mean
+    magnitudes   P of the bands, Q of the parents, each minus its mean
     phases       P real parts of the bands, then Q real and Q imaginary parts of the parents
                  with doubled phase
 

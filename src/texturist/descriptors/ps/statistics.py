@@ -95,7 +95,7 @@ def check_size(subject: str, shape: Shape, settings: Settings) -> None:
         remedy = f", or set scales to {most}" if most >= 1 else ""
         raise TexturistError(
             f"{subject} is {shape[1]}x{shape[0]} pixels, and {settings.scales} scales need "
-            f"{least} a side. Use a larger one{remedy}."
+            f"{least} pixels on each side. Use a larger one{remedy}."
         )
 
 
