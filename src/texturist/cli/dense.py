@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from texturist.cli.options import Json, Mask, given, with_options_of
+from texturist.cli.options import Json, Mask, given, output_option, with_options_of
 from texturist.cli.terminal import print_json, say, working
 from texturist.core.files import check_output
 from texturist.descriptors.dense.maps import DENSE, feature_maps
@@ -17,11 +17,8 @@ def run(
     image: Annotated[Path, typer.Argument(metavar="IMAGE", help="An image file.")],
     output: Annotated[
         Path,
-        typer.Option(
-            "--output",
-            "-o",
-            metavar="FILE",
-            help="An image file for a sheet of the maps, or a .npz file for the arrays.",
+        output_option(
+            "FILE", "An image file for a sheet of the maps, or a .npz file for the arrays."
         ),
     ],
     features: Annotated[

@@ -7,7 +7,16 @@ from typing import Annotated
 import typer
 
 from texturist.atlas.design import MOST_CANDIDATES, design
-from texturist.cli.options import Description, Json, Scales, Seed, Words, parse_scales, parse_words
+from texturist.cli.options import (
+    Description,
+    Json,
+    Scales,
+    Seed,
+    Words,
+    output_option,
+    parse_scales,
+    parse_words,
+)
 from texturist.cli.terminal import print_json, report_written, say, working
 from texturist.core.errors import TexturistError
 from texturist.core.files import check_output
@@ -21,11 +30,9 @@ def run(
     description: Description = None,
     output: Annotated[
         Path | None,
-        typer.Option(
-            "--output",
-            "-o",
-            metavar="PATH",
-            help="A folder for the sheet and the recipes, or the sheet's image file. The recipes "
+        output_option(
+            "PATH",
+            "A folder for the sheet and the recipes, or the sheet's image file. The recipes "
             "then go beside it.",
         ),
     ] = None,

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from texturist.cli.options import Json, given, with_options_of
+from texturist.cli.options import Json, given, output_option, with_options_of
 from texturist.cli.terminal import print_json, say
 from texturist.filters.banks import BANKS, filter_bank
 from texturist.reports.sheets import draw
@@ -14,9 +14,7 @@ from texturist.reports.sheets import draw
 @with_options_of(BANKS)
 def run(
     name: Annotated[str, typer.Argument(metavar="BANK", help=f"One of: {', '.join(BANKS)}.")],
-    output: Annotated[
-        Path, typer.Option("--output", "-o", metavar="IMAGE", help="The image file to write.")
-    ],
+    output: Annotated[Path, output_option("IMAGE", "The image file to write.")],
     json: Json = False,
     **options: Any,
 ) -> None:

@@ -8,7 +8,15 @@ from typing import Annotated, Any
 import typer
 
 from texturist.cli.lighting import Depth, Maps, Normals, Ramp, Roughness
-from texturist.cli.options import Json, Size, check_folder, given, parse_size, with_options_of
+from texturist.cli.options import (
+    Json,
+    Size,
+    check_folder,
+    given,
+    output_option,
+    parse_size,
+    with_options_of,
+)
 from texturist.cli.terminal import finish_batch, print_json, report_written, working
 from texturist.core.errors import TexturistError, check_choice
 from texturist.core.files import check_output
@@ -30,12 +38,7 @@ def run(
     ] = None,
     output: Annotated[
         Path | None,
-        typer.Option(
-            "--output",
-            "-o",
-            metavar="PATH",
-            help="The image file to write, or a folder for --maps and --stimuli.",
-        ),
+        output_option("PATH", "The image file to write, or a folder for --maps and --stimuli."),
     ] = None,
     size: Size = None,
     seed: Annotated[

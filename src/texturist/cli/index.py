@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from texturist.catalog.indexing import index
-from texturist.cli.options import Json, Scheduler
+from texturist.cli.options import Json, Scheduler, output_option
 from texturist.cli.terminal import print_json, say, working
 
 
@@ -18,9 +18,7 @@ def run(
     ],
     output: Annotated[
         Path,
-        typer.Option(
-            "--output", "-o", metavar="LIBRARY.db", help="The index file to create or update."
-        ),
+        output_option("LIBRARY.db", "The index file to create or update."),
     ],
     scheduler: Scheduler = None,
     json: Json = False,

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from texturist.cli.options import FalseAlarms, Files, Json, check_folder
+from texturist.cli.options import FalseAlarms, Files, Json, check_folder, output_option
 from texturist.cli.terminal import finish_verdicts, print_json, working
 from texturist.core.errors import TexturistError
 from texturist.core.progress import part_of
@@ -20,12 +20,7 @@ def run(
     ],
     output: Annotated[
         Path | None,
-        typer.Option(
-            "--output",
-            "-o",
-            metavar="FOLDER",
-            help="A folder for each image's score map and a picture of its flaws.",
-        ),
+        output_option("FOLDER", "A folder for each image's score map and a picture of its flaws."),
     ] = None,
     false_alarms: FalseAlarms = 0.05,
     json: Json = False,

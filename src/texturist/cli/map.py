@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from texturist.cli.options import Ignore, Json, Seed
+from texturist.cli.options import Ignore, Json, Seed, output_option
 from texturist.cli.terminal import report_written, working
 from texturist.reports.library import map_library
 
@@ -17,9 +17,7 @@ def run(
             metavar="LIBRARY", help="An index from 'texturist index', or a folder of images."
         ),
     ],
-    output: Annotated[
-        Path, typer.Option("--output", "-o", metavar="PAGE.html", help="The HTML page to write.")
-    ],
+    output: Annotated[Path, output_option("PAGE.html", "The HTML page to write.")],
     most: Annotated[
         int,
         typer.Option(

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from texturist.cli.lighting import Depth
-from texturist.cli.options import Json, Seed, Size, check_folder, parse_size
+from texturist.cli.options import Json, Seed, Size, check_folder, output_option, parse_size
 from texturist.cli.terminal import report_written, working
 from texturist.rendering.maps import making_maps, map_paths
 from texturist.workflows.material.photo import make_material
@@ -20,9 +20,7 @@ def run(
     photo: Annotated[Path, typer.Argument(metavar="PHOTO", help="A photo of a flat surface.")],
     output: Annotated[
         Path,
-        typer.Option(
-            "--output", "-o", metavar="FOLDER", help="The folder to write the material to."
-        ),
+        output_option("FOLDER", "The folder to write the material to."),
     ],
     size: Size = None,
     pick: Annotated[

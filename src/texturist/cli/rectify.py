@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from texturist.cli.options import Bits, Json
+from texturist.cli.options import Bits, Json, output_option
 from texturist.cli.terminal import print_json, say, working
 from texturist.images.writing import write
 from texturist.segmentation.rectification import rectify
@@ -16,9 +16,7 @@ def run(
     image: Annotated[
         Path, typer.Argument(metavar="IMAGE", help="A photo that is filled by one textured plane.")
     ],
-    output: Annotated[
-        Path | None, typer.Option("--output", "-o", metavar="IMAGE", help="Write the frontal view.")
-    ] = None,
+    output: Annotated[Path | None, output_option("IMAGE", "Write the frontal view.")] = None,
     field_of_view: Annotated[
         float | None,
         typer.Option(

@@ -8,7 +8,7 @@ import typer
 
 from texturist.catalog.reduction import reduce_stack
 from texturist.catalog.stacks import load_stack
-from texturist.cli.options import Json
+from texturist.cli.options import Json, output_option
 from texturist.cli.terminal import report_written, working
 
 
@@ -22,12 +22,7 @@ def run(
     ],
     output: Annotated[
         Path,
-        typer.Option(
-            "--output",
-            "-o",
-            metavar="PATH",
-            help="The .zip file to write. With --restore, a folder.",
-        ),
+        output_option("PATH", "The .zip file to write. With --restore, a folder."),
     ],
     count: Annotated[int | None, typer.Option(metavar="N", help="How many frames to keep.")] = None,
     tolerance: Annotated[

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from texturist.cli.lighting import Depth, Maps, Normals, Ramp, Roughness
-from texturist.cli.options import Json, check_folder
+from texturist.cli.options import Json, check_folder, output_option
 from texturist.cli.terminal import report_written, working
 from texturist.core.files import check_output
 from texturist.images.reading import read
@@ -20,9 +20,7 @@ def run(
     height: Annotated[Path, typer.Argument(metavar="HEIGHT", help="A height map.")],
     output: Annotated[
         Path,
-        typer.Option(
-            "--output", "-o", metavar="PATH", help="The image file to write. With --maps, a folder."
-        ),
+        output_option("PATH", "The image file to write. With --maps, a folder."),
     ],
     slant: Annotated[
         float, typer.Option(metavar="DEGREES", help="The light's angle from overhead.")

@@ -5,16 +5,16 @@ from typing import Annotated
 
 import typer
 
-from texturist.cli.options import Json, Seed
+from texturist.cli.options import Json, Seed, output_option
 from texturist.cli.terminal import print_json, say, working
 from texturist.reports.page import report
 
 
 def run(
     image: Annotated[Path, typer.Argument(metavar="IMAGE", help="A photo of a texture.")],
-    output: Annotated[
-        Path, typer.Option("--output", "-o", metavar="PAGE.html", help="The HTML page to write.")
-    ] = Path("report.html"),
+    output: Annotated[Path, output_option("PAGE.html", "The HTML page to write.")] = Path(
+        "report.html"
+    ),
     seed: Seed = 0,
     json: Json = False,
 ) -> None:

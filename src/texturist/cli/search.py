@@ -12,6 +12,7 @@ from texturist.cli.options import (
     Json,
     Scales,
     Words,
+    output_option,
     parse_scales,
     parse_words,
 )
@@ -53,12 +54,7 @@ def run(
     ] = False,
     output: Annotated[
         Path | None,
-        typer.Option(
-            "--output",
-            "-o",
-            metavar="FILE",
-            help="An image file for a contact sheet of the results, or a .csv file.",
-        ),
+        output_option("FILE", "An image file for a contact sheet of the results, or a .csv file."),
     ] = None,
     json: Json = False,
 ) -> None:

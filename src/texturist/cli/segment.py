@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from texturist.cli.options import Json
+from texturist.cli.options import Json, output_option
 from texturist.cli.terminal import report_written, working
 from texturist.reports.region_files import segment_file
 from texturist.segmentation.regions import DEFAULT_LEVEL, WORKING_SIZE
@@ -15,12 +15,7 @@ def run(
     image: Annotated[Path, typer.Argument(metavar="IMAGE", help="A photo or a mosaic.")],
     output: Annotated[
         Path,
-        typer.Option(
-            "--output",
-            "-o",
-            metavar="LABELS.png",
-            help="The label image to write. An overlay is written beside it.",
-        ),
+        output_option("LABELS.png", "The label image to write. An overlay is written beside it."),
     ],
     regions: Annotated[
         int | None, typer.Option(metavar="N", help="How many regions to find.")

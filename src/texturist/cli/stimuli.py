@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from texturist.cli.options import Files, Json, Seed, Size, check_folder, parse_size
+from texturist.cli.options import Files, Json, Seed, Size, check_folder, output_option, parse_size
 from texturist.cli.terminal import finish_batch, print_json, working
 from texturist.workflows.stimuli.sets import TABLE_NAME, make_stimuli
 
@@ -14,9 +14,7 @@ def run(
     images: Files,
     output: Annotated[
         Path,
-        typer.Option(
-            "--output", "-o", metavar="FOLDER", help="The folder to write the stimuli to."
-        ),
+        output_option("FOLDER", "The folder to write the stimuli to."),
     ],
     transfer: Annotated[
         str,

@@ -15,6 +15,7 @@ from texturist.cli.options import (
     Size,
     check_folder,
     given,
+    output_option,
     parse_size,
     with_options_of,
 )
@@ -33,12 +34,7 @@ def run(
     ],
     output: Annotated[
         Path,
-        typer.Option(
-            "--output",
-            "-o",
-            metavar="PATH",
-            help="The image file to write, or a folder for several results.",
-        ),
+        output_option("PATH", "The image file to write, or a folder for several results."),
     ],
     method: Annotated[
         str,

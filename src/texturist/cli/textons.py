@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from texturist.cli.options import Files, Json, Seed
+from texturist.cli.options import Files, Json, Seed, output_option
 from texturist.cli.terminal import print_json, say, working
 from texturist.core.errors import TexturistError
 from texturist.core.files import check_output
@@ -19,11 +19,8 @@ def run(
     images: Files,
     output: Annotated[
         Path,
-        typer.Option(
-            "--output",
-            "-o",
-            metavar="FILE",
-            help="A .npz file to learn a dictionary, or an image file to draw a texton map.",
+        output_option(
+            "FILE", "A .npz file to learn a dictionary, or an image file to draw a texton map."
         ),
     ],
     bank: Annotated[
