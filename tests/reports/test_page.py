@@ -69,6 +69,10 @@ def test_a_cut_out_gets_the_commands_numbers_and_one_note(gravel, caplog):
     assert f"<dd>{tx.measure(image, grey=True)['pixels.variance']:.3g}</dd>" in page
     assert f"<td>{tx.measure(image, 'tamura')['tamura.contrast']:.2f}</td>" in page
     assert tx.describe(image).sentence in page
+    shown = re.search(r'base64,([^"]*)" alt="The image, with its transparent parts"', page)[1]
+    pixels = np.asarray(Image.open(io.BytesIO(base64.b64decode(shown))))[..., 0] / 255
+    np.testing.assert_allclose(pixels[disc], image[disc, 0], atol=0.01)
+    assert 0.6 < pixels[~disc].min() < pixels[~disc].max() < 0.9
 
 
 def test_refusals(gravel):

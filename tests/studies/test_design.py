@@ -92,6 +92,20 @@ def test_a_new_study_keeps_pixels_makes_syntheses_and_keeps_edits(gravel):
         tx.new_study("in", "study")
 
 
+@pytest.mark.parametrize("outline", ["disc", "fence"])
+def test_a_synthesis_has_its_stimulus_size_and_transparency(gravel, outline):
+    rows, columns = np.indices((112, 112))
+    alpha = {
+        "disc": np.hypot(rows - 56, columns - 56) < 54,
+        "fence": (rows % 12 < 8) | (columns % 12 < 8),
+    }[outline]
+    tx.write("in/a.png", np.dstack([gravel[:112, :112], alpha]))
+    assert not tx.new_study("in", "study", "texturality").problems
+    made = tx.read("study/syntheses/a.png")
+    np.testing.assert_array_equal(made[..., 3], alpha)
+    assert made[alpha, 0].std() == pytest.approx(gravel[:112, :112][alpha].std(), rel=0.2)
+
+
 def test_large_images_are_reduced_or_brought_to_a_size(gravel):
     tx.write("big.png", np.tile(gravel, (1, 2)))
     tx.new_study("big.png", "a")

@@ -3,13 +3,17 @@
 import shlex
 import sys
 import threading
+from pathlib import Path
 
+import numpy as np
 import pytest
 from fastapi import HTTPException
 from hypothesis import given
 from hypothesis import strategies as st
 
+import texturist as tx
 from texturist.web.studio.commands import command
+from texturist.web.studio.previews import write_preview
 from texturist.web.studio.workspace import MOST_AT_ONCE, Step, Workspace
 
 
@@ -37,6 +41,14 @@ def test_commands_are_quoted_for_windows_there(word, expected):
         patch.setattr(sys, "platform", "win32")
         line = command("search", word, count=3)
     assert line == f"texturist search {expected} --count 3"
+
+
+def test_a_white_cut_out_can_be_seen_in_its_preview():
+    picture = np.ones((96, 96, 4), np.float32)
+    picture[:, 48:, 3] = 0
+    write_preview(Path(), picture)
+    shown = tx.read("preview.jpg")
+    assert shown[:, :40].min() > 0.95 > shown[:, 56:].max()
 
 
 def test_a_job_waits_for_its_turn_and_can_be_cancelled_meanwhile():

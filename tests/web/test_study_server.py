@@ -38,6 +38,18 @@ def answer(person, step, **fields):
     return person.post("responses", json={"step": step, "milliseconds": 5, **fields})
 
 
+def test_a_cut_outs_thumbnail_lies_on_the_studys_background(make_study, start_server):
+    picture = Image.new("LA", (64, 64))
+    picture.paste((255, 255), (24, 24, 40, 40))
+    picture.save("dot.png")
+    task = '[[task]]\nkind = "rating"\nreference = true\nscales = [{ name = "a" }]\n'
+    make_study(f"[display]\ngrey = 60\n{task}", images="dot.png")
+    person = joined(start_server("study", "serve", "study"))
+    (alias,) = person.get("state").json()["tasks"][0]["stimuli"]
+    Path("small.jpg").write_bytes(person.get(f"stimuli/{alias}?small").content)
+    assert tx.read("small.jpg")[0, 0] == pytest.approx(60 / 255, abs=0.01)
+
+
 def test_what_was_acknowledged_survives_a_kill_and_resending_counts_once(make_study, start_server):
     make_study(TEXTURE)
     server = start_server("study", "serve", "study")

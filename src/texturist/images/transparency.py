@@ -81,10 +81,16 @@ def fill_by_mirroring(picture: Picture, mask: Array) -> Picture:
     return filled
 
 
+def laid_over(picture: Picture, background: Array | float) -> Picture:
+    """Composite a picture over a grey level, or over a (H, W, 1) array of levels."""
+    if (alpha := alpha_of(picture)) is None:
+        return picture
+    over: Array = background + (picture[..., :3] - background) * alpha[..., None]
+    return over
+
+
 def flattened(picture: Picture) -> Picture:
     """Composite a picture over black or white, whichever makes its gaps stand out more."""
     if (alpha := alpha_of(picture)) is None:
         return picture
-    background = np.float32(np.sum(to_grey(picture) * alpha) < 0.5 * alpha.sum())
-    over: Picture = background + (picture[..., :3] - background) * alpha[..., None]
-    return over
+    return laid_over(picture, float(np.sum(to_grey(picture) * alpha) < 0.5 * alpha.sum()))

@@ -13,12 +13,14 @@ from matplotlib.figure import Figure
 
 from texturist.core.arrays import Array, Picture
 from texturist.images.thumbnails import encoded
+from texturist.images.transparency import alpha_of, laid_over
 from texturist.images.validation import shrink_to
 
 INK, MUTED, RULE, ACCENT = "#1f2328", "#656d76", "#d8dbe0", "#b4532a"
 SERIES = (ACCENT, "#2a6fb4", "#3d8b5f", "#8a63b8")
 SIGNED = "RdBu_r"
 
+_CHEQUERS = np.float32(0.7), np.float32(0.85)
 _PIXELS_PER_INCH = 160
 _MOST_OBLONG = 3
 
@@ -26,6 +28,15 @@ _MOST_OBLONG = 3
 def picture_url(picture: Array) -> str:
     """A grey or RGB picture in [0, 1] as a PNG data URL."""
     return data_url(encoded(picture))
+
+
+def over_chequers(picture: Picture) -> Picture:
+    """Show what is transparent as a grey chequerboard, as image editors do."""
+    if alpha_of(picture) is None:
+        return picture
+    side = max(4, min(picture.shape[:2]) // 48)
+    rows, columns = (np.arange(length) // side % 2 for length in picture.shape[:2])
+    return laid_over(picture, np.where(rows[:, None] == columns, *_CHEQUERS)[..., None])
 
 
 def lines_shrunk_to(lines: Picture, pixels: int) -> Picture:

@@ -11,11 +11,12 @@ from texturist.descriptors.appearance.view import LEAST_SIDE
 from texturist.descriptors.family import DESCRIPTORS
 from texturist.descriptors.ps.layout import Settings
 from texturist.images.region import Region, as_rectangle
+from texturist.images.transparency import surface_of
 from texturist.images.validation import ImageLike, as_picture, shrink_to
 from texturist.reports.boundaries import boundaries_section
 from texturist.reports.candidates import place_section
 from texturist.reports.descriptors import descriptors_section
-from texturist.reports.drawing import middle_of, picture_url
+from texturist.reports.drawing import middle_of, over_chequers, picture_url, wrapped_strip
 from texturist.reports.perception import perception_section
 from texturist.reports.statistics import statistics_section
 from texturist.reports.synthesis import synthesis_section
@@ -71,6 +72,7 @@ def report(
         sample=sample.shape,
         detail=detail.shape,
         url=picture_url(sample),
+        cut_out=_cut_out_url(picture),
         synthesis=synthesis,
         perception=perception,
         place=place_section(rectangle) if min(rectangle.shape[:2]) >= LEAST_SIDE else None,
@@ -79,6 +81,13 @@ def report(
         descriptors=descriptors_section(picture, rectangle, detail),
     )
     progress(1)
+
+
+def _cut_out_url(picture: Picture) -> str | None:
+    """Return a picture of an image with transparent parts, which the other figures do not show."""
+    if surface_of(picture) is None:
+        return None
+    return picture_url(wrapped_strip(over_chequers(shrink_to(picture, _GREY_PIXELS))))
 
 
 def _settings_for(picture: Picture) -> Settings:

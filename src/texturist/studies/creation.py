@@ -18,7 +18,6 @@ from texturist.core.provenance import Origin, has_record, recording
 from texturist.core.seeds import derive_seed
 from texturist.core.tables import write_table
 from texturist.images.folders import images_for, unique_stems
-from texturist.images.writing import write
 from texturist.psychometrics.similarity import check_count
 from texturist.studies.definition import FILE_NAME, read_definition
 from texturist.studies.stale_files import FOLDERS, files_made, remove_stale_files
@@ -27,11 +26,11 @@ from texturist.studies.stimuli import (
     is_video,
     max_laptop_shape,
     prepare_image,
+    prepare_synthesis,
     prepare_video,
     prepared_name,
 )
 from texturist.studies.store import STORE_NAME
-from texturist.synthesis.family import synthesize
 
 TEMPLATES = {path.stem: path for path in sorted(Path(__file__).with_name("templates").iterdir())}
 TABLE_NAME = "stimuli.csv"
@@ -107,8 +106,7 @@ def new_study(
             if metamers:
                 prepare_image(metamers[image], pair, shape, None)
             elif paired:
-                made = synthesize(output, "ps", seed=derive_seed(seed, stem), progress=advance)
-                write(pair, made.image)
+                prepare_synthesis(output, pair, derive_seed(seed, stem), advance)
         except BaseException:
             output.unlink()  # or the study would have a stimulus without its pair
             raise

@@ -8,13 +8,18 @@ from texturist.core.arrays import Shape
 from texturist.core.errors import TexturistError
 from texturist.core.files import replacing
 from texturist.core.jobs import Row
+from texturist.core.progress import Progress
 from texturist.images.containers import VIDEO_SUFFIXES
 from texturist.images.folders import find_images
 from texturist.images.frames import frames
+from texturist.images.reading import read
+from texturist.images.region import as_rectangle
+from texturist.images.transparency import alpha_of, with_alpha
 from texturist.images.validation import for_screen, resized
 from texturist.images.writing import write
 from texturist.studies.definition import Definition
 from texturist.studies.metadata.stripping import without_metadata
+from texturist.synthesis.family import synthesize
 
 MEDIA_TYPES = {".png": "image/png", ".mp4": "video/mp4", ".webm": "video/webm"}
 
@@ -81,6 +86,13 @@ def prepare_image(source: Path, target: Path, shape: Shape | None, max_shape: Sh
     write(target, shown)
     height, width = shown.shape[:2]
     return {"width": width, "height": height, "resized": shown.shape != picture.shape}
+
+
+def prepare_synthesis(stimulus: Path, target: Path, seed: int, progress: Progress) -> None:
+    """Write a stimulus's PS synthesis with its size and alpha, so that only the texture differs."""
+    picture = read(stimulus)
+    made = synthesize(as_rectangle(picture), "ps", picture.shape[:2], seed, progress=progress)
+    write(target, with_alpha(made.image, alpha_of(picture)))
 
 
 def fits(shape: Sequence[int], max_shape: Shape) -> bool:

@@ -22,6 +22,7 @@ from texturist.core.tables import print_table
 from texturist.core.threads import map_each
 from texturist.images.frames import frames
 from texturist.images.thumbnails import thumbnail
+from texturist.images.transparency import laid_over
 from texturist.studies import responses
 from texturist.studies.export import TABLES, participants_so_far, study_tables
 from texturist.studies.running import OutOfDateError, RunningStudy
@@ -205,7 +206,8 @@ def _add_stimulus_routes(app: FastAPI, study: RunningStudy) -> None:
     small: dict[Path, bytes] = {}
     if any(getattr(task, "reference", False) for task in study.definition.task):
         paths = list(study.files.values())
-        made = map_each(lambda path: thumbnail(next(frames(path)), _THUMBNAIL), paths)
+        grey = study.definition.display.grey / 255
+        made = map_each(lambda p: thumbnail(laid_over(next(frames(p)), grey), _THUMBNAIL), paths)
         small = dict(zip(paths, made, strict=True))
 
     @app.get("/s/{key}/stimuli/{alias}")
