@@ -31,7 +31,7 @@ def five_regions(side):
 
 
 def mosaic(pieces, regions, equal_means=True, feather=0):
-    """Each piece in its region, with their means there made equal unless told otherwise.
+    """Fill each region with its piece. By default the regions' means are made equal.
 
     Seams are blended over about `feather` pixels, at the pieces' full contrast.
     """

@@ -35,7 +35,7 @@ def predictor(coordinates, ratings):
 
 
 def predict_models(entries):
-    """As in the paper, on 100 recipes of each. Models are merged by their mean places."""
+    """Predict the model of 100 recipes of each, as in the paper. Nearby models are merged."""
     rows = np.concatenate(
         [np.flatnonzero(entries.models == m)[:100] for m in np.unique(entries.models)]
     )

@@ -32,9 +32,9 @@ def refine_recipe(
     seed: int = 0,
     progress: Progress = silent,
 ) -> Recipe:
-    """The recipe with its numeric parameters and its depth moved towards the goal.
+    """Tune a recipe's numeric parameters and its depth to lower the objective's cost.
 
-    Those named in `fixed` stay as they are, and so do its choices, colours and light.
+    The parameters named in `fixed` do not change, nor do its choices, colours and light.
     """
     progress(0)
     start = _entry_of(replace(recipe, depth=None))  # the atlas predicts at the usual depth

@@ -65,7 +65,7 @@ def read_labels(sources: Sources, options: ColumnOptions | None = None) -> "pd.S
 
 
 def _ensure_header(cells: Cells, options: ColumnOptions | None) -> Cells:
-    """One or two columns need no header."""
+    """Add a header to a table of one or two columns that has none."""
     first = cells.text[0]
     named = any(headers_for(role, first) for role in ("label", "stimulus", "identifier"))
     if named or len(first) > 2 or (options and options.mentions(first)):

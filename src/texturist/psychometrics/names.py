@@ -45,7 +45,7 @@ def plain(header: str) -> str:
 
 
 def headers_for(role: str, headers: Iterable[str]) -> list[str]:
-    """Those of the headers that name this role, the best first."""
+    """Return the headers that name this role, the best match first."""
     names = _HEADERS[role].split()
     if role == "condition":  # also as the last word, as in "viewing_condition"
         return [h for h in headers if re.search(r"(?<!se)cond(ition)?$", plain(h))]

@@ -67,7 +67,7 @@ def pool_similarity(judgments: pd.DataFrame) -> Similarity:
 
 
 def stimuli_in(judgments: pd.DataFrame) -> list[str]:
-    """In a matrix's order, or else in the order in which they first come."""
+    """List the stimuli, in a matrix's order or else in order of first appearance."""
     column = judgments["stimulus" if "group" in judgments else "first"]
     if isinstance(column.dtype, pd.CategoricalDtype):
         return list(column.cat.categories)

@@ -236,7 +236,7 @@ def _rescaled(frame: pd.DataFrame, distances: bool) -> pd.DataFrame:
 
 
 def _matrices(grids: list[Cells], distances: bool) -> pd.DataFrame:
-    """Among several matrices, each is one participant's."""
+    """Read one matrix, or one matrix for each participant."""
     cells, frames = grids[0], list(map(_matrix, grids))
     frame, name = frames[0], Path(cells.path).name
     if len(frames) > 1:

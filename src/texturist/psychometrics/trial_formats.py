@@ -85,7 +85,7 @@ def _as_written(header: str) -> str:
 
 
 def _study(frame: pd.DataFrame) -> Layout:
-    """Only what someone has added after the study's own columns can be a condition."""
+    """Read a study's export. Only columns that were added after its own can be conditions."""
     roles = {"participant", "stimulus", "scale", "rating", "practice", "milliseconds"}
     last = np.flatnonzero(frame.columns.isin(["shown_whole", "received", "highest"]))[-1]
     return Layout(frame, STUDY, records=set(frame.columns[: last + 1]) - roles)

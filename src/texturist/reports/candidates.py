@@ -61,7 +61,7 @@ def draw_candidates(
 
 
 def summary_of(candidate: Candidate) -> str:
-    """Each scale as reached, with what was wanted in brackets; then what it missed."""
+    """List each scale's reached value with the wanted one in brackets, then what was missed."""
     wanted, reached = candidate.wanted, candidate.reached
     gaps = {name: abs(reached[name] - value) for name, value in wanted.items()}
     shown = list(wanted) if len(wanted) <= 4 else sorted(gaps, key=lambda name: -gaps[name])[:2]

@@ -5,7 +5,7 @@ from itertools import groupby
 
 
 def shortened(names: Sequence[object], most: int = 22) -> list[str]:
-    """Each name in at most so many characters, keeping those where it differs from the others.
+    """Shorten each name to `most` characters, keeping the parts that differ from the others.
 
     Examples
     --------

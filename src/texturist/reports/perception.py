@@ -33,5 +33,5 @@ def perception_section(picture: Picture, rectangle: Picture) -> dict[str, Any] |
 
 
 def _place(rating: float) -> float:
-    """As a percentage of the track."""
+    """Return a rating's position on its track, as a percentage."""
     return round(min(100, max(0, 50 + 50 * rating / _REACH)), 1)

@@ -163,7 +163,7 @@ def _report_sizes(rows: list[Row], shape: Shape | None, max_shape: Shape | None)
 
 
 def _metamers_among(images: dict[str, Path]) -> dict[Path, Path]:
-    """In a folder from `make_stimuli`, each original's first metamer, which is calibrated."""
+    """Map each original to its first metamer, if the images come from `make_stimuli`."""
     originals = [path for path in images.values() if path.name.endswith("_original.png")]
     pairs = {
         p: p.with_name(p.name.removesuffix("original.png") + "metamer1.png") for p in originals

@@ -43,7 +43,7 @@ class Response(Message):
     fits: bool | None = None
     """Whether all of the stimulus was inside the window."""
     width: Pixels | None = None
-    """Of the stimulus on the screen, in device pixels."""
+    """The stimulus's width on the screen, in device pixels."""
     showings: Annotated[int, Field(ge=1, le=10**6)] | None = None
     """How often the stimulus appeared. It is over 1 if the page was reloaded in the trial."""
     groups: list[Group] | None = None

@@ -36,7 +36,7 @@ class Shown(NamedTuple):
 
 
 def stimulus_files(study: Path, folder: str = "stimuli") -> dict[str, Path]:
-    """By name, which is the path inside the folder without its ending."""
+    """Map each stimulus's name (its path in the folder, without the extension) to its file."""
     files: dict[str, Path] = {}
     for name, path in find_images(_existing(study / folder), videos=True).items():
         stem = str(PurePosixPath(name).with_suffix(""))

@@ -188,7 +188,7 @@ class Store:
         self._database.execute("INSERT INTO responses VALUES (?, ?, ?, ?)", row)
 
     def responses(self, participant: int, start: int = 0) -> Iterator[dict[str, Any]]:
-        """From this step on, each with the time that it was `received`."""
+        """Yield the responses from step `start` on, each with the time that it was `received`."""
         query = "SELECT received, response FROM responses WHERE participant = ? AND step >= ?"
         rows = self._database.execute(f"{query} ORDER BY step", (participant, start)).fetchall()
         return (json.loads(response) | {"received": received} for received, response in rows)

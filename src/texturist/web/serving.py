@@ -43,7 +43,7 @@ _HEADERS = [
 
 
 def new_app(*checks: Depends) -> FastAPI:
-    """It serves /static, and answers a `TexturistError` with status 400 and the message."""
+    """Make an app that serves /static, and turns a `TexturistError` into a 400 response."""
     # Python reads these from the Windows registry, where .js is often text/plain.
     for extension, media_type in _PAGE_TYPES.items():
         mimetypes.add_type(media_type, extension)

@@ -34,7 +34,7 @@ def picture(figure: Figure, lead: str, caption: str, source: str, wide: bool = F
 def table(
     frame: pd.DataFrame, lead: str, caption: str, source: str, wide: bool = False, tint: float = 0
 ) -> Block:
-    """With `tint`, cells are coloured from blue at minus that to red at plus that."""
+    """Make a table block. If `tint` is set, cells run from blue at -tint to red at +tint."""
     shown = frame.iloc[:_MOST_ROWS, :_MOST_COLUMNS]
     if shown.shape != frame.shape:
         caption += " Only its start is shown here."
@@ -47,7 +47,7 @@ def table(
 
 
 def two_decimals(value: float) -> str:
-    """For a sentence. A correlation has no value where either side is constant."""
+    """Format a correlation for a sentence. It is undefined if either side is constant."""
     return "undefined" if np.isnan(value) else f"{value:.2f}"
 
 

@@ -35,7 +35,7 @@ def participant_table(judgments: Judgments) -> pd.DataFrame:
 
 
 def _constant_responders(judgments: Judgments) -> list[str]:
-    """Those who gave every stimulus the same rating on each scale, or every pair the same."""
+    """List the participants who gave every stimulus, or every pair, the same answer."""
     tasks = []
     if (ratings := judgments.ratings) is not None:
         tasks.append(ratings.groupby(["participant", "scale"])["rating"])

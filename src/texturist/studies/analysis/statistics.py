@@ -22,7 +22,7 @@ def measured(
 
 
 def ps_summaries(path: Path) -> Row:
-    """Of an image, or a video's first frame, at the paper's size or less."""
+    """Measure the PS summary statistics of an image or a video's first frame, at 256 pixels."""
     return _unprefixed(measure(next(frames(path)), "ps-summary", working_size=256).to_dict())
 
 

@@ -54,7 +54,7 @@ class _Element:
 
     @property
     def track_number(self) -> int:
-        """Of a track's entry, a block, or a group around a block."""
+        """The track that a track entry, a block or a block group belongs to."""
         if self.kind == _TRACK:
             return int.from_bytes(self.value(_TRACK_NUMBER))
         block = self.all(_BLOCK)[0] if self.kind == _BLOCK_GROUP else self
@@ -88,7 +88,7 @@ def _void(size: int) -> bytes:
 
 
 def _variable_integer(file: bytes, start: int) -> tuple[int, int]:
-    """Its value and its end. The place of its first set bit gives its width."""
+    """Read an EBML integer, and return its value and end. Its first set bit gives its width."""
     if (width := 9 - file[start].bit_length()) > 8:
         raise ValueError("a number is too wide")
     return int.from_bytes(file[start : start + width]) % 2 ** (7 * width), start + width

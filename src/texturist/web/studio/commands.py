@@ -20,7 +20,7 @@ def command(*words: object, **options: object) -> str:
 
 
 def _quoted_for_windows(word: str) -> str:
-    """In double quotes, which PowerShell and the Command Prompt both read.
+    """Put a word in double quotes, which PowerShell and the Command Prompt both read.
 
     PowerShell still acts on $, on the backtick and on curly quotes there, so those are escaped.
     """

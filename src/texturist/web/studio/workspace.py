@@ -48,7 +48,7 @@ class Step:
 
     @property
     def chain(self) -> list["Step"]:
-        """From the photo to this step."""
+        """The steps from the original photo to this one."""
         return [*self.source.chain, self] if self.source else [self]
 
     @property
@@ -141,7 +141,7 @@ class Workspace:
         return step
 
     def steps(self) -> list[Step]:
-        """In the order in which they were made."""
+        """List the steps in the order in which they were made."""
         with self._lock:
             return [step for key, step in self._steps.items() if key in self._sizes]
 

@@ -18,7 +18,7 @@ class Display:
     levels: Array
     """The light at each level, as a share of white's; it never falls."""
     white: float = 1
-    """In the units of the measured table, if there was one."""
+    """White's luminance, in the units of the measured table if there was one."""
 
     def light(self, picture: Array) -> Array:
         light: Array = self.levels[np.rint(picture * (len(self.levels) - 1)).astype(int)]
@@ -32,7 +32,7 @@ class Display:
 
 
 def display_for(transfer: PathLike | float, bits: int) -> Display:
-    """From "srgb", "linear", a gamma, or a table of levels and their luminances."""
+    """Make a display from "srgb", "linear", a gamma, or a table of levels and their luminances."""
     values, name = np.linspace(0, 1, 2**bits), str(transfer).strip().lower()
     if name in ("srgb", "linear"):
         return Display(to_linear(values) if name == "srgb" else values)

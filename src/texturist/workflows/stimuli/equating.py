@@ -19,7 +19,7 @@ class Levels(NamedTuple):
     mean: float
     """Luminance, as a share of white's."""
     contrast: float
-    """Its standard deviation over its mean."""
+    """RMS contrast: the standard deviation of luminance divided by its mean."""
 
 
 def luminance(light: Array) -> Array:
