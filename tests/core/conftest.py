@@ -12,7 +12,7 @@ def ctrl_c_as_on_windows(monkeypatch):
     noticed, caller, wait = threading.Event(), threading.current_thread(), threading.Condition.wait
 
     def interruptible(condition, timeout=None):
-        is_brief = timeout is not None and timeout < 1
+        is_brief = timeout is not None and 0 < timeout < 1
         if is_brief and threading.current_thread() is caller and not noticed.is_set():
             noticed.set()
             raise KeyboardInterrupt

@@ -21,7 +21,9 @@ from texturist.images.pixels import as_planes, to_grey
 from texturist.images.region import Region
 from texturist.images.validation import resized
 
-Width = Annotated[int, Option("The autocorrelation window's side, in pixels. It must be odd.", 3, 31)]
+Width = Annotated[
+    int, Option("The autocorrelation window's side, in pixels. It must be odd.", 3, 31)
+]
 Grey = Annotated[bool, Option("Use only the luma of a colour image.")]
 WorkingSize = Annotated[
     int,
