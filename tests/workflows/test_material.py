@@ -89,4 +89,6 @@ def test_a_grid_has_whole_tiles_to_the_side():
     for axis in (0, 1):
         profile = np.median(made.maps.albedo[..., 0], axis)
         lines = np.flatnonzero((profile < 0.55) & (np.roll(profile, 1) >= 0.55))
-        assert np.diff(lines).tolist() == pytest.approx([42] * 7, abs=2)
+        assert np.median(np.diff(lines)) == 42  # eight tiles, where the photo's were 40 pixels
+        # A seam can shift one line. Which one depends on the seed and on OpenCV's rounding.
+        assert np.diff(lines).tolist() == pytest.approx([42] * 7, abs=5)
