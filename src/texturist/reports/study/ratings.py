@@ -99,7 +99,7 @@ def texturality_blocks(analysis: Analysis) -> Iterator[Block]:
 
 
 def _matrices(analysis: Analysis, prefix: str) -> Iterator[Block]:
-    """Draw the matrices, all in the order of the ratings' tree, so that they can be compared by eye."""
+    """Draw the matrices, all in the order of the ratings' tree, so that they can be compared."""
     for kind, words in _MATRICES.items():
         if (rows := analysis.tables.get(name := f"{prefix}{kind}_similarity")) is None:
             continue
