@@ -386,8 +386,8 @@ def test_a_template_fits_a_laptop_with_nothing_covered(
     template, width, height, start_server, open_page, gravel
 ):
     tx.write("in/large.png", np.tile(gravel, (2, 2))[:760, :800])
-    with patch("texturist.studies.creation.synthesize") as synthesize:  # slow, at this size
-        synthesize.side_effect = lambda path, *_, **__: Mock(image=tx.read(path))
+    with patch("texturist.studies.stimuli.synthesize") as synthesize:  # slow, at this size
+        synthesize.side_effect = lambda picture, *_, **__: Mock(image=picture)
         tx.new_study("in", "study", template)
     toml = Path("study/study.toml")
     toml.write_text(re.sub(r"(repeats|practice) = \d", r"\1 = 1", toml.read_text()))
