@@ -1,0 +1,1 @@
+"""Pretrained networks: getting their weights, and running them without PyTorch."""
