@@ -36,7 +36,7 @@ def picture_of(item):
     """A file's picture, or a recipe's, rendered."""
     if isinstance(item, tx.Recipe):
         return item.render()
-    return tx.read(item)
+    return item if isinstance(item, np.ndarray) else tx.read(item)
 
 
 def measured(picture):
