@@ -13,6 +13,7 @@ import texturist as tx
 from texturist.images.folders import find_images
 
 PACKAGE = Path(__file__).parents[1] / "src/texturist"
+FITTED = PACKAGE / "perception/fitted"
 NAMES = tuple(name.partition(".")[2] for name in tx.measure(np.eye(64), "appearance").names)
 
 

@@ -216,5 +216,14 @@ def sources(data):
 
 
 @cache
+def laboratory_ratings():
+    """Each scale's model-labelled rating of every laboratory picture; NaN where it has none."""
+    if not (path := CACHE / "laboratory_ratings.npz").exists():
+        ratings = each(lambda n, _: laboratory_picture(n)[1], range(LABORATORY_PICTURES))
+        np.savez(path, **pd.DataFrame(ratings))
+    return dict(np.load(path))
+
+
+@cache
 def dataset(data, name):
     return measured_views(name, *sources(data)[name])

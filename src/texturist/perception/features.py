@@ -1,4 +1,4 @@
-"""The measures of appearance, which are the input of every perceptual model."""
+"""An image's measures, which are the input of every perceptual model."""
 
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -6,19 +6,44 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from texturist.core.arrays import Array
+from texturist.core.arrays import Array, Picture
 from texturist.core.fitted import load_fitted
 from texturist.descriptors.appearance.descriptor import appearance_of
 from texturist.descriptors.appearance.view import FAINT
 from texturist.images.region import as_region
 from texturist.images.validation import ImageLike
+from texturist.perception.models import FULL, LIGHT, current_model
+from texturist.perception.network_view import pooled_tokens
+from texturist.perception.palette import palette_of
 
 Measures: TypeAlias = Mapping[str, Any]
 """Each measure's value for one image, or its values for many."""
 
+NETWORK = tuple(f"network.{number}" for number in range(320))
+"""The principal components of what the vision network sees."""
+
 
 def measure_appearance(image: ImageLike, mask: ImageLike | None = None) -> dict[str, float]:
-    return appearance_of(as_region(image, mask).rectangle())
+    """The measures that the current model reads."""
+    return measures_of(as_region(image, mask).rectangle(), current_model())
+
+
+def measures_of(picture: Picture, model: str) -> dict[str, float]:
+    measures = appearance_of(picture) | palette_of(picture)
+    if model == FULL:
+        components = network_components(pooled_tokens(picture), fitted("network_axes"))
+        measures |= zip(NETWORK, components.tolist(), strict=True)
+    return measures
+
+
+def network_components(tokens: Array, axes: Mapping[str, Array]) -> Array:
+    components: Array = (tokens - axes["mean"]) / axes["spread"] @ axes["axes"]
+    return components
+
+
+def model_of(measures: Measures) -> str:
+    """The model that these measures were taken for."""
+    return FULL if NETWORK[0] in measures else LIGHT
 
 
 def stacked(measures: Measures, names: Iterable[str]) -> Array:
@@ -39,4 +64,4 @@ def is_blank(measures: Measures) -> Any:
 
 def fitted(name: str) -> dict[str, Array]:
     """Load the arrays of one of this package's fitted models."""
-    return load_fitted(Path(__file__).with_name(f"{name}.npz"))
+    return load_fitted(Path(__file__).with_name("fitted") / f"{name}.npz")

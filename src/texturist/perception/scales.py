@@ -6,10 +6,16 @@ import numpy as np
 
 from texturist.core.arrays import Array
 from texturist.images.validation import ImageLike
-from texturist.perception.features import Measures, fitted, measure_appearance
+from texturist.perception.features import Measures, fitted, measure_appearance, model_of
+from texturist.perception.regressor import Regressor
 from texturist.perception.scale_measures import FORMULAS
 
 SCALES = tuple(FORMULAS)
+FITTED = {
+    **dict.fromkeys(("repetitive", "granular", "density", "regular", "uniform"), 0.8),
+    **{"random": 0.5, "rough": 0.2, "complexity": 0.2, "coarse": 0.4},
+}
+"""The scales that are fitted, and how much each keeps of its formula."""
 
 
 def rate_scales(image: ImageLike) -> dict[str, float]:
@@ -58,18 +64,36 @@ def plain_scales(measures: Measures) -> dict[str, float]:
 
 
 def scales_of(measures: Measures) -> dict[str, Any]:
-    ends = fitted("scales")
-    return {name: _on_scale(formula(measures), ends[name]) for name, formula in FORMULAS.items()}
+    """Each formula, plus the model's fitted correction for the scales that have one."""
+    places = {name: formula_place(name, measures) for name in SCALES}
+    corrections = Regressor.from_arrays(fitted(f"{model_of(measures)}_scales"), "scales")(measures)
+    for name, correction in zip(FITTED, corrections.T, strict=True):
+        places[name] = prior_of(name, places[name]) + correction
+    return {name: on_scale(place) for name, place in places.items()}
+
+
+def formula_place(name: str, measures: Measures) -> Any:
+    """A formula's value, from -1 to 1 over its usual range."""
+    low, high = fitted("formula_ranges")[name].tolist()
+    return 2 * (FORMULAS[name](measures) - low) / (high - low) - 1
+
+
+def prior_of(name: str, place: Any) -> Any:
+    """The part of a fitted scale that comes from its formula."""
+    return FITTED[name] * 1.3 * _saturated(place / 1.3)
+
+
+def on_scale(place: Any) -> Any:
+    """From 1 to 9: linear within the usual range, and saturating outside it."""
+    return 5 + 4 * _saturated(place)
 
 
 def deviation_for(contrast: float) -> float:
     """The standard deviation of luma that is rated as this contrast."""
-    roots = np.linspace(0.05, 0.7, 256)
-    return float(np.interp(contrast, _on_scale(roots, fitted("scales")["contrast"]), roots) ** 2)
+    deviations = np.linspace(0.05, 0.7, 256) ** 2
+    rated = on_scale(formula_place("contrast", {"tone.contrast": np.log10(deviations)}))
+    return float(np.interp(contrast, rated, deviations))
 
 
-def _on_scale(value: Any, ends: Array) -> Any:
-    """Map a value to 1 to 9: linearly within its usual range, and saturating outside it."""
-    low, high = ends.tolist()
-    place = 2 * (value - low) / (high - low) - 1
-    return 5 + 4 * place / (1 + place**8) ** (1 / 8)
+def _saturated(place: Any) -> Any:
+    return place / (1 + place**8) ** (1 / 8)
