@@ -1,6 +1,5 @@
 """Rate every recipe of the atlas with each perceptual model. Run it after perception.py."""
 
-import numpy as np
 from image_sets import measured_views, whole
 
 from texturist.atlas.entries import stored_recipes

@@ -1,5 +1,7 @@
 """The images that the perceptual models are fitted on, measured once and kept in a cache folder."""
 
+import json
+import re
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -19,6 +21,13 @@ from texturist.perception.network_view import pooled_tokens
 CACHE = Path(__file__).parents[1] / "build/features"
 MEASURES = (*NAMES, *palette.NAMES)
 LABORATORY_PICTURES = 1900
+KINDS = {"rock": "stone", "planks": "wood", "tiles": "ceramic", "roof": "ceramic", "ground": "soil"}
+KINDS |= dict.fromkeys(("corduroy", "cotton", "linen"), "fabric") | {"aluminium_foil": "metal"}
+KINDS |= dict.fromkeys(("brown_bread", "cracker", "orange_peel"), "food")
+KINDS |= dict.fromkeys(("sponge", "styrofoam"), "foam") | {"sandpaper": "sand"}
+KINDS |= dict.fromkeys(("car", "coating", "colorlak", "merck", "ppg", "schlenk"), "paint")
+KINDS |= dict.fromkeys(("silver", "aluminium"), "metal") | {"baked": "ceramic", "tile": "ceramic"}
+KINDS |= dict.fromkeys(("mam", "mmpp", "file", "print"), "") | {"paperboard": "paper"}
 
 # A scale, a model, and values of one parameter along which the scale should rise.
 SWEEPS = [
@@ -222,6 +231,27 @@ def laboratory_ratings():
         ratings = each(lambda n, _: laboratory_picture(n)[1], range(LABORATORY_PICTURES))
         np.savez(path, **pd.DataFrame(ratings))
     return dict(np.load(path))
+
+
+@cache
+def descriptions(data):
+    said = json.loads((data / "dtd10/descriptions.json").read_text("utf-8"))
+    names = (path.relative_to(data / "dtd10").as_posix() for path in sources(data)["dtd10"][0])
+    return [said.get(name, []) for name in names]
+
+
+def kinds_of(data, name):
+    """Each item's class or kind of material, in the words of our own lists; "" if it has none."""
+    items = sources(data)[name][0]
+    if name == "pbr":
+        own = pd.read_csv(data / "pbr/materials.csv")["kind"]
+    elif name == "materials":
+        own = [re.search("[a-z]+", path.name)[0] for path in items]
+    elif name in ("dtd10", "kth_tips"):
+        own = [path.parent.name for path in items]
+    else:
+        own = [{"rocks": "stone", "laboratory": "drawing"}.get(name, "")] * len(items)
+    return [KINDS.get(kind, kind.replace("_", " ")) for kind in own]
 
 
 @cache

@@ -111,7 +111,9 @@ def elements(generator):
     fill, variety = generator.uniform(0.1, 0.4), generator.choice([0, 0, 0, 0.5]) * (disorder > 0)
     radii = np.maximum(1.5, fill * SIDE / count * np.exp(generator.normal(0, variety, len(places))))
     spin = (shape not in ("dot", "ring", "blob")) * (generator.random() < 0.5)
-    angles = generator.choice([0, generator.uniform(0, 3)]) + spin * generator.uniform(0, 7, len(radii))
+    angles = generator.choice([0, generator.uniform(0, 3)]) + spin * generator.uniform(
+        0, 7, len(radii)
+    )
     size = 0.5 * SIDE / radii.mean()
     ratings = {
         "texture": 1,
@@ -132,7 +134,9 @@ def elements(generator):
 def filtered_noise(generator, amplitudes):
     y, x = np.meshgrid(*[np.fft.fftfreq(SIDE, 1 / SIDE)] * 2, indexing="ij")
     spectrum = np.fft.fft2(generator.normal(size=y.shape))
-    noise = np.fft.ifft2(spectrum * amplitudes(np.maximum(np.hypot(y, x), 0.8), np.arctan2(y, x))).real
+    noise = np.fft.ifft2(
+        spectrum * amplitudes(np.maximum(np.hypot(y, x), 0.8), np.arctan2(y, x))
+    ).real
     return (0.5 + (noise - noise.mean()) / noise.std() / generator.uniform(5, 8)).clip(0, 1)
 
 
@@ -164,7 +168,9 @@ def band_noise(generator):
         return np.exp(-2 * np.log2(f / cycles) ** 2 - focus * np.sin(angle - way) ** 2)
 
     ratings = NOISE | sized(1.3 * cycles) | {"regular": 2.3, "rough": np.log2(cycles) - 0.3}
-    ratings |= {"granular": 1.6, "random": 6.3} if focus else {"granular": 1.3 * np.log2(cycles) - 0.8}
+    ratings |= (
+        {"granular": 1.6, "random": 6.3} if focus else {"granular": 1.3 * np.log2(cycles) - 0.8}
+    )
     return filtered_noise(generator, amplitudes), ratings
 
 
@@ -204,7 +210,9 @@ LONE |= {"complexity": 1.4, "coarse": 8.4, "uniform": 2.5, "random": 1.8}
 def plain_field(generator):
     """An edge, a ramp or nothing."""
     y, kind = turned(generator)[0], generator.integers(3)
-    picture = (1.0 * (y > generator.uniform(0.3, 0.7)), y.clip(0, 1), y * 0 + generator.random())[kind]
+    picture = (1.0 * (y > generator.uniform(0.3, 0.7)), y.clip(0, 1), y * 0 + generator.random())[
+        kind
+    ]
     ratings = {"complexity": 1.05, "rough": 1, "random": 1.2, "uniform": (1.5, 3, 9)[kind]}
     return picture, LONE | ratings | {"coarse": np.nan}
 

@@ -1,101 +1,72 @@
-"""Fit the material attributes from one view and from two, and print their model card's tables.
-
-Run texturality.py first.
-"""
+"""Fit the material attributes of both models, from one view and from two, and print their table."""
 
 import re
-from dataclasses import asdict
 
 import numpy as np
 import pandas as pd
-from corpus import PACKAGE, data_folder, each, files, material_ratings, measured, measures, table
+from corpus import FITTED, data_folder, material_ratings, table
+from image_sets import CACHE, kinds_of
+from ridge import Ridge, Rows, arrays_of, folds_of, held_out, measures_of, pooled, unfitted
 from sklearn.cluster import KMeans
 
-import texturist as tx
 from texturist.core.fitted import save_fitted
-from texturist.images.validation import resized
-from texturist.perception.features import stacked
 from texturist.perception.material import ATTRIBUTES, novelty, paired
-from texturist.psychometrics.kernel import fit_kernel
-from texturist.psychometrics.regression import fit_linear
-from texturist.psychometrics.scores import pearson
-from texturist.psychometrics.validation import cross_validate, random_folds
+from texturist.perception.models import MODELS
+from texturist.psychometrics.scores import pearson, spearman
 
-UNUSED = ("direction", "ps.", "layout", "patchiness", "unevenness", "polarity")
+PENALTY = 0.05
+UNUSED = ("direction", "palette", "layout", "patchiness", "unevenness", "polarity")
 STRONG = ("tone", "colour", "amplitude", "detail")
-DARKENED = 4  # the last variation
-SEEDS = (1, 2, 3)  # of the folds; the measures and settings were chosen on others
+DARKENED = 4  # the last view
 
-
-def variations(path, _generator):
-    """The whole photo, a square from each end, the whole at half its size, and darkened."""
-    picture = tx.read(path)
-    side = len(picture)
-    parts = picture, picture[:, :side], picture[:, -side:], resized(picture, 0.5), 0.5 * picture
-    return [measured(part) for part in parts]
-
-
-def measured_views(data, view):
-    """Each measure as (variations, materials)."""
-    paths = [data / "materials" / view / name for name in material_ratings(data).index]
-    return measures(np.array(each(variations, paths)))
+# The rated materials are mostly fabric and wood, which alone would teach that grey is soft. These
+# hardnesses, warmths and naturalnesses of other kinds are model-labelled.
+BY_KIND = ("hardness", "warmth", "naturalness")
+KINDS = {
+    **dict.fromkeys(("stone", "gravel", "marble"), (1.0, -0.7, 0.9)),
+    **dict.fromkeys(("concrete", "asphalt", "plaster", "ceramic"), (1.0, -0.7, -0.1)),
+    **{"brick": (1.0, -0.2, 0.2), "metal": (1.1, -1.0, -0.7), "soil": (0.1, -0.1, 1.1)},
+    **{"wood": (0.7, 0.5, 1.0), "bark": (0.6, 0.3, 1.3), "grass": (-0.9, 0.1, 1.3)},
+    **{"fabric": (-1.1, 0.6, -0.3), "snow": (-0.5, -1.3, 1.1)},
+}
 
 
 def emphasis_of(name):
     view, _, measure = name.rpartition(":")
     strong = measure.startswith(STRONG)
+    if measure.startswith("network"):
+        return 0.5 if view == "change" else 1
     return 0 if measure.startswith(UNUSED) else strong if view == "change" else 1 + strong
 
 
-class Problem:
-    """The features of (materials, variations) and the ratings that they should give."""
+def targets_of(ratings, measures):
+    """People's ratings for every view, but for the brightness of the darkened one.
 
-    def __init__(self, found, ratings, darkened=True):
-        self.names = [name for name in found if emphasis_of(name)]
-        self.count = DARKENED + darkened
-        self.features, self.ratings = stacked(found, self.names)[:, : self.count], ratings
-        self.whole = self.features[:, 0]
+    Mirrors look dark away from the highlight and are rated bright, which alone would teach that
+    darkening a surface hardly matters. So it falls as it does among the matt materials.
+    """
+    targets, luma = ratings[:, None].repeat(DARKENED + 1, 1), measures["tone.mean"].T
+    brightness = targets[..., ATTRIBUTES.index("brightness")]
+    matt = ratings[:, ATTRIBUTES.index("shininess")] < 0
+    slope = np.polyfit(luma[matt, 0], brightness[matt, 0], 1)[0]
+    brightness[:, DARKENED] += slope * (luma[:, DARKENED] - luma[:, 0])
+    return targets
 
-    def fit(self, rows):
-        return fit_kernel(
-            self.features[rows].reshape(-1, len(self.names)),
-            self.targets(rows).reshape(-1, len(ATTRIBUTES)),
-            penalty=0.02 * self.count,
-            emphasis=np.array([emphasis_of(name) for name in self.names]),
-            guides=slice(None, None, self.count),
-        )
 
-    def targets(self, rows):
-        """Return the ratings for every variation, with a lower brightness for the darkened one.
+def other_rows(data, model, regressor, attribute):
+    """From other sets, for one view: rocks' rated gloss, and what goes with a kind of material."""
 
-        Mirrors look dark away from the highlight but are rated bright. From the ratings alone, the
-        model would learn that darkening a surface hardly matters. So the darkened variation's
-        brightness falls with luma at the rate that it does among the matt materials.
-        """
-        targets = self.ratings[rows, None].repeat(self.count, 1)
-        luma = self.features[rows, :, self.names.index("tone.mean")]
-        brightness = targets[..., ATTRIBUTES.index("brightness")]
-        matt = targets[:, 0, ATTRIBUTES.index("shininess")] < 0
-        slope = np.polyfit(luma[matt, 0], brightness[matt, 0], 1)[0]
-        brightness[:, DARKENED:] += slope * (luma[:, DARKENED:] - luma[:, :1])
-        return targets
+    def rows(source, values, views, weight):
+        basis = regressor.basis(measures_of(data, source, model))[:, :views]
+        targets = np.repeat(np.float32(values)[:, None], basis.shape[1], 1)
+        return Rows(source, basis, targets, weight, folds_of(data, source))
 
-    def centres(self, model, rows):
-        """Return the centres of the clusters that have four or more materials."""
-        scores = model.scores(self.whole[rows])
-        groups = KMeans(24, n_init=3, random_state=0).fit(scores)
-        return groups.cluster_centers_[np.bincount(groups.labels_) >= 4]
-
-    def held_out(self, folds):
-        """Each material's predicted ratings, and its novelty."""
-
-        def fit(rows):
-            model = self.fit(rows)
-            centres = self.centres(model, rows)
-            return lambda x: np.column_stack([model(x), novelty(model.scores(x), centres)])
-
-        found = cross_validate(fit, self.whole, folds)
-        return found[:, :-1], found[:, -1]
+    if attribute == "shininess":
+        yield rows("rocks", 0.4 * (pd.read_csv(data / "rocks/ratings.csv")["shiny"] - 4.5), 3, 0.6)
+    for source in ("rocks", "pbr", "kth_tips") if attribute in BY_KIND else ():
+        column = BY_KIND.index(attribute)
+        values = [KINDS.get(kind, [np.nan] * 3)[column] for kind in kinds_of(data, source)]
+        yield rows(source, values, 5, 0.1 if source == "pbr" else 0.02)
 
 
 def error_bars(residuals, distances):
@@ -107,78 +78,73 @@ def error_bars(residuals, distances):
     return {"errors": errors, "growth": growth, "limit": np.percentile(distances, 96)}
 
 
-def coverage(residuals, distances, folds):
-    """The shares of ratings within one and two error bars, set from the other folds."""
-
-    def fit(rows):
-        bars = error_bars(residuals[rows], distances[rows])
-        return lambda d: bars["errors"] * np.polyval(bars["growth"], d)[:, None]
-
-    bars = cross_validate(fit, distances, folds)
-    return [np.mean(abs(residuals) < count * bars) for count in (1, 2)]
+def centres_of(scores):
+    """The middles of groups of four or more like materials."""
+    groups = KMeans(24, n_init=3, random_state=0).fit(scores)
+    return groups.cluster_centers_[np.bincount(groups.labels_) >= 4]
 
 
-def scores_of(name, held_out, ratings, categories):
-    """Pooled r by material, on the woods among those, and with whole categories left out."""
-    runs = [held_out(random_folds(np.arange(len(ratings)), seed=seed)) for seed in SEEDS]
-    wood = categories == "wood"
-    return {
-        "model": name,
-        "by material": np.mean([pearson(run, ratings) for run in runs]),
-        "woods": np.mean([pearson(run[wood], ratings[wood]) for run in runs]),
-        "by category": pearson(held_out(categories), ratings),
+def categories_of(data):
+    names = pd.Series([re.search("[A-Za-z]+", name)[0] for name in material_ratings(data).index])
+    return pd.factorize(names.where(names.map(names.value_counts()) >= 8, "other"))[0]
+
+
+def fit(data, model, views):
+    """The arrays to ship, the table's row, and the weights without each fold."""
+    ratings = material_ratings(data)[list(ATTRIBUTES)].to_numpy()
+    measures, folds = measures_of(data, "materials", model), folds_of(data, "materials")
+    targets, usual = (
+        targets_of(ratings, measures),
+        pooled(data, model, ("materials", "rocks", "pbr")),
+    )
+    if views == "two":
+        measures = paired(measures, measures_of(data, "specular", model))
+        usual, targets[:, DARKENED] = {name: values[0] for name, values in measures.items()}, np.nan
+    regressor = unfitted(usual, [name for name in usual if emphasis_of(name)], emphasis_of)
+    basis = regressor.basis(measures)
+    ridge = Ridge([Rows("materials", basis, targets, 0.4, folds)], PENALTY)
+    weights, by_fold, row = ridge.weights(), ridge.by_fold(), {"model": model, "views": views}
+    categories = categories_of(data)
+    by_category = Ridge([Rows("materials", basis, targets, 0.4, categories)], PENALTY).by_fold()
+    if views == "one":
+        rocks = regressor.basis(measures_of(data, "rocks", model))[:, 0]
+        unseen = rocks @ weights[:, ATTRIBUTES.index("shininess")]
+        for column, attribute in enumerate(ATTRIBUTES):
+            if more := list(other_rows(data, model, regressor, attribute)):
+                own = Ridge(
+                    [Rows("materials", basis, targets[..., column], 0.4, folds), *more], PENALTY
+                )
+                weights[:, column], by_fold[..., column] = (
+                    own.weights()[:, 0],
+                    own.by_fold()[..., 0],
+                )
+        shiny = pd.read_csv(data / "rocks/ratings.csv")["shiny"]
+        ours = held_out(rocks, by_fold, folds_of(data, "rocks"))[:, ATTRIBUTES.index("shininess")]
+        print(f"{model}: shininess of rocks {spearman(ours, shiny):.3f}", end="; ")
+        print(f"with all rocks left out {spearman(unseen, shiny):.3f}")
+    predicted, scores = held_out(basis[:, 0], by_fold, folds), regressor.scores(measures)[:, 0]
+    distances = np.empty(len(folds))
+    for fold in set(folds):
+        distances[folds == fold] = novelty(scores[folds == fold], centres_of(scores[folds != fold]))
+    bars = error_bars(predicted - ratings, distances)
+    widths = bars["errors"] * np.polyval(bars["growth"], distances)[:, None]
+    row["by material"] = pearson(predicted, ratings)
+    row["by category"] = pearson(held_out(basis[:, 0], by_category, categories), ratings)
+    row["within one error"] = np.mean(abs(predicted - ratings) < widths)
+    about = {
+        f"{views}.{name}": value for name, value in (bars | {"centres": centres_of(scores)}).items()
     }
-
-
-def baselines(data, index, ratings, categories):
-    """The paper's eleven statistics, averaged over the views as it averaged over frames."""
-    paths = [
-        [data / "materials" / v / name for v in ("non-specular", "specular")] for name in index
-    ]
-    eleven = np.array(each(lambda ps, _: [tx.measure(p, "material").values for p in ps], paths))
-    wood = categories == "wood"
-    for views, features in (("one view", eleven[:, 0]), ("two views", eleven.mean(1))):
-        for ridge in (False, True):
-
-            def held_out(folds, x=features, y=ratings, ridge=ridge):
-                return cross_validate(lambda rows: fit_linear(x[rows], y[rows], ridge), x, folds)
-
-            name = f"eleven, {'ridge' if ridge else 'linear'}, {views}"
-            alone = held_out(random_folds(np.arange(wood.sum())), features[wood], ratings[wood])
-            row = scores_of(name, held_out, ratings, categories)
-            yield row | {"fitted on woods": pearson(alone, ratings[wood])}
+    return arrays_of(regressor, weights, views) | about, row, by_fold
 
 
 def main():
-    data = data_folder(__doc__)
-    people = material_ratings(data)
-    ratings = people[list(ATTRIBUTES)].to_numpy()
-    names = pd.Series([re.search("[A-Za-z]+", name)[0] for name in people.index])
-    categories = names.where(names.map(names.value_counts()) >= 8, "other").to_numpy(str)
-    one, other = measured_views(data, "non-specular"), measured_views(data, "specular")
-    rows, by_attribute = list(baselines(data, people.index, ratings, categories)), []
-    for file, found in (("material", one), ("material_pair", paired(one, other))):
-        problem = Problem(found, ratings, darkened=found is one)
-        folds = random_folds(np.arange(len(ratings)), seed=1)
-        rows.append(scores_of(file, lambda f, p=problem: p.held_out(f)[0], ratings, categories))
-        predicted, distances = problem.held_out(folds)
-        within = coverage(predicted - ratings, distances, folds)
-        print(f"{file}: within one and two error bars: {within[0]:.0%}, {within[1]:.0%}")
-        by_attribute.append([pearson(*pair) for pair in zip(predicted.T, ratings.T, strict=True)])
-        model = problem.fit(folds >= 0)
-        about = {"names": problem.names, "centres": problem.centres(model, folds >= 0)}
-        arrays = asdict(model) | about | error_bars(predicted - ratings, distances)
-        save_fitted(PACKAGE / f"perception/{file}.npz", arrays)
+    data, rows = data_folder(__doc__), []
+    for model in MODELS:
+        (one, first, by_fold), (two, second, _) = (fit(data, model, v) for v in ("one", "two"))
+        save_fitted(FITTED / f"{model}_material.npz", one | two)
+        np.save(CACHE / f"{model}_material_by_fold.npy", by_fold)  # for embedding.py's figures
+        rows += first, second
     table(rows)
-    table(
-        [
-            {"attribute": n, "one": a, "two": b}
-            for n, a, b in zip(ATTRIBUTES, *by_attribute, strict=True)
-        ]
-    )
-    for source in ("non_textures", "dtd10", "brodatz"):
-        flags = each(lambda path, _: tx.rate_material(path).unfamiliar, files(data / source)[::3])
-        print(f"Flagged as unfamiliar in {source}: {np.mean(flags):.0%}")
 
 
 if __name__ == "__main__":

@@ -95,9 +95,11 @@ class Ridge:
         gram, moments = self._gram, self._moments
         if without is not None:
             fewer = self._equations(
-                lambda each: np.full(len(each.folds), each.source == without)
-                if isinstance(without, str)
-                else each.folds == without
+                lambda each: (
+                    np.full(len(each.folds), each.source == without)
+                    if isinstance(without, str)
+                    else each.folds == without
+                )
             )
             gram, moments = gram - fewer[0], moments - fewer[1]
         factor = scipy.linalg.cho_factor(gram, check_finite=False)

@@ -4,7 +4,6 @@ People's ratings count most. Where there are none, people's words, model-labelle
 pictures, and ordered pairs from sweeps and zooms stand in. Elsewhere a scale keeps to its formula.
 """
 
-import json
 import re
 from functools import cache
 
@@ -12,7 +11,7 @@ import numpy as np
 import pandas as pd
 from corpus import FITTED as FOLDER
 from corpus import data_folder, table
-from image_sets import SWEEPS, laboratory_ratings, sources
+from image_sets import SWEEPS, descriptions, laboratory_ratings
 from ridge import Ridge, Rows, arrays_of, folds_of, held_out, measures_of, pooled, unfitted
 from sklearn.metrics import roc_auc_score
 
@@ -28,7 +27,10 @@ RATED = {
     "coarse": {"rocks": ("grain_size", 1, 0), "materials": ("scale_of_pattern", 2, 4.2)},
     "rough": {"rocks": ("rough", 1.1, -0.3), "materials": ("surface_roughness", 2, 4.3)},
     "random": {"rocks": ("organised", -0.8, 10.4)},
-    "complexity": {"patterns": ("complexity", 0.08, 1), "materials": ("pattern_complexity", 2, 4.3)},
+    "complexity": {
+        "patterns": ("complexity", 0.08, 1),
+        "materials": ("pattern_complexity", 2, 4.3),
+    },
     "granular": {"rocks": ("has_grain", 4.5, 2.2)},
     "directional": {"materials": ("striped_pattern", 2.2, 4)},
 }
@@ -69,13 +71,6 @@ def peoples(data, scale, source):
     return slope * pd.read_csv(data / source / "ratings.csv")[column].to_numpy() + offset
 
 
-@cache
-def descriptions(data):
-    said = json.loads((data / "dtd10/descriptions.json").read_text("utf-8"))
-    names = (path.relative_to(data / "dtd10").as_posix() for path in sources(data)["dtd10"][0])
-    return [said.get(name, []) for name in names]
-
-
 def said_of(data, scale):
     """For each DTD photo, 1 if it was given only the scale's words, -1 only their opposites."""
     texts = [" ".join(lines).lower() for lines in descriptions(data)]
@@ -113,11 +108,15 @@ class Scales:
         for source in RATED.get(scale, ()):
             views = 4 if source != "patterns" else 2
             places = place_of(peoples(self.data, scale, source))[:, None].repeat(views, 1)
-            yield self.towards(scale, source, places, PEOPLES_WEIGHT * (0.2 if scale == "granular" else 1))
+            yield self.towards(
+                scale, source, places, PEOPLES_WEIGHT * (0.2 if scale == "granular" else 1)
+            )
         plain = laboratory_ratings()[scale]
         yield self.towards(scale, "laboratory", place_of(plain)[:, None], LABORATORY_WEIGHT)
         for source in set(ANCHORED) - set(RATED.get(scale, ())):
-            places = self.formula(scale, source)[:, :2].clip(-1.2, 1.2) + COARSER * (scale == "coarse")
+            places = self.formula(scale, source)[:, :2].clip(-1.2, 1.2) + COARSER * (
+                scale == "coarse"
+            )
             weight = ANCHORS[scale] * (3 if source == "procedural" else 1)
             yield self.towards(scale, source, places, weight)
         said, usual = said_of(self.data, scale), self.formula(scale, "dtd10")[:, 0].clip(-1, 1)
@@ -127,7 +126,12 @@ class Scales:
             for source in ("pbr", "procedural", "dtd10"):
                 yield self.apart(scale, source, 0, 1, BY_ZOOM[scale], 0.03)
         fainter = BY_HALF_CONTRAST.get(scale, 0)
-        for view, step, weight in ((1, fainter, 0.1 if fainter else 1.5), (2, 0, 1.5), (3, 0, 0.2), (4, 0, 0.2)):
+        for view, step, weight in (
+            (1, fainter, 0.1 if fainter else 1.5),
+            (2, 0, 1.5),
+            (3, 0, 0.2),
+            (4, 0, 0.2),
+        ):
             yield self.apart(scale, "changes", 0, view, step, weight)
         own = np.where([sweep[0] == scale for sweep in SWEEPS], BY_SWEEP_STEP, np.nan).repeat(4)
         for view in (1, 2):
@@ -149,17 +153,30 @@ def figures(scales, scale, ridge):
     for source in RATED.get(scale, ()):
         theirs, ours = peoples(data, scale, source), scales.rated(scale, source, by_fold)[:, 0]
         unseen = scales.rated(scale, source, ridge and ridge.weights(source))[:, 0]
-        row = {"model": scales.model, "scale": scale, "set": source, "rating": RATED[scale][source][0]}
-        rated.append(row | {"held out": spearman(ours, theirs), "set left out": spearman(unseen, theirs)})
+        row = {
+            "model": scales.model,
+            "scale": scale,
+            "set": source,
+            "rating": RATED[scale][source][0],
+        }
+        rated.append(
+            row | {"held out": spearman(ours, theirs), "set left out": spearman(unseen, theirs)}
+        )
         squares.append(np.mean((ours - theirs) ** 2))
     said, ours = said_of(data, scale), scales.rated(scale, "dtd10", by_fold)[:, 0]
     judged = (said != 0) | (WORDS[scale][1] is None)
     plain = laboratory_ratings().get(scale, np.nan)
     gaps = abs(scales.rated(scale, "laboratory", by_fold)[:, 0] - np.clip(plain, 1, 9))
-    moves = abs((changed := scales.rated(scale, "changes", by_fold))[:, 1:] - changed[:, :1]).mean(0)
+    moves = abs((changed := scales.rated(scale, "changes", by_fold))[:, 1:] - changed[:, :1]).mean(
+        0
+    )
     pieces = scales.rated(scale, "brodatz", by_fold)[:, 5:]
     error = np.sqrt(np.mean(squares) if squares else pieces.var(1, ddof=1).mean())
-    other = {"model": scales.model, "scale": scale, "words": roc_auc_score(said[judged] > 0, ours[judged])}
+    other = {
+        "model": scales.model,
+        "scale": scale,
+        "words": roc_auc_score(said[judged] > 0, ours[judged]),
+    }
     other["laboratory"] = np.nanmean(gaps) if scale in FITTED else ""
     other |= dict(zip(("half contrast", "smaller", "turned", "grey"), moves.tolist(), strict=True))
     return rated, other | {"error": float(error)}

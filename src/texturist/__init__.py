@@ -45,6 +45,7 @@ _HOMES = {
     "Rectification": "segmentation.rectification",
     "ReducedStack": "catalog.stacks",
     "RegionTree": "segmentation.regions",
+    "ScaleRatings": "perception.scales",
     "Shot": "workflows.inspection.shots",
     "Standard": "workflows.inspection.matching",
     "SteerablePyramid": "filters.steerable",
@@ -108,6 +109,7 @@ _HOMES = {
     "near_duplicates": "catalog.duplicates",
     "new_study": "studies.creation",
     "open_library": "catalog.library",
+    "perceptual_model": "perception.models",
     "periodic_component": "filters.periodic",
     "place": "procedural.placement",
     "procedural_set": "workflows.procedural_set",
@@ -161,6 +163,8 @@ if TYPE_CHECKING:
     from texturist.core.file_options import file_options as file_options
     from texturist.core.registry import Option as Option
     from texturist.core.registry import Parameter as Parameter
+    from texturist.perception.models import perceptual_model as perceptual_model
+    from texturist.perception.scales import ScaleRatings as ScaleRatings
     from texturist.core.threads import threads as threads
     from texturist.descriptors.cooccurrence import cooccurrence_matrices as cooccurrence_matrices
     from texturist.descriptors.dense.maps import FeatureMaps as FeatureMaps

@@ -10,7 +10,7 @@ from texturist.atlas.entries import atlas
 from texturist.atlas.patterns import RULES, shows_pattern
 from texturist.atlas.photo_features import FILE, render_features
 from texturist.perception.features import measure_appearance
-from texturist.perception.scales import plain_scales
+from texturist.perception.scales import ScaleRatings
 from texturist.perception.vocabulary import PATTERNS
 
 
@@ -22,7 +22,7 @@ def test_the_atlas_is_not_stale(model):
         measures = measure_appearance(atlas().recipe(row).render())
         stale = "run training/atlas.py, and then training/space.py"
         tolerance = 0.25 if atlas().transposed[row] else 0.02
-        assert abs(atlas().scales[row] - list(plain_scales(measures).values())).max() < tolerance, (
+        assert abs(atlas().scales[row] - list(ScaleRatings(measures).values())).max() < tolerance, (
             stale
         )
         assert (

@@ -10,10 +10,12 @@ import numpy as np
 from texturist.atlas.photo_features import FILE, transposed
 from texturist.core.arrays import Array
 from texturist.core.fitted import load_fitted
+from texturist.perception.models import current_model
 from texturist.procedural.family import MODELS
 from texturist.procedural.recipe import Recipe
 
-SCALE_STEP, FEATURE_STEP = 0.001, 0.05  # both are stored as integer multiples of these
+SCALES_FILE = FILE.with_name("scales.npz")
+SCALE_STEP, FEATURE_STEP = 0.01, 0.05  # both are stored as integer multiples of these
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,12 +44,16 @@ class Entries:
         return Recipe(model, parameters, int(self.seeds[row]), bool(self.transposed[row]))
 
 
-@cache
 def atlas() -> Entries:
     """Return every stored recipe, followed by each of them transposed."""
+    return _atlas_of(current_model())
+
+
+@cache
+def _atlas_of(perceptual_model: str) -> Entries:
     arrays = load_fitted(FILE)
     scales, features = (
-        arrays["scales"] * np.float32(SCALE_STEP),
+        load_fitted(SCALES_FILE)[perceptual_model] * np.float32(SCALE_STEP),
         arrays["looks"] * np.float32(FEATURE_STEP),
     )
     upright = np.zeros(len(scales), bool)

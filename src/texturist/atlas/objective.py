@@ -13,7 +13,7 @@ from texturist.descriptors.appearance.view import FAINT
 from texturist.images.pixels import to_grey
 from texturist.perception.features import Measures, measure_appearance
 from texturist.perception.query import Level, Query
-from texturist.perception.scales import SCALES, deviation_for, plain_scales
+from texturist.perception.scales import SCALES, ScaleRatings, deviation_for
 
 _CONTRASTS = 4.3, 6.3  # the contrasts of recipes at their default depth
 _RENDER_LUMA = 0.67
@@ -42,7 +42,7 @@ class Objective:
     @classmethod
     def from_query(cls, query: Query, photo: Picture | None) -> "Objective":
         measures = None if photo is None else measure_appearance(to_grey(photo))
-        example = {} if measures is None else plain_scales(measures)
+        example = {} if measures is None else ScaleRatings(measures)
         levels = {n: level for n, level in query.levels_from(example).items() if n in SCALES}
         luma_std = _target_luma_std(levels.get("contrast"), query, measures)
         if photo is None or measures is None:

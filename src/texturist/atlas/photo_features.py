@@ -15,7 +15,7 @@ from texturist.core.arrays import Array
 from texturist.core.fitted import load_fitted
 from texturist.perception.embedding import DIRECTIONS
 from texturist.perception.features import Measures, stacked
-from texturist.perception.scales import SCALES, scales_of
+from texturist.perception.scales import SCALES, formula_scales
 from texturist.psychometrics.kernel import Scaling
 
 FILE = Path(__file__).with_name("atlas.npz")
@@ -46,7 +46,7 @@ def direction_strength(features: Array, kind: str) -> Array:
 def render_features(measures: Measures, arrays: Mapping[str, Array] | None = None) -> Array:
     """Return a render's features: its scales except contrast, element shape, and directions."""
     arrays = arrays or load_fitted(FILE)
-    scales = stacked(scales_of(measures), [name for name in SCALES if name != "contrast"])
+    scales = stacked(formula_scales(measures), [name for name in SCALES if name != "contrast"])
     shape = _scores(measures, arrays, "shape.") @ arrays["shape.axes"]
     directions = stacked(measures, DIRECTIONS)
     parts = _SCALE_WEIGHT * (scales - 5), _SHAPE_WEIGHT * shape, DIRECTION_WEIGHT * directions

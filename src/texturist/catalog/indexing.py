@@ -20,6 +20,7 @@ from texturist.core.jobs import Job, Row
 from texturist.core.progress import Progress, silent
 from texturist.images.folders import image_names
 from texturist.images.region import as_rectangle
+from texturist.perception.models import FULL, current_model, pinned_model
 from texturist.images.thumbnails import thumbnail
 
 _SECONDS_BETWEEN_COMMITS = 0.5
@@ -100,11 +101,13 @@ def index(
     with database_errors(path), closing(FORMAT.open(path, create=True)) as database:
         _check_same_folder(database, path, folder, names)
         set_folder(database, path, folder)
-        writer = _Writer(database, result)
+        model = _model_for(database)
+        database.execute(f"PRAGMA user_version = {FORMAT.version}")
+        writer = _Writer(database, result, model_id(model))
         try:
             waiting = writer.unmeasured(folder, names)
             jobs = (
-                Job({"name": n}, partial(_measure, folder / n, model_id()), [folder / n])
+                Job({"name": n}, partial(_measure, folder / n, model, model_id(model)), [folder / n])
                 for n in waiting
             )
             run_jobs(jobs, len(waiting), writer.record, progress or silent, scheduler)
@@ -112,6 +115,14 @@ def index(
         finally:
             database.commit()
     return result
+
+
+def _model_for(database: sqlite3.Connection) -> str:
+    """An index keeps the full model unless the user chooses, though its weights be out of reach."""
+    query = "SELECT 1 FROM images WHERE model = ? LIMIT 1"
+    if not pinned_model() and database.execute(query, [model_id(FULL)]).fetchone():
+        return FULL
+    return current_model()
 
 
 def _check_same_folder(
@@ -155,15 +166,16 @@ def _identity(path: Path) -> Row:
     return {"size": stamp.st_size, "modified": stamp.st_mtime_ns, "digest": digest}
 
 
-def _measure(path: Path, model: str, _advance: Progress) -> Row:
-    if model != model_id():
+def _measure(path: Path, model: str, expected: str, _advance: Progress) -> Row:
+    if expected != model_id(model):
         raise TexturistError("A worker has other fitted models. Install one texturist on all.")
     identity, picture = _identity(path), as_rectangle(path)
-    return identity | {"numbers": row_of(picture).tobytes(), "jpeg": thumbnail(picture, THUMBNAIL)}
+    return identity | {"numbers": row_of(picture, model).tobytes(), "jpeg": thumbnail(picture, THUMBNAIL)}
 
 
 class _Writer:
-    def __init__(self, database: sqlite3.Connection, result: Indexed) -> None:
+    def __init__(self, database: sqlite3.Connection, result: Indexed, model: str) -> None:
+        self._model = model
         self._database, self._result, self._committed = database, result, time.monotonic()
 
     def unmeasured(self, folder: Path, names: list[str]) -> list[str]:
@@ -198,7 +210,7 @@ class _Writer:
     def _is_known(self, path: Path, name: str, sizes: set[int]) -> bool:
         try:
             stamp = path.stat()
-            state = os.fsencode(name), stamp.st_size, stamp.st_mtime_ns, model_id()
+            state = os.fsencode(name), stamp.st_size, stamp.st_mtime_ns, self._model
             query = "SELECT 1 FROM images WHERE (name, size, modified, model) = (?, ?, ?, ?)"
             if self._database.execute(query, state).fetchone():
                 return True
@@ -208,7 +220,7 @@ class _Writer:
         except (OSError, TexturistError):
             return False  # measuring the file will report the cause
         query = "SELECT numbers FROM images WHERE digest = ? AND model = ?"
-        same_contents = self._database.execute(query, (identity["digest"], model_id())).fetchone()
+        same_contents = self._database.execute(query, (identity["digest"], self._model)).fetchone()
         if same_contents:
             self._store(name, identity | {"numbers": same_contents[0]})
         return bool(same_contents)
@@ -217,7 +229,7 @@ class _Writer:
         self._database.execute(
             "INSERT OR REPLACE INTO images (name, size, modified, digest, model, numbers) "
             "VALUES (:name, :size, :modified, :digest, :model, :numbers)",
-            row | {"name": os.fsencode(name), "model": model_id()},
+            row | {"name": os.fsencode(name), "model": self._model},
         )
         if time.monotonic() > self._committed + _SECONDS_BETWEEN_COMMITS:
             self._database.commit()

@@ -10,6 +10,8 @@ from pathlib import Path
 
 import numpy as np
 
+from texturist.catalog.migration import RELEASED_ID, RELEASED_ROW, migrated
+from texturist.perception.models import LIGHT, MODELS
 from texturist.catalog.records import ROW, model_id
 from texturist.catalog.store import FORMAT, folder_of
 from texturist.core.arrays import Array
@@ -35,12 +37,13 @@ class Library:
     folder : pathlib.Path
         The folder that was indexed.
     model : str
-        An identifier of the fitted models that measured the images.
+        The perceptual model that measured the images: "dinov2" or "light".
     names : list of str
         Each image's path inside `folder`, in sorted order.
     rows : (N,) structured array
-        Each image's measurements. The fields are ``embedding``, ``grey_embedding``, ``scales``,
-        ``texturality``, ``colour`` (the mean, in CIELAB) and ``signature`` (a perceptual hash).
+        Each image's measurements. The fields are ``embedding``, ``grey_embedding``, ``meaning``
+        (its place among phrases), ``scales``, ``texturality``, ``colour`` (the mean, in CIELAB) and
+        ``signature`` (a perceptual hash).
 
     Examples
     --------
@@ -121,32 +124,36 @@ def open_library(library: Library | PathLike) -> Library:
         return library
     check_input(library)
     stamp = Path(library).stat()
-    return _read(
-        Path(library).absolute(), (stamp.st_ino, stamp.st_size, stamp.st_mtime_ns), model_id()
-    )
+    return _read(Path(library).absolute(), (stamp.st_ino, stamp.st_size, stamp.st_mtime_ns))
 
 
 @lru_cache(maxsize=1)
-def _read(path: Path, _stamp: object, current: str) -> Library:
+def _read(path: Path, _stamp: object) -> Library:
+    readable = {model_id(name): name for name in MODELS} | {RELEASED_ID: LIGHT}
     with database_errors(path), closing(FORMAT.open(path)) as database:
-        database.execute("BEGIN")  # one snapshot, as another process may be indexing
+        database.execute("BEGIN")  # all of one moment, though another process may be indexing
         counts = dict(database.execute("SELECT model, count(*) FROM images GROUP BY model"))
         if not counts:
             raise TexturistError(f"{path} has no images. Fill it with 'texturist index'.")
-        model = current if current in counts else max(counts, key=counts.__getitem__)
-        names, numbers = [], bytearray()
+        if not (known := [each for each in readable if each in counts]):
+            raise TexturistError(
+                f"{path} was measured by another version of texturist. Run 'texturist index' again."
+            )
+        chosen, names, numbers = max(known, key=counts.__getitem__), [], bytearray()
         query = "SELECT name, numbers FROM images WHERE model = ? ORDER BY name"
-        for name, row in database.execute(query, [model]):
+        for name, row in database.execute(query, [chosen]):
             names.append(name)
             numbers += row
         folder = folder_of(database, path)
-    if len(numbers) != len(names) * ROW.itemsize or folder is None:
+    layout = RELEASED_ROW if chosen == RELEASED_ID else ROW
+    if len(numbers) != len(names) * layout.itemsize or folder is None:
         raise TexturistError(f"{path} is damaged. Delete it, and index the folder again.")
+    rows, logger = np.frombuffer(numbers, layout), logging.getLogger("texturist")
     if others := sum(counts.values()) - len(names):
-        message = (
-            "%d images of %s were measured by another model, and are left out. Run index again."
-        )
-        logging.getLogger("texturist").warning(message, others, path)
-    return Library(
-        path, folder, model, os.fsdecode(b"\0".join(names)).split("\0"), np.frombuffer(numbers, ROW)
-    )
+        message = "%d images of %s were measured by another model, and are left out. Index again."
+        logger.warning(message, others, path)
+    if chosen == RELEASED_ID:
+        message = "%s is from texturist 0.1.0, so its numbers are estimates. Index again for better."
+        logger.warning(message, path)
+        rows = migrated(rows)
+    return Library(path, folder, readable[chosen], os.fsdecode(b"\0".join(names)).split("\0"), rows)

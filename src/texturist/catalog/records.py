@@ -11,15 +11,19 @@ from texturist.core.arrays import Array, Picture
 from texturist.descriptors.appearance.descriptor import appearance_of, without_colour
 from texturist.images.colour import to_lab
 from texturist.images.pixels import to_grey
-from texturist.perception.embedding import Aspects
+from texturist.perception.embedding import LENGTH, Aspects, in_grey
+from texturist.perception.features import measures_of
+from texturist.perception.language import DIMENSIONS, image_vector
+from texturist.perception.models import LIGHT
 from texturist.perception.material import MaterialRatings
-from texturist.perception.scales import plain_scales
+from texturist.perception.scales import ScaleRatings
 from texturist.perception.texturality import texturality_of
 
 ROW = np.dtype(
     [
-        ("embedding", "<f4", 78),
-        ("grey_embedding", "<f4", 78),
+        ("embedding", "<f4", LENGTH),
+        ("grey_embedding", "<f4", LENGTH),
+        ("meaning", "<f4", DIMENSIONS),  # its place among phrases
         ("scales", "<f4", 12),
         ("texturality", "<f4"),
         ("colour", "<f4", 3),  # the mean, in CIELAB
@@ -34,21 +38,23 @@ _KEPT = np.unravel_index(np.argsort(_RADII, None, kind="stable")[15:79], _RADII.
 
 
 @cache
-def model_id() -> str:
-    """Return a hash of all the fitted models that a row depends on."""
-    folder = Path(__file__).parents[1] / "perception"
-    files = (folder / f"{name}.npz" for name in ("material", "structure", "scales", "texturality"))
-    return hashlib.sha256(b"".join(path.read_bytes() for path in files)).hexdigest()[:16]
+def model_id(model: str) -> str:
+    """Return a perceptual model's name, with a hash of all the fitted files that a row depends on."""
+    folder = Path(__file__).parents[1] / "perception/fitted"
+    files = [folder / "formula_ranges.npz", *sorted(folder.glob(f"{LIGHT}_*.npz"))]
+    if model != LIGHT:
+        files += [folder / "network_axes.npz", *sorted(folder.glob(f"{model}_*.npz"))]
+    return f"{model}-{hashlib.sha256(b''.join(map(Path.read_bytes, files))).hexdigest()[:16]}"
 
 
-def row_of(picture: Picture) -> Array:
-    measures = appearance_of(picture)
+def row_of(picture: Picture, model: str) -> Array:
+    measures = measures_of(picture, model)
     vectors = [
-        Aspects().vector(m, MaterialRatings(m)) for m in (measures, without_colour(measures))
+        Aspects().vector(m, MaterialRatings(m)) for m in (measures, in_grey(measures))
     ]
     small: Array = cv2.resize(picture, (32, 32), interpolation=cv2.INTER_AREA)
     coefficients = cv2.dct(to_grey(small))[:13, :13][_KEPT] * _RADII[_KEPT]
     signature = np.rint(127 * coefficients / (abs(coefficients).max() + 1e-6))
     colour = [plane.mean() for plane in to_lab(small)]
-    scales = list(plain_scales(measures).values())
-    return np.array((*vectors, scales, texturality_of(measures), colour, signature), ROW)
+    scales = list(ScaleRatings(measures).values())
+    return np.array((*vectors, image_vector(measures), scales, texturality_of(measures), colour, signature), ROW)

@@ -18,15 +18,16 @@ from texturist.images.colour import to_lab
 from texturist.images.region import as_rectangle
 from texturist.images.validation import ImageLike
 from texturist.perception.embedding import DIRECTIONS, SCALE_UNIT, Aspects, Names
-from texturist.perception.query import Level, Query, parse_query
+from texturist.perception.query import Level, Query, parse_query, unknown_word
+from texturist.perception.language import phrase_vector
 from texturist.perception.scales import SCALES
-from texturist.perception.vocabulary import COLOURS, PATTERNS
+from texturist.perception.vocabulary import COLOURS, meanings
 from texturist.rendering.ramps import ramp_colours
 
-_NAMED_WEIGHT, _IMPLIED_WEIGHT = 2.5, 1.2  # of scales, relative to the embedding
+_NAMED_WEIGHT, _SUBJECT_WEIGHT = 2.5, 14  # of scales and of free text, relative to the embedding
+_BESIDE_A_SUBJECT = 0.7
 _COLOUR_UNIT = 14  # in CIELAB
 _MIN_CHANGE = 0.35  # the fraction of a requested change that a hit must show
-_PATTERN_ATTRIBUTES = {"striped": "striped_pattern", "chequered": "checkered_pattern"}
 _COMPARISONS = {">=": operator.ge, "<=": operator.le, ">": operator.gt, "<": operator.lt}
 
 
@@ -47,6 +48,8 @@ class Hit:
         Its scales, material attributes and texturality.
     place : int
         Its index in the library's ``names``.
+    model : str
+        The perceptual model that measured it: "dinov2" or "light".
 
     Examples
     --------
@@ -62,6 +65,7 @@ class Hit:
     distance: float
     qualities: dict[str, float] = field(repr=False)
     place: int = field(repr=False)
+    model: str = field(repr=False)
 
 
 def search(
@@ -87,8 +91,10 @@ def search(
         Target values from 1 to 9 for any of the scales of `rate_scales`, such as ``{"regular":
         8}``. A number overrules a word for the same scale.
     words : str, optional
-        A description, such as ``"fine, not shiny"``, in the vocabulary of `design`. A comparative
-        such as ``"darker"`` finds only images that are darker than the example.
+        Any English description, such as ``"faded denim"`` or ``"cracked mud, not shiny"``. Words
+        for scales and attributes keep their exact meaning, and a comparative such as ``"darker"``
+        finds only images that are darker than the example. An index made by the light model
+        knows about 1,400 common words.
     where : str or sequence of str, default ()
         Conditions on scales, attributes or texturality, such as ``"shininess>0.5, coarse<=4"``.
     ignore : str or sequence of str, default ()
@@ -114,7 +120,7 @@ def search(
     """
     library, query, aspects = (
         open_library(library),
-        parse_query(scales, words),
+        parse_query(scales, words, free_text=True),
         Aspects.from_options(attributes, ignore),
     )
     count, rows = check_integer("count", count, 1), library.rows
@@ -134,7 +140,8 @@ def search(
             ) * change >= _MIN_CHANGE * change**2
             if name == "brightness":  # rated brightness is partly gloss
                 allowed &= (rows["colour"][:, 0] - example["colour"][0]) * change >= 0
-    squares += _squared_query_errors(rows, source, query, example_qualities)
+    errors = _squared_query_errors(rows, source, query, example_qualities)
+    squares += errors * (_BESIDE_A_SUBJECT if query.subject else 1) + _mismatch(library, query)
     found = np.flatnonzero(allowed)
     if len(found) > count:
         found = found[squares[found] <= np.partition(squares[found], count - 1)[count - 1]]
@@ -145,7 +152,7 @@ def search(
 def hit_of(library: Library, place: int, distance: float = 0) -> Hit:
     name, row = library.names[place], library.rows[place]
     return Hit(
-        name, library.folder / name, distance, {q: float(quality(row, q)) for q in QUALITIES}, place
+        name, library.folder / name, distance, {q: float(quality(row, q)) for q in QUALITIES}, place, library.model
     )
 
 
@@ -155,12 +162,7 @@ def _row_of_example(library: Library, like: ImageLike | Hit) -> Array:
             raise TexturistError(f"{like.name} is not in {library.path}. Give the image itself.")
         row: Array = library.rows[like.place]
         return row
-    if library.model != model_id():
-        raise TexturistError(
-            f"{library.path} was measured by another model, so a new image cannot be compared with "
-            "it. Run 'texturist index' again."
-        )
-    return row_of(as_rectangle(like))
+    return row_of(as_rectangle(like), library.model)
 
 
 def _passing(rows: Array, where: Names) -> Array:
@@ -200,28 +202,29 @@ def _squared_distances(
     return squares
 
 
+def _mismatch(library: Library, query: Query) -> Array:
+    """Return how far each image is from the subject, plus how near it is to what is excluded."""
+
+    def likeness(phrase: str) -> Array:
+        if (vector := phrase_vector(phrase, library.model)) is None:
+            raise unknown_word(next(w for w in phrase.split() if w not in meanings()))
+        cosines: Array = library.rows["meaning"] @ vector
+        return cosines
+
+    costs = 1 - likeness(query.subject) if query.subject else np.zeros(len(library), np.float32)
+    for phrase in query.excluded:
+        costs += np.maximum(likeness(phrase), 0)
+    weighted: Array = _SUBJECT_WEIGHT * costs.clip(0)
+    return weighted
+
+
 def _squared_query_errors(
     rows: Array, source: str, query: Query, example_qualities: dict[str, float] | None
 ) -> Array:
-    def summed(levels: dict[str, Level]) -> Array:
-        gaps = (level.gap(quality(rows, n, source)) / _unit(n) for n, level in levels.items())
-        return sum((gap**2 for gap in gaps), np.zeros(len(rows), np.float32))
-
-    # A pattern can have any size, and exceeding its typical value on a scale hardly matters.
-    implied_scales = {
-        n: Level(v, int(np.sign(v - 5)))
-        for n, v in query.implied_scales().items()
-        if n != "coarse" or abs(v - 5) > 2
-    }
-    for pattern, wanted in query.patterns.items():
-        if attribute := _PATTERN_ATTRIBUTES.get(pattern):
-            implied_scales[attribute] = Level(1.5, 1) if wanted else Level(-0.7, -1)
-    squares = (_NAMED_WEIGHT if example_qualities else 1) ** 2 * summed(
-        query.levels_from(example_qualities)
-    ) + _IMPLIED_WEIGHT**2 * summed(implied_scales)
-    for pattern in (name for name, wanted in query.patterns.items() if not wanted):
-        usual = {name: Level(value) for name, value in PATTERNS[pattern].typical_scales.items()}
-        squares += np.maximum(0, 2 - summed(usual))
+    squares = np.zeros(len(rows), np.float32)
+    for name, level in query.levels_from(example_qualities).items():
+        squares += (level.gap(quality(rows, name, source)) / _unit(name)) ** 2
+    squares *= (_NAMED_WEIGHT if example_qualities else 1) ** 2
     if query.colours:
         wanted = ramp_colours([COLOURS[name] for name in query.colours]).mean(0)
         unit = _COLOUR_UNIT / (_NAMED_WEIGHT if example_qualities else 1)

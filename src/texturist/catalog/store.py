@@ -10,7 +10,7 @@ from texturist.core.database import DatabaseFormat
 FORMAT = DatabaseFormat(
     "an index",
     b"TxIx",
-    1,
+    2,
     """
     CREATE TABLE about (name TEXT PRIMARY KEY, value BLOB NOT NULL);
     CREATE TABLE images (

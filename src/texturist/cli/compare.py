@@ -44,7 +44,7 @@ def run(
         tested = _test_of(result) if test else {}
     if json:
         differences = {name: {"a": a, "b": b} for name, (a, b) in result.differences.items()}
-        summary = {"distance": result.distance, "sentence": result.sentence}
+        summary = {"distance": result.distance, "sentence": result.sentence, "model": result.model}
         print_json(summary | {"differences": differences} | tested)
         return
     print(f"Distance {result.distance:.2f}. {result.sentence}\n\n{'':20}{'A':>13}{'B':>13}")

@@ -14,6 +14,7 @@ from texturist.core.tables import print_table
 from texturist.perception.description import Description, describe
 from texturist.perception.files import describe_files, nested
 from texturist.perception.material import ATTRIBUTES
+from texturist.perception.scales import SCALES
 
 _BAR = 24  # characters
 
@@ -32,8 +33,8 @@ def run(
     why: Annotated[
         list[str] | None,
         typer.Option(
-            metavar="ATTRIBUTE,...",
-            help="Show the image properties that most affect these attributes' ratings.",
+            metavar="NAME,...",
+            help="Show the image properties that most affect these scales or attributes.",
         ),
     ] = None,
     map_: Annotated[
@@ -67,7 +68,7 @@ def run(
     For one image it prints a table, and for several a sentence each. With -o, a second run
     describes only the files that are new or changed.
     """
-    asked = [check_choice("attribute", n, ATTRIBUTES) for n in split_names(",".join(why or []))]
+    asked = [check_choice("scale or attribute", n, (*SCALES, *ATTRIBUTES)) for n in split_names(",".join(why or []))]
     if len(images) == 1 and not images[0].is_dir() and not (output or csv or scheduler):
         if specular and specular.is_dir():
             specular /= images[0].name
@@ -87,7 +88,8 @@ def run(
         for row in batch.rows:
             if not row["problem"]:
                 own = "".join(f" {n}: {v:.3g}." for n, v in nested(row).get("own", {}).items())
-                print(f"{row['file']}: {row['sentence']}{own}")
+                names = f"{row['pattern']}, {row['likely_material']}"
+                print(f"{row['file']}: {row['sentence']} ({names}){own}")
     finish_batch(batch, f"described into {output}" if output else "described")
 
 
@@ -116,7 +118,7 @@ def _describe_one(
             extras["best_patch"] = dict(zip(("x", "y", "width", "height"), box, strict=True))
             say(f"Wrote {map_}. The best patch is {box[2]}x{box[3]}, at x {box[0]} and y {box[1]}.")
     if asked:
-        extras["drivers"] = {name: found.material.drivers(name) for name in asked}
+        extras["drivers"] = {name: (found.scales if name in SCALES else found.material).drivers(name) for name in asked}
     if json:
         print_json({"file": str(image), **found.to_dict(), **extras})
         return
@@ -130,9 +132,12 @@ def _describe_one(
 
 def _print_description(found: Description) -> None:
     print(f"{found.sentence}\n\n{'texturality':22}{found.texturality:5.2f}")
+    names = {"pattern": found.pattern, "likely material": found.likely_material, "model": found.model}
+    print("\n".join(f"{title:23}{name}" for title, name in names.items()))
     print(f"\n{'scales':36}{'1':{_BAR - 1}}9")
     for name, value in found.scales.items():
-        print(f"  {name:20}{value:5.1f}{'':9}{_bar(0, (value - 1) / 8)}")
+        error = found.scales.errors[name]
+        print(f"  {name:20}{value:5.1f} ± {error:.1f}   {_bar(0, (value - 1) / 8)}")
     print(f"\n{'material':36}{'-2':{_BAR // 2}}{'0':{_BAR // 2 - 2}}+2")
     for name, value in found.material.items():
         error = found.material.errors[name]

@@ -14,7 +14,7 @@ from typing import Annotated
 
 import typer
 
-from texturist.cli.file_flags import with_file_options
+from texturist.cli.shared_flags import with_shared_flags
 from texturist.core.errors import TexturistError
 from texturist.core.version import VERSION
 
@@ -65,10 +65,10 @@ def build(verb: str | None) -> typer.Typer:
             group = typer.Typer(rich_markup_mode=None, help=summary)
             for each in module.app.registered_commands:
                 own = each.name or each.callback.__name__
-                group.command(own)(with_file_options(each.callback, f"{name} {own}"))
+                group.command(own)(with_shared_flags(each.callback, f"{name} {own}"))
             app.add_typer(group, name=name, short_help=summary)
         else:
-            command = with_file_options(module.run, name) if module else lambda: None
+            command = with_shared_flags(module.run, name) if module else lambda: None
             app.command(name, short_help=summary)(command)
     return app
 

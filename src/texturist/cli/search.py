@@ -79,7 +79,7 @@ def run(
     hits = [hit for group in groups for hit in group]
     rows = [
         ({"group": number} if duplicates else {})
-        | {"name": hit.name, "path": str(hit.path), "distance": hit.distance}
+        | {"name": hit.name, "path": str(hit.path), "distance": hit.distance, "model": hit.model}
         | hit.qualities
         for number, group in enumerate(groups, 1)
         for hit in group
@@ -95,7 +95,7 @@ def run(
     if json:
         print_json(rows)
     elif hits:
-        _print_groups(groups, list(parse_query(scales, text).levels_from(None)))
+        _print_groups(groups, list(parse_query(scales, text, free_text=True).levels_from(None)))
     if not hits:
         say("Nothing was found.")
 

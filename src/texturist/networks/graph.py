@@ -52,10 +52,15 @@ class _Graph:
 
     def block(self, tokens: str, name: str, heads: int) -> str:
         normed = self.norm(tokens, f"{name}.norm1")
-        parts = (self.linear(normed, f"{name}.attention.attention.{p}") for p in ("query", "key", "value"))
+        parts = (
+            self.linear(normed, f"{name}.attention.attention.{p}")
+            for p in ("query", "key", "value")
+        )
         mixed = self.add("MultiHeadAttention", *parts, domain=_RUNTIME, num_heads=heads)
         first, second = (self.weights[f"{name}.layer_scale{n}.lambda1"] for n in (1, 2))
-        tokens = self.add("Add", tokens, self.linear(mixed, f"{name}.attention.output.dense", first))
+        tokens = self.add(
+            "Add", tokens, self.linear(mixed, f"{name}.attention.output.dense", first)
+        )
         hidden = self.linear(self.norm(tokens, f"{name}.norm2"), f"{name}.mlp.fc1")
         hidden = self.add("Gelu", hidden, domain=_RUNTIME)
         return self.add("Add", tokens, self.linear(hidden, f"{name}.mlp.fc2", second))

@@ -34,7 +34,9 @@ class TextNetwork:
 
     def __call__(self, text: str) -> Array:
         """(384,), of length 1."""
-        numbers = np.array([self._tokenizer.encode(text.encode(errors="replace").decode()).ids], np.int64)
+        numbers = np.array(
+            [self._tokenizer.encode(text.encode(errors="replace").decode()).ids], np.int64
+        )
         inputs = {
             "input_ids": numbers,
             "attention_mask": np.ones_like(numbers),

@@ -62,9 +62,13 @@ class VisionNetwork:
                 f"{picture.shape[1]}x{len(picture)}."
             )
         pixels = (with_channels(picture[: rows * PATCH, : columns * PATCH], 3) - _MEAN) / _SPREAD
-        patches = pixels.reshape(rows, PATCH, columns, -1).swapaxes(1, 2).reshape(rows * columns, -1)
+        patches = (
+            pixels.reshape(rows, PATCH, columns, -1).swapaxes(1, 2).reshape(rows * columns, -1)
+        )
         embedded = cv2.gemm(patches, self._projection, 1, self._positions(grid), 1)
-        states = np.concatenate(self._runtime({"tokens": np.vstack([self._class_token, embedded])[None]}))
+        states = np.concatenate(
+            self._runtime({"tokens": np.vstack([self._class_token, embedded])[None]})
+        )
         return Tokens(states[:, 0], states[:, 1:].reshape(len(states), *grid, -1))
 
     def _positions_for(self, grid: Shape) -> Array:

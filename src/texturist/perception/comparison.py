@@ -17,7 +17,7 @@ from texturist.images.validation import ImageLike
 from texturist.perception.embedding import SCALE_UNIT, Aspects, Names
 from texturist.perception.features import Measures
 from texturist.perception.material import MaterialRatings
-from texturist.perception.scales import plain_scales
+from texturist.perception.scales import ScaleRatings
 from texturist.perception.words import WORDS, listed, salient
 
 _SLIGHT, _CLEAR, _MUCH = 0.25, 0.5, 1.2  # thresholds, in the units of a material attribute
@@ -41,6 +41,8 @@ class Comparison:
     differences : dict of str to (float, float)
         For each scale and material attribute, its value in the first image and in the second. The
         largest difference comes first.
+    model : str
+        The perceptual model that compared them: "dinov2" or "light".
 
     Examples
     --------
@@ -54,6 +56,7 @@ class Comparison:
     distance: float
     sentence: str
     differences: dict[str, tuple[float, float]] = field(repr=False)
+    model: str
     _regions: Sequence[Region] = field(repr=False)
     _settings: dict[str, dict[str, Any]] = field(repr=False)
 
@@ -148,8 +151,8 @@ def compare(
     measures = [aspects.measure(region.rectangle()) for region in regions]
     ratings = [MaterialRatings(each) for each in measures]
     a, b = map(aspects.vector, measures, ratings)
-    scales = list(map(plain_scales, measures))
-    values = [scale | rating for scale, rating in zip(scales, ratings, strict=True)]
+    scales = list(map(ScaleRatings, measures))
+    values = [{**scale, **rating} for scale, rating in zip(scales, ratings, strict=True)]
     changes = {
         name: (values[1][name] - values[0][name]) / (SCALE_UNIT if name in scales[0] else 1)
         for name in aspects.attributes or values[0]
@@ -166,7 +169,7 @@ def compare(
     for name in salient(changes, _SLIGHT, 3):
         phrases[WORDS[name].more if changes[name] > 0 else WORDS[name].less] = abs(changes[name])
     distance = float(np.linalg.norm(a - b))
-    return Comparison(distance, _sentence(phrases), differences, regions, settings)
+    return Comparison(distance, _sentence(phrases), differences, scales[0].model, regions, settings)
 
 
 def _snapshot(image: ImageLike) -> ImageLike:

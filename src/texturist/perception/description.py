@@ -5,12 +5,14 @@ from typing import Any
 
 from texturist.core.arrays import Array
 from texturist.core.files import PathLike
+from texturist.images.region import as_region
 from texturist.images.validation import ImageLike
 from texturist.perception.embedding import Aspects
 from texturist.perception.features import is_blank, measure_appearance
+from texturist.perception.language import pattern_and_material
 from texturist.perception.material import MaterialRatings
 from texturist.perception.rating_model import RatingModel, load_rating_model
-from texturist.perception.scales import plain_scales
+from texturist.perception.scales import ScaleRatings
 from texturist.perception.texturality import texturality_of
 from texturist.perception.words import WORDS, adjectives, listed
 
@@ -30,11 +32,17 @@ class Description:
         A description in words.
     texturality : float
         The probability that the image is a texture, as from `texturality`.
-    scales : dict of str to float
+    scales : ScaleRatings
         The twelve scales, each from 1 to 9, as from `rate_scales`.
     material : MaterialRatings
         The sixteen material attributes, as from `rate_material`.
-    embedding : (78,) float32 array
+    pattern : str
+        The word that best names its pattern, such as "cracked" or "woven".
+    likely_material : str
+        The kind of material that it looks most like, such as "wood" or "fabric".
+    model : str
+        The perceptual model that made these predictions: "dinov2" or "light".
+    embedding : float32 array
         The vector that `embed` gives.
     own : dict of str to float, or None
         The ratings that your own model predicts, if you gave one.
@@ -49,8 +57,11 @@ class Description:
 
     sentence: str
     texturality: float
-    scales: dict[str, float]
+    scales: ScaleRatings
     material: MaterialRatings
+    pattern: str
+    likely_material: str
+    model: str
     embedding: Array = field(repr=False)
     own: dict[str, float] | None = None
 
@@ -71,8 +82,12 @@ class Description:
         """
         return {
             "sentence": self.sentence,
+            "model": self.model,
             "texturality": self.texturality,
+            "pattern": self.pattern,
+            "likely_material": self.likely_material,
             "scales": dict(self.scales),
+            "scale_errors": dict(self.scales.errors),
             "material": dict(self.material),
             "material_errors": dict(self.material.errors),
             "material_unfamiliar": self.material.unfamiliar,
@@ -123,16 +138,23 @@ def describe(
     if specular is not None:
         material = MaterialRatings(measures, measure_appearance(specular, mask))
     probability = texturality_of(measures)
-    scales = plain_scales(measures)
-    sentence = "A blank image, with no texture to see."
+    scales = ScaleRatings(measures)
+    sentence, pattern, kind = "A blank image, with no texture to see.", "plain", "unknown"
     if not is_blank(measures):
+        pattern, kind = pattern_and_material(measures)
         sentence = _sentence(probability, scales, material)
     own = None
     if model is not None:
         loaded = model if isinstance(model, RatingModel) else load_rating_model(model)
-        own = loaded.of_measures(measures)
+        is_measured = set(loaded.measures) <= set(measures)
+        own = (
+            loaded.of_measures(measures)
+            if is_measured
+            else loaded(as_region(image, mask).rectangle())
+        )
+    embedding = Aspects().vector(measures, single_view)
     return Description(
-        sentence, probability, scales, material, Aspects().vector(measures, single_view), own
+        sentence, probability, scales, material, pattern, kind, scales.model, embedding, own
     )
 
 

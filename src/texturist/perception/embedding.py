@@ -8,11 +8,12 @@ import numpy as np
 from texturist.core.arrays import Array, Picture
 from texturist.core.errors import TexturistError, check_choice
 from texturist.core.registry import split_names
-from texturist.descriptors.appearance.descriptor import appearance_of, without_colour
+from texturist.descriptors.appearance.descriptor import without_colour
 from texturist.images.region import as_rectangle
 from texturist.images.validation import ImageLike
-from texturist.perception.features import Measures, fitted, stacked
+from texturist.perception.features import Measures, fitted, measures_of, stacked
 from texturist.perception.material import ATTRIBUTES, MaterialRatings
+from texturist.perception.models import LIGHT, current_model
 from texturist.perception.scales import SCALES, scales_of
 from texturist.psychometrics.kernel import Scaling
 
@@ -49,8 +50,9 @@ class Aspects:
         return cls(tuple(dict.fromkeys(names)), "colour" not in ignored, "direction" not in ignored)
 
     def measure(self, picture: Picture) -> dict[str, float]:
-        measures = appearance_of(picture)
-        return measures if self.colour else without_colour(measures)
+        if self.colour:
+            return measures_of(picture, current_model())
+        return in_grey(measures_of(picture, LIGHT))
 
     def vector(self, measures: Measures, ratings: Mapping[str, float]) -> Array:
         if self.attributes:
@@ -59,6 +61,11 @@ class Aspects:
         return assemble_embedding(
             measures, stacked(ratings, ATTRIBUTES), fitted("structure"), self.direction
         )
+
+
+def in_grey(measures: Measures) -> dict[str, float]:
+    """The light model's measures of the picture in grey. The network cannot be blind to colour."""
+    return without_colour({n: v for n, v in measures.items() if not n.startswith("network.")})
 
 
 def embed(image: ImageLike, attributes: Names | None = None, ignore: Names = ()) -> Array:
@@ -116,3 +123,4 @@ def assemble_embedding(
         stacked(measures, DIRECTIONS) * (_DIRECTION_WEIGHT * direction),
     )
     return np.concatenate(parts, -1, dtype=np.float32)
+LENGTH = 1

@@ -11,6 +11,7 @@ from texturist.core.jobs import Job, Row
 from texturist.core.progress import Progress, silent
 from texturist.core.tables import check_table
 from texturist.images.folders import find_images
+from texturist.perception.models import current_model, perceptual_model
 from texturist.perception.description import describe
 from texturist.perception.rating_model import RatingModel, load_rating_model
 
@@ -61,14 +62,15 @@ def describe_files(
     path, found = check_table(table), find_images(images)
     if specular is not None and not Path(specular).is_dir() and len(found) > 1:
         raise TexturistError(f"For several images, {specular} must be a folder of specular views.")
+    perceptual = current_model()
     jobs, own = [], None if model is None else load_rating_model(model)
     extras = [] if model is None else [Path(model)]
     for name, image in found.items():
         views = [image]
         if specular is not None:
             views.append(Path(specular, name) if Path(specular).is_dir() else Path(specular))
-        jobs.append(Job({"file": name}, partial(_row, views, own), [*views, *extras]))
-    return run_batch(jobs, path, {"job": "describe"}, progress or silent, scheduler)
+        jobs.append(Job({"file": name}, partial(_row, views, own, perceptual), [*views, *extras]))
+    return run_batch(jobs, path, {"job": "describe", "model": perceptual}, progress or silent, scheduler)
 
 
 def nested(row: Row) -> Row:
@@ -80,9 +82,11 @@ def nested(row: Row) -> Row:
     return document
 
 
-def _row(views: list[Path], model: RatingModel | None, _advance: Progress) -> Row:
+def _row(views: list[Path], model: RatingModel | None, perceptual: str, _advance: Progress) -> Row:
+    with perceptual_model(perceptual):  # a Dask worker must not choose another
+        description = describe(*views, model=model)
     row: Row = {}
-    for name, value in describe(*views, model=model).to_dict().items():
+    for name, value in description.to_dict().items():
         parts = value if isinstance(value, dict) else {"": value}
         row |= {f"{name}.{part}".rstrip("."): each for part, each in parts.items()}
     return row

@@ -1,17 +1,15 @@
 """Sixteen attributes of a material, predicted from people's ratings."""
 
-from collections import Counter
 from collections.abc import Mapping
 
 import numpy as np
 
 from texturist.core.arrays import Array
-from texturist.core.errors import check_choice, check_integer
-from texturist.descriptors.appearance.glossary import meaning_of
 from texturist.images.validation import ImageLike
-from texturist.perception.features import Measures, fitted, measure_appearance, stacked
+from texturist.perception.features import Measures, fitted, measure_appearance
+from texturist.perception.ratings import Ratings
+from texturist.perception.regressor import Regressor
 from texturist.perception.texturality import texturality_of
-from texturist.psychometrics.kernel import KernelModel
 
 ATTRIBUTES = (
     *("color_vibrancy", "surface_roughness", "pattern_complexity", "striped_pattern"),
@@ -19,10 +17,8 @@ ATTRIBUTES = (
     *("scale_of_pattern", "naturalness", "thickness", "multicolored", "value", "warmth"),
 )
 
-_VIEWS = {"": "", "specular": ", in the specular view", "change": ", from one view to the other"}
 
-
-class MaterialRatings(dict[str, float]):
+class MaterialRatings(Ratings):
     """The result of `rate_material`: a dict from each attribute to its predicted mean rating.
 
     The average material is rated 0, and most ratings lie between -1.5 and 1.5.
@@ -39,6 +35,8 @@ class MaterialRatings(dict[str, float]):
     errors : dict of str to float
         The expected root mean square error of each rating. It grows with the image's distance from
         the materials that people rated.
+    model : str
+        The perceptual model that made the ratings: "dinov2" or "light".
     unfamiliar : bool
         True if the image is not a texture, or is unlike the rated materials. Neither the ratings
         nor their errors can then be trusted.
@@ -51,77 +49,25 @@ class MaterialRatings(dict[str, float]):
     (16, True)
     """
 
-    errors: dict[str, float]
     unfamiliar: bool
 
     def __init__(self, measures: Measures, specular: Measures | None = None) -> None:
-        self._model_name = "material" if specular is None else "material_pair"
-        arrays = fitted(self._model_name)
-        model = KernelModel.from_arrays(arrays)
+        self._views = "one" if specular is None else "two"
         both = measures if specular is None else paired(measures, specular)
-        self._features = stacked(both, arrays["names"])
-        super().__init__(zip(ATTRIBUTES, model(self._features).tolist(), strict=True))
-        distance = float(novelty(model.scores(self._features), arrays["centres"]))
-        errors = arrays["errors"] * np.polyval(arrays["growth"], distance)
-        self.errors = dict(zip(ATTRIBUTES, errors.tolist(), strict=True))
-        self.unfamiliar = distance > arrays["limit"].item() or texturality_of(measures) < 0.5
+        super().__init__(both)
+        arrays = fitted(f"{self.model}_material")
+        centres, errors, growth, limit = (
+            arrays[f"{self._views}.{name}"] for name in ("centres", "errors", "growth", "limit")
+        )
+        distance = float(novelty(self._regressor().scores(both), centres))
+        self.errors = dict(zip(self, (errors * np.polyval(growth, distance)).tolist(), strict=True))
+        self.unfamiliar = distance > limit.item() or texturality_of(measures) < 0.5
 
-    def contributions(self, attribute: str) -> dict[str, float]:
-        """Compute how much each image statistic adds to one rating.
+    def _regressor(self) -> Regressor:
+        return Regressor.from_arrays(fitted(f"{self.model}_material"), self._views)
 
-        This explains the model's prediction, not why people rated as they did.
-
-        Parameters
-        ----------
-        attribute : str
-            The attribute's name, such as ``"shininess"``.
-
-        Returns
-        -------
-        dict of str to float
-            Each statistic's contribution. Their sum is the rating, minus the rating of a material
-            with average statistics.
-
-        Examples
-        --------
-        >>> import texturist as tx
-        >>> "tone.mean" in tx.rate_material(tx.sample("wood")).contributions("brightness")
-        True
-        """
-        column = ATTRIBUTES.index(check_choice("attribute", attribute, ATTRIBUTES))
-        arrays = fitted(self._model_name)
-        shares = KernelModel.from_arrays(arrays).contributions(self._features)[:, column]
-        return dict(zip(arrays["names"].tolist(), shares.tolist(), strict=True))
-
-    def drivers(self, attribute: str, count: int = 5) -> dict[str, float]:
-        """List, in plain words, the image properties that affect one rating most.
-
-        It sums the `contributions` of statistics that measure the same property.
-
-        Parameters
-        ----------
-        attribute : str
-            The attribute's name, such as ``"shininess"``.
-        count : int, default 5
-            How many properties to list.
-
-        Returns
-        -------
-        dict of str to float
-            Each property's contribution to the rating, the largest in magnitude first.
-
-        Examples
-        --------
-        >>> import texturist as tx
-        >>> len(tx.rate_material(tx.sample("wood")).drivers("shininess", count=3))
-        3
-        """
-        totals: Counter[str] = Counter()
-        for name, share in self.contributions(attribute).items():
-            view, _, measure = name.rpartition(":")
-            totals.update({meaning_of(measure) + _VIEWS[view]: share})
-        ranked = sorted(totals.items(), key=lambda item: -abs(item[1]))
-        return dict(ranked[: check_integer("count", count, 1)])
+    def _predict(self, measures: Measures) -> Mapping[str, Array]:
+        return dict(zip(ATTRIBUTES, self._regressor()(measures).T, strict=True))
 
 
 def rate_material(image: ImageLike, specular: ImageLike | None = None) -> MaterialRatings:
@@ -165,7 +111,7 @@ def rate_material(image: ImageLike, specular: ImageLike | None = None) -> Materi
     )
 
 
-def paired(measures: Measures, specular: Measures) -> Mapping[str, object]:
+def paired(measures: Measures, specular: Measures) -> Measures:
     """The measures of both views, and how each changes between them."""
     return {
         **measures,
@@ -175,6 +121,6 @@ def paired(measures: Measures, specular: Measures) -> Mapping[str, object]:
 
 
 def novelty(scores: Array, centres: Array) -> Array:
-    """Return the RMS distance from z-scores to the nearest cluster of rated materials."""
-    nearest: Array = np.sqrt(np.square(scores[..., None, :] - centres).mean(-1).min(-1))
+    """Return the distance from scores to the nearest cluster of rated materials."""
+    nearest: Array = np.sqrt(np.square(scores[..., None, :] - centres).sum(-1).min(-1))
     return nearest

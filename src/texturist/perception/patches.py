@@ -10,14 +10,14 @@ import numpy as np
 from texturist.core.arrays import Array, Picture
 from texturist.core.errors import check_number
 from texturist.core.threads import map_each
-from texturist.descriptors.appearance.descriptor import appearance_of
 from texturist.descriptors.appearance.view import LEAST_SIDE, SIDE
 from texturist.images.pixels import to_grey
 from texturist.images.region import as_region
 from texturist.images.validation import ImageLike, as_picture, resized
-from texturist.perception.features import detail_of
-from texturist.perception.scales import scales_of
-from texturist.perception.texturality import texturality_of
+from texturist.perception.features import detail_of, measures_of
+from texturist.perception.models import LIGHT
+from texturist.perception.scales import formula_scales
+from texturist.perception.texturality import texturality, texturality_of
 
 _MAX_WINDOWS = 24  # windows along a side
 _PATCH_FRACTIONS = (1, 0.7, 0.5, 0.35, 0.25)  # of the shorter side
@@ -152,7 +152,7 @@ def _patch_of(photo: "_Photo") -> Patch:
         )
     )
     patch = as_picture(photo.picture[down, across].copy())
-    return Patch(patch, (down, across), texturality_of(photo.measure([boxes[best]])[0]))
+    return Patch(patch, (down, across), texturality(patch))
 
 
 def _visible_texturality(measures: dict[str, float]) -> float:
@@ -165,7 +165,9 @@ def _visible_texturality(measures: dict[str, float]) -> float:
 
 
 def _patch_score(measures: dict[str, float], pixels: int) -> float:
-    return _score(_visible_texturality(measures), float(scales_of(measures)["uniform"]), pixels)
+    return _score(
+        _visible_texturality(measures), float(formula_scales(measures)["uniform"]), pixels
+    )
 
 
 def _score(probability: float, evenness: float, pixels: int) -> float:
@@ -207,6 +209,6 @@ class _Photo:
 
     def measure(self, boxes: list[tuple[slice, slice]]) -> list[dict[str, float]]:
         new = [box for box in boxes if str(box) not in self._measured]
-        found = map_each(lambda box: appearance_of(self.grey[box]), new)
+        found = map_each(lambda box: measures_of(self.grey[box], LIGHT), new)
         self._measured.update(zip(map(str, new), found, strict=True))
         return [self._measured[str(box)] for box in boxes]

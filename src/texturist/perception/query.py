@@ -11,7 +11,7 @@ import numpy as np
 from texturist.core.arrays import Array
 from texturist.core.errors import TexturistError, check_choice, check_number
 from texturist.perception.scales import SCALES
-from texturist.perception.vocabulary import PATTERNS, Meaning, meanings
+from texturist.perception.vocabulary import DIRECTIONS, PATTERNS, Meaning, meanings
 
 STEPS_IN_A_UNIT = 2.3
 """How far from the middle of a scale an adjective lies. For an attribute it lies one unit away."""
@@ -29,6 +29,7 @@ _DEGREES = {
 }
 _COMPARATIVES = {"more": 1, "higher": 1, "less": -1, "lower": -1}
 _NEGATIONS = {"not", "no", "non", "without", "nor", "neither"}
+_MODIFIERS = {*_DEGREES, *_COMPARATIVES, *_NEGATIONS}
 _FILLERS = {
     *("a", "an", "the", "and", "but", "yet", "with", "of"),
     *("in", "on", "at", "all", "is", "it", "that"),
@@ -58,6 +59,10 @@ class Query:
     """For each pattern that was named: True if it is wanted, False if it is excluded."""
     colours: list[str] = field(default_factory=list)
     direction: str | None = None
+    subject: str = ""
+    """In free text: all that it says about what is shown, if that is more than colour and scales."""
+    excluded: list[str] = field(default_factory=list)
+    """In free text: the words after "not" or "without" that are no scale's."""
 
     @property
     def is_empty(self) -> bool:
@@ -92,7 +97,9 @@ class Query:
         }
 
 
-def parse_query(scales: Mapping[str, float] | None = None, words: str | None = None) -> Query:
+def parse_query(
+    scales: Mapping[str, float] | None = None, words: str | None = None, free_text: bool = False
+) -> Query:
     """Parse target scales and a description. A number overrules a word for the same scale.
 
     Examples
@@ -107,9 +114,8 @@ def parse_query(scales: Mapping[str, float] | None = None, words: str | None = N
         raise TexturistError(f"words must be text of up to {_MAX_CHARACTERS} characters.")
     if not isinstance(scales, Mapping | None):
         raise TexturistError(f"scales must be a dict, such as {{'regular': 8}}, not {scales!r}.")
-    query = Query()
-    for modifiers, phrase in _phrases(words or ""):
-        _add(query, modifiers, meanings()[phrase], phrase)
+    phrases = list(_phrases(words or ""))
+    query = _free_query(phrases) if free_text else _vocabulary_query(phrases)
     for name, value in (scales or {}).items():
         scale = check_choice("scale", str(name).strip().lower(), SCALES)
         query.levels[scale] = Level(check_number(scale, value, 1, 9))
@@ -117,27 +123,72 @@ def parse_query(scales: Mapping[str, float] | None = None, words: str | None = N
 
 
 def _phrases(text: str) -> Iterator[tuple[list[str], str]]:
-    """Yield each known phrase with the modifiers before it, preferring the longest match."""
-    known, modifying = meanings(), {*_DEGREES, *_COMPARATIVES, *_NEGATIONS}
+    """Yield each phrase with the modifiers before it, preferring the longest that is known.
+
+    An unknown word is a phrase by itself. Modifiers that end a clause come with an empty one.
+    """
     for clause in re.split(r"[,;.!\n]", text.lower()):
         words, modifiers = re.findall(r"[^\s\-_\"'\u201c\u201d()]+", clause), list[str]()
         while words:
-            length = next((n for n in (4, 3, 2, 1) if " ".join(words[:n]) in known), 0)
-            if length:
-                yield modifiers, " ".join(words[:length])
-                modifiers = []
-            elif words[0] in modifying:
+            length = next((n for n in (4, 3, 2, 1) if " ".join(words[:n]) in meanings()), 0)
+            if not length and words[0] in _MODIFIERS:
                 modifiers.append(words[0])
-            elif words[0] not in _FILLERS:
-                near = get_close_matches(words[0], [*known, *modifying], 3, 0.6)
-                hint = f"Did you mean {' or '.join(map(repr, near))}? " if near else ""
-                raise TexturistError(
-                    f"Unknown word: {words[0][:40]!r}. {hint}'texturist design --list' "
-                    "shows them all."
-                )
+            elif length or words[0] not in _FILLERS:
+                yield modifiers, " ".join(words[: length or 1])
+                modifiers = []
             words = words[length or 1 :]
         if modifiers:
+            yield modifiers, ""
+
+
+def _vocabulary_query(phrases: list[tuple[list[str], str]]) -> Query:
+    query = Query()
+    for modifiers, phrase in phrases:
+        if not phrase:
             raise TexturistError(f"{modifiers[-1]!r} needs a word after it, such as 'regular'.")
+        if phrase not in meanings():
+            raise unknown_word(phrase)
+        _add(query, modifiers, meanings()[phrase], phrase)
+    return query
+
+
+def unknown_word(word: str) -> TexturistError:
+    near = get_close_matches(word, [*meanings(), *_MODIFIERS], 3, 0.6)
+    hint = f"Did you mean {' or '.join(map(repr, near))}? " if near else ""
+    return TexturistError(
+        f"Unknown word: {word[:40]!r}. {hint}'texturist design --list' shows them all."
+    )
+
+
+def _free_query(phrases: list[tuple[list[str], str]]) -> Query:
+    """Words for scales and their changes keep their exact meaning. The rest say what is shown."""
+    kinds = [meanings()[p].kind if p in meanings() else "pattern" for _, p in phrases if p]
+    if "pattern" not in kinds and not any(
+        kind == "colour" and _is_negated(modifiers)
+        for kind, (modifiers, _) in zip(kinds, phrases, strict=False)
+    ):
+        return _vocabulary_query(phrases)
+    query, subject, contradicted = Query(), [], set()
+    for kind, (modifiers, phrase) in zip(kinds, (each for each in phrases if each[1]), strict=True):
+        is_exact = kind in ("level", "change")
+        if is_exact or (kind == "direction" and not _is_negated(modifiers)):
+            try:
+                _add(query, modifiers, meanings()[phrase], phrase)
+            except TexturistError:  # as in "light and dark stripes"
+                contradicted.add(meanings()[phrase].name)
+        if not _is_negated(modifiers):
+            subject += [] if kind == "change" else [phrase]
+        elif not is_exact:
+            query.excluded.append(phrase)
+    query.levels = {name: own for name, own in query.levels.items() if name not in contradicted}
+    if len({phrase for phrase in subject if phrase in DIRECTIONS}) > 1:
+        query.direction = None
+    query.subject = " ".join(subject)
+    return query
+
+
+def _is_negated(modifiers: list[str]) -> bool:
+    return bool(_NEGATIONS & set(modifiers)) or "less" in modifiers
 
 
 def _add(query: Query, modifiers: list[str], meaning: Meaning, phrase: str) -> None:

@@ -13,13 +13,14 @@ from texturist.core.arrays import Array
 from texturist.core.errors import TexturistError
 from texturist.core.files import PathLike, check_input, replacing
 from texturist.core.fitted import save_fitted
+from texturist.images.region import as_rectangle
 from texturist.images.validation import ImageLike
-from texturist.perception.features import Measures, measure_appearance, stacked
+from texturist.perception.features import Measures, measures_of, model_of, stacked
 from texturist.psychometrics.kernel import KernelModel, fit_kernel
 from texturist.psychometrics.scores import column_correlations
 from texturist.psychometrics.validation import cross_validate, random_folds
 
-FORMAT = 1
+FORMAT = 2
 _MOST_BYTES = 2**26
 _WAVES = 2048
 
@@ -58,6 +59,11 @@ class RatingModel:
     measures: tuple[str, ...] = field(repr=False)
     kernel: KernelModel = field(repr=False)
 
+    @property
+    def model(self) -> str:
+        """The perceptual model whose measures it reads: "dinov2" or "light"."""
+        return model_of(dict.fromkeys(self.measures))
+
     def __call__(self, image: ImageLike) -> dict[str, float]:
         """Predict the mean ratings of an image.
 
@@ -71,7 +77,7 @@ class RatingModel:
         dict of str to float
             The rating on each scale, in the units that the model was fitted on.
         """
-        return self.of_measures(measure_appearance(image))
+        return self.of_measures(measures_of(as_rectangle(image), self.model))
 
     def of_measures(self, measures: Measures) -> dict[str, float]:
         """Predict the mean ratings from measures that were already computed.
@@ -124,7 +130,12 @@ class RatingModel:
         >>> model = tx.fit_ratings(ratings="ratings.csv", images="rated")
         >>> model.save("model.npz")
         """
-        about = {"format": FORMAT, "scores": self.scores, "measures": self.measures}
+        about = {
+            "format": FORMAT,
+            "model": self.model,
+            "scores": self.scores,
+            "measures": self.measures,
+        }
         with replacing(check_model_name(path)) as temporary:
             save_fitted(temporary, {"about": json.dumps(about), **asdict(self.kernel)})
 
@@ -143,9 +154,15 @@ def fit_rating_model(
     """Fit ratings of shape (stimuli, scales), and score the fit by ten-fold cross-validation."""
     features, spread = stacked(measures, measures), np.where(np.ptp(ratings, 0), ratings.std(0), 1)
 
+    # The network's components keep their relative sizes, and together count as much as the rest.
+    sizes = features.std(0) * [name.startswith("network.") for name in measures]
+    emphasis = np.where(sizes, sizes * np.sqrt(np.sum(sizes == 0) / (sizes @ sizes or 1)), 1)
+
     def fit(rows: Array | slice) -> KernelModel:
         guides = slice(None, None, 1 + len(features) // 1500)
-        unit = fit_kernel(features[rows], ratings[rows] / spread, waves=_WAVES, guides=guides)
+        unit = fit_kernel(
+            features[rows], ratings[rows] / spread, emphasis=emphasis, waves=_WAVES, guides=guides
+        )
         return replace(unit, weights=unit.weights * spread, intercept=unit.intercept * spread)
 
     held = cross_validate(fit, features, random_folds(np.arange(len(features))))

@@ -13,7 +13,7 @@ import numpy as np
 
 from texturist.core.arrays import Array
 from texturist.perception.features import Measures, stacked
-from texturist.psychometrics.kernel import Scaling, fixed_normals
+from texturist.psychometrics.kernel import Scaling
 
 WAVES = 1024
 _WAVE_NUMBERS = 0.4, 2.0

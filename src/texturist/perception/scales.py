@@ -1,5 +1,6 @@
 """The twelve scales, from 1 to 9."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -7,6 +8,7 @@ import numpy as np
 from texturist.core.arrays import Array
 from texturist.images.validation import ImageLike
 from texturist.perception.features import Measures, fitted, measure_appearance, model_of
+from texturist.perception.ratings import Ratings
 from texturist.perception.regressor import Regressor
 from texturist.perception.scale_measures import FORMULAS
 
@@ -18,7 +20,43 @@ FITTED = {
 """The scales that are fitted, and how much each keeps of its formula."""
 
 
-def rate_scales(image: ImageLike) -> dict[str, float]:
+class ScaleRatings(Ratings):
+    """The result of `rate_scales`: a dict from each scale to its value, from 1 to 9.
+
+    Parameters
+    ----------
+    measures : dict of str to float
+        The image's measures of appearance. `rate_scales` computes them from an image.
+
+    Attributes
+    ----------
+    errors : dict of str to float
+        The expected root mean square error of each value. Where people have rated a scale, it is
+        against their ratings. Otherwise it is how much pieces of one texture differ.
+    model : str
+        The perceptual model that made the ratings: "dinov2" or "light".
+
+    Examples
+    --------
+    >>> import texturist as tx
+    >>> scales = tx.rate_scales(tx.sample("gravel"))
+    >>> scales.errors["coarse"] < 1.5, list(scales.drivers("contrast", count=1))
+    (True, ['contrast'])
+    """
+
+    def __init__(self, measures: Measures) -> None:
+        super().__init__(measures)
+        errors = fitted(f"{self.model}_scales")["errors"]
+        self.errors = dict(zip(SCALES, errors.tolist(), strict=True))
+
+    def _regressor(self) -> Regressor:
+        return Regressor.from_arrays(fitted(f"{self.model}_scales"), "scales")
+
+    def _predict(self, measures: Measures) -> Mapping[str, Array]:
+        return scales_of(measures)
+
+
+def rate_scales(image: ImageLike) -> ScaleRatings:
     """Rate an image on twelve perceptual scales, each from 1 to 9.
 
     A higher value always means more of the named quality. Sizes are judged relative to the image's
@@ -31,16 +69,18 @@ def rate_scales(image: ImageLike) -> dict[str, float]:
 
     Returns
     -------
-    dict of str to float
+    ScaleRatings
+        A dict, which also gives each value's expected error and explains it.
         The keys are ``contrast``, ``repetitive``, ``granular``, ``random``, ``rough``, ``density``,
         ``directional`` (one direction dominates), ``complexity``, ``coarse``, ``regular``,
         ``oriented`` (elongated structure, in any direction) and ``uniform``.
 
     Notes
     -----
-    The scales are those that people rated in [1]_. The values here are formulas of image
-    statistics, calibrated to span 1 to 9 over a broad mix of textures. They were not fitted to
-    people's ratings.
+    The scales are those that people rated in [1]_. ``coarse``, ``rough``, ``complexity`` and
+    ``random`` are fitted to people's ratings of rocks, materials and patterns. ``repetitive``,
+    ``granular``, ``density``, ``regular`` and ``uniform`` are formulas of image statistics, corrected
+    by people's words and by model-labelled laboratory pictures. The other three are formulas.
 
     References
     ----------
@@ -55,12 +95,12 @@ def rate_scales(image: ImageLike) -> dict[str, float]:
     >>> brick["directional"] > 5 > gravel["directional"]
     True
     """
-    return plain_scales(measure_appearance(image))
+    return ScaleRatings(measure_appearance(image))
 
 
-def plain_scales(measures: Measures) -> dict[str, float]:
-    """Return one image's scales as Python floats."""
-    return {name: float(value) for name, value in scales_of(measures).items()}
+def formula_scales(measures: Measures) -> dict[str, Any]:
+    """The formulas alone, which are the same whatever the model."""
+    return {name: on_scale(formula_place(name, measures)) for name in SCALES}
 
 
 def scales_of(measures: Measures) -> dict[str, Any]:

@@ -1,10 +1,10 @@
 """Whether an image is a texture, rather than a scene or an object."""
 
-import math
+from scipy.special import expit
 
 from texturist.images.validation import ImageLike
-from texturist.perception.features import Measures, fitted, is_blank, measure_appearance, stacked
-from texturist.psychometrics.kernel import KernelModel
+from texturist.perception.features import Measures, fitted, is_blank, measure_appearance, model_of
+from texturist.perception.regressor import Regressor
 
 
 def texturality(image: ImageLike) -> float:
@@ -45,7 +45,5 @@ def texturality(image: ImageLike) -> float:
 def texturality_of(measures: Measures) -> float:
     if is_blank(measures):
         return 0.0
-    arrays = fitted("texturality")
-    score = KernelModel.from_arrays(arrays)(stacked(measures, arrays["names"]))[0]
-    slope, offset = arrays["odds"]
-    return 1 / (1 + math.exp(-slope * score - offset))
+    regressor = Regressor.from_arrays(fitted(f"{model_of(measures)}_texturality"), "log_odds")
+    return float(expit(regressor(measures)[0]))

@@ -21,6 +21,7 @@ MEANINGS = {
     "elongation": "elongated elements",
     "flow": "neighbours running the same way",
     "layout": "difference between large parts",
+    "network": "what the vision network recognises",
     "patchiness": "detail gathered in patches",
     "pattern": "local shapes: spots, corners and edges",
     "peakedness": "a few marks standing out",

@@ -12,7 +12,6 @@ import numpy as np
 from texturist.core.arrays import Array
 from texturist.core.errors import TexturistError, check_number
 from texturist.core.threads import map_each
-from texturist.descriptors.appearance.descriptor import appearance_of
 from texturist.descriptors.appearance.detail import CLOSE_SIDE
 from texturist.images.colour import ciede2000, from_linear, to_lab, to_linear
 from texturist.images.pixels import LUMA, with_channels
@@ -20,8 +19,10 @@ from texturist.images.region import Region, as_rectangle, as_region
 from texturist.images.validation import ImageLike, Images, covering, each_image
 from texturist.perception.comparison import rotation_between, rotation_phrase
 from texturist.perception.embedding import SCALE_UNIT, Aspects
+from texturist.perception.features import measures_of
 from texturist.perception.material import MaterialRatings
-from texturist.perception.scales import plain_scales
+from texturist.perception.models import LIGHT
+from texturist.perception.scales import ScaleRatings
 from texturist.perception.words import WORDS, listed, salient
 from texturist.workflows.inspection.prediction_limit import upper_limit
 from texturist.workflows.inspection.shots import Shot, ShotOf
@@ -223,12 +224,12 @@ class Standard:
         parts = (
             gain * _reduced(grey[y : y + side, x : x + side], pixels) for y in tops for x in lefts
         )
-        found = [appearance_of(from_linear(part).astype(np.float32)) for part in parts]
+        found = [measures_of(from_linear(part).astype(np.float32), LIGHT) for part in parts]
         measures = {name: float(np.mean([each[name] for each in found])) for name in found[0]}
         return _Appearance(
             lab,
             self._aspects.vector(measures, MaterialRatings(measures)),
-            measures | plain_scales(measures),
+            measures | ScaleRatings(measures),
         )
 
     def _difference(

@@ -1,4 +1,4 @@
-"""The flags for `tx.file_options`, which a verb gets without declaring them."""
+"""The flags for `tx.file_options` and `tx.perceptual_model`, which no verb declares itself."""
 
 import inspect
 from collections.abc import Callable
@@ -8,6 +8,7 @@ from typing import Annotated, Any
 import typer
 
 from texturist.core.file_options import file_options
+from texturist.perception.models import perceptual_model
 
 _READING: dict[str, Any] = {
     "bit_depth": Annotated[
@@ -28,7 +29,12 @@ _OVERWRITE: Any = Annotated[
         "--overwrite", help="Replace existing files, even those that this job did not make."
     ),
 ]
+_PERCEPTUAL_MODEL: Any = Annotated[
+    str | None,
+    typer.Option(metavar="NAME", help="dinov2, or light, which needs no download. Default: dinov2."),
+]
 
+_PERCEIVE = {"report", "describe", "compare", "design", "index", "map", "material", "studio", "study fit"}
 _READ_NO_IMAGE = {"filters", "generate", "study serve", "study export", "study backup"}
 _DERIVE_NAMES = {
     *("synthesize", "tile", "inpaint", "boundaries", "segment", "generate", "render", "design"),
@@ -36,15 +42,18 @@ _DERIVE_NAMES = {
 }
 
 
-def with_file_options(verb: Callable[..., None], name: str) -> Callable[..., None]:
-    """The verb with the flags that concern it, run inside a `file_options` block."""
+def with_shared_flags(verb: Callable[..., None], name: str) -> Callable[..., None]:
+    """The verb with the flags that concern it, which hold for as long as it runs."""
     flags = {} if name in _READ_NO_IMAGE else dict(_READING)
     if name in _DERIVE_NAMES:
         flags["overwrite"] = _OVERWRITE
+    if name in _PERCEIVE:
+        flags["perceptual_model"] = _PERCEPTUAL_MODEL
 
     @wraps(verb)
     def run(**arguments: Any) -> None:
-        with file_options(**{flag: arguments.pop(flag) for flag in flags}):
+        given = {flag: arguments.pop(flag) for flag in flags}
+        with perceptual_model(given.pop("perceptual_model", None)), file_options(**given):
             verb(**arguments)
 
     added = [

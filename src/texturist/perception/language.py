@@ -1,0 +1,83 @@
+"""One space for images and phrases, in which an image lies near the phrases that describe it."""
+
+import logging
+import re
+from collections.abc import Mapping
+from functools import cache, lru_cache
+
+import numpy as np
+
+from texturist.core.arrays import Array
+from texturist.networks.text import TextNetwork, text_network
+from texturist.networks.weights import MissingWeightsError
+from texturist.perception.features import Measures, fitted, model_of
+from texturist.perception.models import FULL
+from texturist.perception.regressor import Regressor
+
+DIMENSIONS = 96
+
+PATTERN_NAMES = (
+    *("plain", "striped", "chequered", "dotted", "speckled", "blotchy", "marbled", "grained"),
+    *("woven", "braided", "crosshatched", "cobwebbed", "fibrous", "cracked", "cellular", "scaly"),
+    *("bubbly", "bumpy", "pitted", "pebbly", "crystalline", "wrinkled", "wavy", "swirly", "tiled"),
+    *("cloudy", "grainy", "layered", "flaky"),
+)
+MATERIAL_NAMES = (
+    *("wood", "bark", "fabric", "carpet", "leather", "paper", "plastic", "foam", "metal", "glass"),
+    *("ceramic", "brick", "concrete", "plaster", "asphalt", "stone", "marble", "crystal", "gravel"),
+    *("sand", "soil", "grass", "leaves", "hair", "water", "snow", "food", "paint", "drawing"),
+)
+
+
+def image_vector(measures: Measures, arrays: Mapping[str, Array] | None = None) -> Array:
+    arrays = arrays or fitted(f"{model_of(measures)}_language")
+    scores = Regressor.from_arrays(arrays, "image").scores(measures)
+    hidden = np.maximum(scores @ arrays["hidden"] + arrays["hidden_bias"], 0)
+    return _unit(scores @ arrays["image.weights"] + hidden @ arrays["from_hidden"])
+
+
+@lru_cache(maxsize=64)
+def phrase_vector(phrase: str, model: str) -> Array | None:
+    """None if the model knows none of its words. The full one also reads it with a text network."""
+    network = _text_network() if model == FULL else None
+    return phrase_vector_from(phrase, network and network(phrase), fitted(f"{model}_language"))
+
+
+def phrase_vector_from(
+    phrase: str, read: Array | None, arrays: Mapping[str, Array]
+) -> Array | None:
+    """The mean of its known words' vectors, and what the text network `read` in it."""
+    vocabulary = arrays["words"]
+    known = np.flatnonzero(np.isin(vocabulary, words_in(phrase)))
+    if not len(known) and read is None:
+        return None
+    vector = arrays["word_vectors"][known].sum(0) / np.sqrt(max(1, len(known)))
+    return _unit(vector if read is None else vector + read @ arrays["from_text"])
+
+
+def words_in(phrase: str) -> list[str]:
+    return re.findall(r"[a-z]+", phrase.lower())
+
+
+def pattern_and_material(measures: Measures) -> tuple[str, str]:
+    """The names that fit an image best."""
+    arrays, vector = fitted(f"{model_of(measures)}_language"), image_vector(measures)
+    pattern, material = (
+        names[int(np.argmax(arrays[kind] @ vector + arrays[f"{kind}_bias"]))]
+        for kind, names in (("patterns", PATTERN_NAMES), ("materials", MATERIAL_NAMES))
+    )
+    return pattern, material
+
+
+@cache
+def _text_network() -> TextNetwork | None:
+    try:
+        return text_network()
+    except MissingWeightsError as error:
+        logging.getLogger("texturist").warning("Only common words are understood. %s", error)
+        return None
+
+
+def _unit(vectors: Array) -> Array:
+    unit: Array = vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)
+    return unit
