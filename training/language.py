@@ -89,7 +89,7 @@ class Space(torch.nn.Module):
 def fit(data, model, held_out):
     torch.manual_seed(0)
     mix = pooled(data, model)
-    regressor = unfitted(mix, list(mix), emphasis_of)
+    regressor = unfitted(mix, list(mix), 1, 0, emphasis_of)
     images, written = Images(data, model, regressor, held_out), written_phrases()
     said = [
         (row, line)

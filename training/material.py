@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from corpus import FITTED, data_folder, material_ratings, table
 from image_sets import CACHE, kinds_of
+from ridge import predicted, terms_of
 from ridge import Ridge, Rows, arrays_of, folds_of, held_out, measures_of, pooled, unfitted
 from sklearn.cluster import KMeans
 
@@ -14,8 +15,9 @@ from texturist.perception.material import ATTRIBUTES, novelty, paired
 from texturist.perception.models import MODELS
 from texturist.psychometrics.scores import pearson, spearman
 
-PENALTY = 0.05
-UNUSED = ("direction", "palette", "layout", "patchiness", "unevenness", "polarity")
+PENALTY = 0.07
+CLUSTERS = {"one": (48, 2.3), "two": (24, 1.5)}  # how many, and their sharpness
+UNUSED = ("direction", "palette")
 STRONG = ("tone", "colour", "amplitude", "detail")
 DARKENED = 4  # the last view
 
@@ -35,8 +37,8 @@ def emphasis_of(name):
     view, _, measure = name.rpartition(":")
     strong = measure.startswith(STRONG)
     if measure.startswith("network"):
-        return 0.5 if view == "change" else 1
-    return 0 if measure.startswith(UNUSED) else strong if view == "change" else 1 + strong
+        return 0 if view == "change" else 1
+    return 0 if measure.startswith(UNUSED) else strong if view == "change" else 1 + 1.5 * strong
 
 
 def targets_of(ratings, measures):
@@ -57,9 +59,9 @@ def other_rows(data, model, regressor, attribute):
     """From other sets, for one view: rocks' rated gloss, and what goes with a kind of material."""
 
     def rows(source, values, views, weight):
-        basis = regressor.basis(measures_of(data, source, model))[:, :views]
-        targets = np.repeat(np.float32(values)[:, None], basis.shape[1], 1)
-        return Rows(source, basis, targets, weight, folds_of(data, source))
+        terms = terms_of(regressor, measures_of(data, source, model))[:, :views]
+        targets = np.repeat(np.float32(values)[:, None], terms.shape[1], 1)
+        return Rows(source, terms, targets, weight, folds_of(data, source))
 
     if attribute == "shininess":
         yield rows("rocks", 0.4 * (pd.read_csv(data / "rocks/ratings.csv")["shiny"] - 4.5), 3, 0.6)
@@ -100,37 +102,37 @@ def fit(data, model, views):
     if views == "two":
         measures = paired(measures, measures_of(data, "specular", model))
         usual, targets[:, DARKENED] = {name: values[0] for name, values in measures.items()}, np.nan
-    regressor = unfitted(usual, [name for name in usual if emphasis_of(name)], emphasis_of)
-    basis = regressor.basis(measures)
-    ridge = Ridge([Rows("materials", basis, targets, 0.4, folds)], PENALTY)
+    regressor = unfitted(usual, [name for name in usual if emphasis_of(name)], *CLUSTERS[views], emphasis_of)
+    terms = terms_of(regressor, measures)
+    ridge = Ridge([Rows("materials", terms, targets, 0.4, folds)], PENALTY)
     weights, by_fold, row = ridge.weights(), ridge.by_fold(), {"model": model, "views": views}
     categories = categories_of(data)
-    by_category = Ridge([Rows("materials", basis, targets, 0.4, categories)], PENALTY).by_fold()
+    by_category = Ridge([Rows("materials", terms, targets, 0.4, categories)], PENALTY).by_fold()
     if views == "one":
-        rocks = regressor.basis(measures_of(data, "rocks", model))[:, 0]
-        unseen = rocks @ weights[:, ATTRIBUTES.index("shininess")]
+        rocks = terms_of(regressor, measures_of(data, "rocks", model))[:, 0]
+        unseen = predicted(rocks, weights)[:, ATTRIBUTES.index("shininess")]
         for column, attribute in enumerate(ATTRIBUTES):
             if more := list(other_rows(data, model, regressor, attribute)):
                 own = Ridge(
-                    [Rows("materials", basis, targets[..., column], 0.4, folds), *more], PENALTY
+                    [Rows("materials", terms, targets[..., column], 0.4, folds), *more], PENALTY
                 )
-                weights[:, column], by_fold[..., column] = (
-                    own.weights()[:, 0],
+                weights[..., column], by_fold[..., column] = (
+                    own.weights()[..., 0],
                     own.by_fold()[..., 0],
                 )
         shiny = pd.read_csv(data / "rocks/ratings.csv")["shiny"]
         ours = held_out(rocks, by_fold, folds_of(data, "rocks"))[:, ATTRIBUTES.index("shininess")]
         print(f"{model}: shininess of rocks {spearman(ours, shiny):.3f}", end="; ")
         print(f"with all rocks left out {spearman(unseen, shiny):.3f}")
-    predicted, scores = held_out(basis[:, 0], by_fold, folds), regressor.scores(measures)[:, 0]
+    ours, scores = held_out(terms[:, 0], by_fold, folds), regressor.scores(measures)[:, 0]
     distances = np.empty(len(folds))
     for fold in set(folds):
         distances[folds == fold] = novelty(scores[folds == fold], centres_of(scores[folds != fold]))
-    bars = error_bars(predicted - ratings, distances)
+    bars = error_bars(ours - ratings, distances)
     widths = bars["errors"] * np.polyval(bars["growth"], distances)[:, None]
-    row["by material"] = pearson(predicted, ratings)
-    row["by category"] = pearson(held_out(basis[:, 0], by_category, categories), ratings)
-    row["within one error"] = np.mean(abs(predicted - ratings) < widths)
+    row["by material"] = pearson(ours, ratings)
+    row["by category"] = pearson(held_out(terms[:, 0], by_category, categories), ratings)
+    row["within one error"] = np.mean(abs(ours - ratings) < widths)
     about = {
         f"{views}.{name}": value for name, value in (bars | {"centres": centres_of(scores)}).items()
     }

@@ -5,16 +5,18 @@ from functools import cache
 
 import numpy as np
 import scipy.linalg
+from sklearn.cluster import KMeans
 from image_sets import MEASURES, dataset, sources
 
 from texturist.perception.features import NETWORK, fitted, network_components, stacked
 from texturist.perception.models import FULL
-from texturist.perception.regressor import Regressor
+from texturist.perception.regressor import Regressor, blend
 from texturist.psychometrics.kernel import Scaling
 
 FOLDS = 10
 MIX = ("rocks", "materials", "laboratory", "dtd10", "pbr", "kth_tips", "procedural", "non_textures")
-_NETWORK_GAIN = 1.3  # beside our own measures together
+_LEAST_CLUSTER = 4  # so that no centre is an image's own measures
+_NETWORK_GAIN = 1.1  # beside our own measures together
 
 
 def named(measured, model):
@@ -37,10 +39,14 @@ def pooled(data, model, names=MIX):
     return {key: np.concatenate([each[key][0] for each in sets]) for key in sets[0]}
 
 
-def unfitted(measures, names, emphasis=lambda name: 1):
-    """A regressor that is scaled to these measures, and has no weights yet."""
-    names = [name for name in names if np.ptp(measures[name]) > 1e-6]
-    scaling = Scaling.of(stacked(measures, names))
+def unfitted(measures, names, clusters, sharpness, emphasis=lambda name: 1, usual=None):
+    """A regressor that is scaled and centred on these measures, and has no weights yet.
+
+    If `usual` measures are given, those set the scale.
+    """
+    usual = usual or measures
+    names = [name for name in names if np.ptp(usual[name]) > 1e-6]
+    scaling = Scaling.of(stacked(usual, names))
     gains = np.array([emphasis(name) for name in names], float)
     network = np.array(["network." in name for name in names])
     gains[~network] /= np.linalg.norm(gains[~network])
@@ -48,12 +54,39 @@ def unfitted(measures, names, emphasis=lambda name: 1):
         gains[network] *= scaling.spread[network]
         gains[network] *= _NETWORK_GAIN / np.linalg.norm(gains[network])
     gains /= np.linalg.norm(gains)
-    return Regressor(np.array(names), scaling.mean, scaling.spread, gains, np.zeros(0))
+    scores = np.float32(scaling(stacked(measures, names)) * gains)
+    found = KMeans(clusters, n_init=3, random_state=0).fit(scores)
+    centres = found.cluster_centers_[np.bincount(found.labels_) >= _LEAST_CLUSTER]
+    return Regressor(np.array(names), *vars(scaling).values(), gains, centres, np.float32(sharpness), None)
 
 
 def arrays_of(regressor, weights, name):
-    own = vars(replace(regressor, weights=np.float32(weights)))
+    own = vars(replace(regressor, weights=np.float16(weights)))
     return {f"{name}.{field}": values for field, values in own.items()}
+
+
+def terms_of(regressor, measures):
+    """A regressor's terms as one record for each picture, so that they can be indexed together."""
+    inputs, shares = regressor.terms(measures)
+    kind = [("inputs", "f4", inputs.shape[-1]), ("shares", "f4", shares.shape[-1])]
+    terms = np.empty(inputs.shape[:-1], kind)
+    terms["inputs"], terms["shares"] = inputs, shares
+    return terms
+
+
+def predicted(terms, weights):
+    return blend(terms["inputs"], terms["shares"], weights)
+
+
+def kernel_of(terms):
+    inputs, shares = (np.ascontiguousarray(terms[name]) for name in ("inputs", "shares"))
+    return (inputs @ inputs.T) * (shares @ shares.T)
+
+
+def weights_of(terms, duals):
+    """A regressor's weights, from a coefficient for each picture and output."""
+    spread = terms["shares"][:, :, None] * np.float32(duals)[:, None]
+    return np.tensordot(terms["inputs"].T, spread, 1)
 
 
 def folds_of(data, source):
@@ -64,54 +97,54 @@ def folds_of(data, source):
 @dataclass
 class Rows:
     source: str
-    basis: np.ndarray
-    """(items, views, basis functions)."""
+    terms: np.ndarray
+    """(items, views)."""
     targets: np.ndarray
     """(items, views), and perhaps outputs. NaN leaves a view out."""
     weight: float
     folds: np.ndarray
+    less: np.ndarray | None = None
+    """Other pictures, if the targets are differences from those."""
 
 
 class Ridge:
-    """The normal equations by fold and by set, so that any of them can be left out."""
+    """Solved once in the dual, from which the fit without any fold or set follows cheaply."""
 
     def __init__(self, rows, penalty):
-        self._rows, size = rows, rows[0].basis.shape[-1]
-        self._gram, self._moments = self._equations(lambda each: each.folds >= 0)
-        self._gram[np.diag_indices(size)] += penalty
+        rows = sorted(rows, key=lambda each: each.less is not None)
+        kept = [(each, np.isfinite(np.atleast_3d(each.targets)[..., 0])) for each in rows]
 
-    def _equations(self, chosen):
-        parts = []
-        for each in self._rows:
-            targets = np.atleast_3d(each.targets)
-            used = chosen(each)[:, None] & np.isfinite(targets[..., 0])
-            root = np.float32(np.sqrt(each.weight))
-            parts.append((each.basis[used] * root, np.float32(targets[used]) * root))
-        basis, targets = map(np.concatenate, zip(*parts, strict=True))
-        return (basis.T @ basis).astype(float), (basis.T @ targets).astype(float)
+        def column(values):
+            return np.concatenate([np.broadcast_to(values(e), u.shape)[u] for e, u in kept])
+
+        self._folds, self._sources = column(lambda e: e.folds[:, None]), column(lambda e: e.source)
+        others = [each.less[used] for each, used in kept if each.less is not None]
+        self._terms = np.concatenate([column(lambda each: each.terms), *others])
+        count = len(self._folds)
+        self._differences = slice(2 * count - len(self._terms), count)
+        kernel = kernel_of(self._terms)
+        kernel[self._differences] -= kernel[count:]
+        kernel[:, self._differences] -= kernel[:, count:]
+        kernel = kernel[:count, :count].astype(float)
+        kernel[np.diag_indices(count)] += penalty / column(lambda each: each.weight)
+        self._inverse = scipy.linalg.inv(kernel, True, False, assume_a="pos")
+        targets = np.concatenate([np.atleast_3d(each.targets)[used] for each, used in kept])
+        self._duals = self._inverse @ targets
 
     def weights(self, without=None):
         """Fitted on everything, or without a fold (a number) or a set (a name)."""
-        gram, moments = self._gram, self._moments
-        if without is not None:
-            fewer = self._equations(
-                lambda each: (
-                    np.full(len(each.folds), each.source == without)
-                    if isinstance(without, str)
-                    else each.folds == without
-                )
-            )
-            gram, moments = gram - fewer[0], moments - fewer[1]
-        factor = scipy.linalg.cho_factor(gram, check_finite=False)
-        return np.float32(scipy.linalg.cho_solve(factor, moments, check_finite=False))
+        out = np.flatnonzero((self._sources if isinstance(without, str) else self._folds) == without)
+        part = self._inverse[out]
+        duals = self._duals - part.T @ np.linalg.solve(part[:, out], self._duals[out])
+        return weights_of(self._terms, np.concatenate([duals, -duals[self._differences]]))
 
     def by_fold(self):
         return np.array([self.weights(fold) for fold in range(FOLDS)])
 
 
-def held_out(basis, by_fold, folds):
+def held_out(terms, by_fold, folds):
     """Each item's outputs, from the weights that were fitted without its fold."""
-    outputs = np.empty((*basis.shape[:-1], by_fold.shape[-1]), np.float32)
+    outputs = np.empty((*terms.shape, by_fold.shape[-1]), np.float32)
     for fold, weights in enumerate(by_fold):
-        outputs[folds == fold] = basis[folds == fold] @ weights
+        outputs[folds == fold] = predicted(terms[folds == fold], weights)
     return outputs

@@ -12,6 +12,7 @@ import pandas as pd
 from corpus import FITTED as FOLDER
 from corpus import data_folder, table
 from image_sets import SWEEPS, descriptions, laboratory_ratings
+from ridge import MIX, predicted, terms_of
 from ridge import Ridge, Rows, arrays_of, folds_of, held_out, measures_of, pooled, unfitted
 from sklearn.metrics import roc_auc_score
 
@@ -20,13 +21,14 @@ from texturist.perception.models import MODELS
 from texturist.perception.scales import FITTED, SCALES, formula_place, on_scale, prior_of
 from texturist.psychometrics.scores import spearman
 
-PENALTY = 0.03
+USUAL = ("rocks", "rocks", "materials", "pbr")  # rated photos set the scale of each measure
+PENALTY, CLUSTERS, SHARPNESS = 0.1, 128, 3.5
 
 # A set's column, and the line that puts its ratings on the scale from 1 to 9.
 RATED = {
     "coarse": {"rocks": ("grain_size", 1, 0), "materials": ("scale_of_pattern", 2, 4.2)},
     "rough": {"rocks": ("rough", 1.1, -0.3), "materials": ("surface_roughness", 2, 4.3)},
-    "random": {"rocks": ("organised", -0.8, 10.4)},
+    "random": {"rocks": ("organised", -1.15, 11.9)},
     "complexity": {
         "patterns": ("complexity", 0.08, 1),
         "materials": ("pattern_complexity", 2, 4.3),
@@ -34,7 +36,7 @@ RATED = {
     "granular": {"rocks": ("has_grain", 4.5, 2.2)},
     "directional": {"materials": ("striped_pattern", 2.2, 4)},
 }
-PEOPLES_WEIGHT, LABORATORY_WEIGHT, WORDS_WEIGHT = 0.4, 0.15, 0.08
+PEOPLES_WEIGHT, LABORATORY_WEIGHT, WORDS_WEIGHT = 1.0, 0.3, 0.1
 
 # Words that speak for a scale, and words that speak against it.
 WORDS = {
@@ -52,7 +54,7 @@ WORDS = {
     "uniform": (r"uniform|\beven|consistent", "uneven|patch|blotch|non.?uniform"),
 }
 # How firmly unrated textures hold each scale to its formula.
-ANCHORS = dict.fromkeys(FITTED, 0.03) | {"rough": 0.002, "complexity": 0.004, "coarse": 0.012}
+ANCHORS = dict.fromkeys(FITTED, 0.12) | {"rough": 0.006, "complexity": 0.012, "coarse": 0.04, "random": 0.04}
 ANCHORED = ("dtd10", "pbr", "kth_tips", "procedural", "non_textures", "rocks", "materials")
 COARSER = 0.2  # people call coarse what the formula puts in the middle
 BY_ZOOM = {"coarse": 0.35, "density": -0.3}  # of seeing a quarter of the picture
@@ -81,9 +83,9 @@ def said_of(data, scale):
 class Scales:
     def __init__(self, data, model):
         self.data, self.model = data, model
-        mix = pooled(data, model)
-        self.regressor = unfitted(mix, [n for n in mix if not n.startswith(("direction", "pal"))])
-        self.basis = cache(lambda source: self.regressor.basis(measures_of(data, source, model)))
+        mix = pooled(data, model, (*MIX, "patterns"))
+        self.regressor = unfitted(mix, [n for n in mix if not n.startswith(("direction", "pal"))], CLUSTERS, SHARPNESS, usual=pooled(data, model, USUAL))
+        self.terms = cache(lambda source: terms_of(self.regressor, measures_of(data, source, model)))
 
     def formula(self, scale, source):
         return formula_place(scale, measures_of(self.data, source, self.model)).T
@@ -95,26 +97,25 @@ class Scales:
         """Rows that draw an item's first views towards these places."""
         views = np.s_[:, : places.shape[1]]
         targets, folds = places - self.prior(scale, source)[views], folds_of(self.data, source)
-        return Rows(source, self.basis(source)[views], targets, weight, folds)
+        return Rows(source, self.terms(source)[views], targets, weight, folds)
 
     def apart(self, scale, source, first, second, steps, weight):
         """Rows that put one view of an item so many steps above another."""
-        basis, prior = self.basis(source), self.prior(scale, source)
+        terms, prior = self.terms(source), self.prior(scale, source)
         targets = np.reshape(steps, (-1, 1)) - (prior[:, [second]] - prior[:, [first]])
-        difference = basis[:, [second]] - basis[:, [first]]
-        return Rows(source, difference, targets, weight, folds_of(self.data, source))
+        return Rows(source, terms[:, [second]], targets, weight, folds_of(self.data, source), terms[:, [first]])
 
     def rows(self, scale):
         for source in RATED.get(scale, ()):
-            views = 4 if source != "patterns" else 2
+            views = 3 if source != "patterns" else 2
             places = place_of(peoples(self.data, scale, source))[:, None].repeat(views, 1)
             yield self.towards(
                 scale, source, places, PEOPLES_WEIGHT * (0.2 if scale == "granular" else 1)
             )
         plain = laboratory_ratings()[scale]
         yield self.towards(scale, "laboratory", place_of(plain)[:, None], LABORATORY_WEIGHT)
-        for source in set(ANCHORED) - set(RATED.get(scale, ())):
-            places = self.formula(scale, source)[:, :2].clip(-1.2, 1.2) + COARSER * (
+        for source in (name for name in ANCHORED if name not in RATED.get(scale, ())):
+            places = self.formula(scale, source)[:, :1].clip(-1.2, 1.2) + COARSER * (
                 scale == "coarse"
             )
             weight = ANCHORS[scale] * (3 if source == "procedural" else 1)
@@ -123,8 +124,8 @@ class Scales:
         places = np.where(said, 0.5 * usual + 0.5 * said, np.nan)
         yield self.towards(scale, "dtd10", places[:, None], WORDS_WEIGHT)
         if scale in BY_ZOOM:
-            for source in ("pbr", "procedural", "dtd10"):
-                yield self.apart(scale, source, 0, 1, BY_ZOOM[scale], 0.03)
+            for source in ("pbr", "procedural"):
+                yield self.apart(scale, source, 0, 1, BY_ZOOM[scale], 0.08)
         fainter = BY_HALF_CONTRAST.get(scale, 0)
         for view, step, weight in (
             (1, fainter, 0.1 if fainter else 1.5),
@@ -141,8 +142,8 @@ class Scales:
         """(items, views) on the scale. `weights` are one fit's, or each fold's."""
         if scale not in FITTED:
             return on_scale(self.formula(scale, source))
-        basis, folds = self.basis(source), folds_of(self.data, source)
-        outputs = basis @ weights if weights.ndim == 2 else held_out(basis, weights, folds)
+        terms, folds = self.terms(source), folds_of(self.data, source)
+        outputs = predicted(terms, weights) if weights.ndim == 3 else held_out(terms, weights, folds)
         return on_scale(self.prior(scale, source) + outputs[..., 0])
 
 
@@ -191,7 +192,7 @@ def main():
             weights[scale] = ridge and ridge.weights()
             rows, other = figures(scales, scale, ridge)
             rated, others, errors = rated + rows, [*others, other], [*errors, other["error"]]
-        arrays = arrays_of(scales.regressor, np.hstack([weights[n] for n in FITTED]), "scales")
+        arrays = arrays_of(scales.regressor, np.dstack([weights[n] for n in FITTED]), "scales")
         save_fitted(FOLDER / f"{model}_scales.npz", arrays | {"errors": errors})
     table(rated)
     table(others)

@@ -1,13 +1,11 @@
-"""The form of every fitted perceptual function: ridge weights on a line and on random waves.
+"""The form of every fitted perceptual function: linear models, blended by where an image lies.
 
-Together they approximate a Gaussian kernel of several widths, and hold no training image.
-
-Source: Rahimi and Recht (2007), "Random features for large-scale kernel machines".
+Each linear model holds near one centre, which is the mean of a cluster of like images, and one more
+holds everywhere. This predicts as well as a Gaussian kernel, and keeps no training image.
 """
 
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
-from functools import lru_cache
 
 import numpy as np
 
@@ -15,9 +13,8 @@ from texturist.core.arrays import Array
 from texturist.perception.features import Measures, stacked
 from texturist.psychometrics.kernel import Scaling
 
-WAVES = 1024
-_WAVE_NUMBERS = 0.4, 2.0
-_LINE = 0.5
+_EVERYWHERE = 0.5  # the share of the model that holds everywhere, beside 1 for the local ones
+_SLOPE = 0.55  # of the scores, beside 1 for the constant term
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,9 +24,13 @@ class Regressor:
     mean: Array
     spread: Array
     gains: Array
-    """How much each measure's z-score counts. Their squares sum to about 1."""
+    """How much each measure's z-score counts. Their squares sum to 1."""
+    centres: Array
+    """(centres, measures), as scores."""
+    sharpness: Array
+    """How quickly a local model fades with the squared distance from its centre."""
     weights: Array
-    """(basis functions, outputs)."""
+    """(1 + measures, 1 + centres, outputs)."""
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, Array], name: str) -> "Regressor":
@@ -37,22 +38,26 @@ class Regressor:
 
     def __call__(self, measures: Measures) -> Array:
         """The outputs along the last axis."""
-        outputs: Array = self.basis(measures) @ self.weights
-        return outputs
+        return blend(*self.terms(measures), self.weights)
 
     def scores(self, measures: Measures) -> Array:
         values = stacked(measures, self.names.tolist())
         return np.asarray(Scaling(self.mean, self.spread)(values) * self.gains, np.float32)
 
-    def basis(self, measures: Measures) -> Array:
+    def terms(self, measures: Measures) -> tuple[Array, Array]:
+        """The inputs of the linear models, and how much each of those models counts."""
         scores = self.scores(measures)
-        phases, amplitude = scores @ _wave_vectors(len(self.names)), np.float32(WAVES**-0.5)
-        parts = np.cos(phases) * amplitude, np.sin(phases) * amplitude, _LINE * scores
-        return np.concatenate([*parts, np.ones_like(scores[..., :1])], -1)
+        nearness = self.sharpness * (2 * scores @ self.centres.T - (self.centres**2).sum(1))
+        shares = np.exp(nearness - nearness.max(-1, keepdims=True))
+        shares /= np.linalg.norm(shares, axis=-1, keepdims=True)
+        one = np.ones_like(scores[..., :1])
+        inputs, shares = (
+            np.concatenate(parts, -1, dtype=np.float32)
+            for parts in ((one, _SLOPE * scores), (_EVERYWHERE * one, shares))
+        )
+        return inputs, shares
 
 
-@lru_cache(maxsize=8)
-def _wave_vectors(dimensions: int) -> Array:
-    lengths = np.geomspace(*_WAVE_NUMBERS, WAVES, dtype=np.float32)
-    vectors: Array = fixed_normals(dimensions, WAVES) * lengths
-    return vectors
+def blend(inputs: Array, shares: Array, weights: Array) -> Array:
+    outputs: Array = np.einsum("...ko,...k->...o", np.tensordot(inputs, weights, 1), shares)
+    return outputs

@@ -15,7 +15,7 @@ from texturist.perception.scale_measures import FORMULAS
 SCALES = tuple(FORMULAS)
 FITTED = {
     **dict.fromkeys(("repetitive", "granular", "density", "regular", "uniform"), 0.8),
-    **{"random": 0.5, "rough": 0.2, "complexity": 0.2, "coarse": 0.4},
+    **{"random": 0.1, "rough": 0.15, "complexity": 0.15, "coarse": 0.25},
 }
 """The scales that are fitted, and how much each keeps of its formula."""
 
