@@ -134,7 +134,7 @@ def fit(data, model, views):
     row["by category"] = pearson(held_out(terms[:, 0], by_category, categories), ratings)
     row["within one error"] = np.mean(abs(ours - ratings) < widths)
     about = {
-        f"{views}.{name}": value for name, value in (bars | {"centres": centres_of(scores)}).items()
+        f"{views}.{name}": value for name, value in (bars | {"familiar": centres_of(scores)}).items()
     }
     return arrays_of(regressor, weights, views) | about, row, by_fold
 

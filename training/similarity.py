@@ -6,10 +6,11 @@ import numpy as np
 import pandas as pd
 import torch
 from corpus import files
+from ridge import kernel_of, weights_of
 
 from texturist.psychometrics.scores import spearman
 
-AXES, PENALTY = 16, 4e-4
+AXES, PENALTY = 16, 2e-5
 
 
 @cache
@@ -23,20 +24,19 @@ def rock_judgments(data):
     return judged[judged["first"] != judged["second"]].dropna()
 
 
-def fit_axes(data, basis, used, penalty=PENALTY):
-    """Weights from (rocks, views, basis functions) to axes, fitted on pairs of the `used` rocks."""
-    judged, count = rock_judgments(data), len(basis)
+def fit_axes(data, terms, used, penalty=PENALTY):
+    """A regressor's weights for the axes, fitted on pairs of the `used` rocks."""
+    judged, count = rock_judgments(data), len(terms)
     totals, counts = np.zeros((2, count, count), np.float32)
     np.add.at(totals, (judged["first"], judged["second"]), judged["own"])
     np.add.at(counts, (judged["first"], judged["second"]), 1)
     totals, counts = (torch.tensor((each + each.T)[used][:, used]) for each in (totals, counts))
-    views = basis[used] - basis[used].mean((0, 1))
-    # Only directions that the rocks span can get any weight.
-    sizes, turn = np.linalg.eigh((flat := views.reshape(-1, views.shape[2])) @ flat.T)
-    directions = flat.T @ (turn / np.sqrt(sizes.clip(1e-6)))[:, -600:]
-    places = torch.tensor(np.float32(views @ directions))
+    # The kernel's leading eigenvectors stand in for the regressor's many terms.
+    flat = terms[used].ravel()
+    sizes, turn = (each[..., -600:] for each in np.linalg.eigh(kernel_of(flat).astype(float)))
+    places = torch.tensor(np.float32(turn * np.sqrt(sizes)).reshape(*terms[used].shape, -1))
     torch.manual_seed(0)
-    weights = (0.3 * torch.randn(directions.shape[1], AXES)).requires_grad_()
+    weights = (0.3 * torch.randn(places.shape[2], AXES)).requires_grad_()
     middle = torch.tensor(1.5, requires_grad=True)
     optimiser = torch.optim.LBFGS([weights, middle], max_iter=120, line_search_fn="strong_wolfe")
 
@@ -53,7 +53,7 @@ def fit_axes(data, basis, used, penalty=PENALTY):
         return value
 
     optimiser.step(loss)
-    return np.float32(directions @ weights.detach().numpy())
+    return weights_of(flat, turn / np.sqrt(sizes) @ weights.detach().numpy())
 
 
 def rock_score(data, vectors_by_fold, folds):

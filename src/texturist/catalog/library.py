@@ -18,6 +18,7 @@ from texturist.core.arrays import Array
 from texturist.core.database import database_errors
 from texturist.core.errors import TexturistError
 from texturist.core.files import PathLike, check_input
+from texturist.perception.embedding import ATTRIBUTE_WEIGHT
 from texturist.perception.material import ATTRIBUTES
 from texturist.perception.scales import SCALES
 
@@ -94,7 +95,7 @@ class Library:
 def quality(rows: Array, name: str, field: str = "embedding") -> Array:
     """Return one scale, one attribute or the texturality, for one row or for many."""
     if name in ATTRIBUTES:
-        return rows[field][..., ATTRIBUTES.index(name)]
+        return rows[field][..., ATTRIBUTES.index(name)] / ATTRIBUTE_WEIGHT
     return rows["scales"][..., SCALES.index(name)] if name in SCALES else rows[name]
 
 

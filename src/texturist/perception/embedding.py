@@ -26,6 +26,8 @@ DIRECTIONS = [
     for kind in ("horizontal", "rising", "upright_grid", "leaning_grid")
     for part in ("overall", "cycles16", "cycles64")
 ]
+LENGTH = 106
+ATTRIBUTE_WEIGHT = 0.5
 _DIRECTION_WEIGHT = 0.5
 _COLOUR_UNIT = 50  # of CIELAB
 
@@ -59,7 +61,7 @@ class Aspects:
             scales = {name: value / SCALE_UNIT for name, value in scales_of(measures).items()}
             return stacked({**ratings, **scales}, self.attributes).astype(np.float32)
         return assemble_embedding(
-            measures, stacked(ratings, ATTRIBUTES), fitted("structure"), self.direction
+            measures, stacked(ratings, ATTRIBUTES), fitted(f"{model_of(measures)}_embedding"), self.direction
         )
 
 
@@ -108,19 +110,18 @@ def embed(image: ImageLike, attributes: Names | None = None, ignore: Names = ())
 
 
 def assemble_embedding(
-    measures: Measures, ratings: Array, structure: Mapping[str, Array], direction: bool = True
+    measures: Measures, ratings: Array, arrays: Mapping[str, Array], direction: bool = True
 ) -> Array:
-    """Concatenate the attributes, the structure, the mean colour and the directions.
+    """Concatenate the attributes, people's axes, the structure, the mean colour and the directions.
 
-    The attributes arrange kinds of material as people do. The structure tells similar textures
-    apart.
+    The first two arrange kinds of surface as people do. The structure tells similar textures apart.
     """
-    scores = Scaling(structure["mean"], structure["spread"])(stacked(measures, structure["names"]))
+    scores = Scaling(arrays["mean"], arrays["spread"])(stacked(measures, arrays["names"].tolist()))
     parts = (
-        ratings,
-        scores @ structure["axes"],
+        ATTRIBUTE_WEIGHT * ratings,
+        Regressor.from_arrays(arrays, "people")(measures),
+        scores @ arrays["axes"],
         stacked(measures, ("colour.red_green", "colour.yellow_blue")) / _COLOUR_UNIT,
         stacked(measures, DIRECTIONS) * (_DIRECTION_WEIGHT * direction),
     )
     return np.concatenate(parts, -1, dtype=np.float32)
-LENGTH = 1

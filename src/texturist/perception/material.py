@@ -57,7 +57,7 @@ class MaterialRatings(Ratings):
         super().__init__(both)
         arrays = fitted(f"{self.model}_material")
         centres, errors, growth, limit = (
-            arrays[f"{self._views}.{name}"] for name in ("centres", "errors", "growth", "limit")
+            arrays[f"{self._views}.{name}"] for name in ("familiar", "errors", "growth", "limit")
         )
         distance = float(novelty(self._regressor().scores(both), centres))
         self.errors = dict(zip(self, (errors * np.polyval(growth, distance)).tolist(), strict=True))
