@@ -1,5 +1,6 @@
 """What the tests and the docstring examples share."""
 
+import os
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -9,6 +10,10 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import texturist as tx
+from texturist.networks.text import text_network
+from texturist.networks.vision import vision_network
+from texturist.networks.weights import MissingWeightsError
+from texturist.perception.models import FULL, LIGHT, MODELS, VARIABLE
 
 settings.register_profile(
     "quick",
@@ -20,6 +25,9 @@ settings.register_profile(
 )
 settings.load_profile("quick")
 
+# So that a test gives the same result with the hub and without. `each_model` tests both.
+os.environ[VARIABLE] = LIGHT
+
 # Looking for examples in these modules would import PyTorch, which is optional.
 collect_ignore_glob = [] if find_spec("torch") else ["*/ps/autograd.py", "*/ps/tensors.py"]
 
@@ -28,6 +36,27 @@ collect_ignore_glob = [] if find_spec("torch") else ["*/ps/autograd.py", "*/ps/t
 def _in_an_empty_folder(tmp_path, monkeypatch, doctest_namespace):
     monkeypatch.chdir(tmp_path)
     doctest_namespace["np"] = np
+
+
+@pytest.fixture(scope="session")
+def networks():
+    """Skips the test if the pretrained networks cannot be had."""
+    try:
+        vision_network(), text_network()
+    except MissingWeightsError as error:
+        pytest.skip(str(error))
+
+
+@pytest.fixture
+def full_model(networks, monkeypatch):
+    monkeypatch.setenv(VARIABLE, FULL)
+
+
+@pytest.fixture(params=MODELS)
+def each_model(request):
+    if request.param == FULL:
+        request.getfixturevalue("full_model")
+    return request.param
 
 
 def _read_only(name):

@@ -47,7 +47,7 @@ def swell(path, count):
         for number in range(len(real), count):
             model, numbers, jpeg = real[number % len(real)]
             own, digest = np.frombuffer(numbers, ROW).copy(), generator.bytes(16)
-            own["embedding"] += generator.normal(0, 0.05, 78)
+            own["embedding"] += generator.normal(0, 0.05, own["embedding"].shape)
             own["signature"] = generator.integers(-127, 128, 64)
             database.execute(
                 "INSERT INTO images VALUES (NULL, ?, 0, 0, ?, ?, ?)",
@@ -107,18 +107,6 @@ def scale_out(folder, scratch):
         row(name, one, two, one / two)
 
 
-def pattern_words(data, path):
-    """Of the first 20 hits for the name of a DTD category, the share that are from it."""
-    tx.index(data / "dtd10", path)
-    words = [folder.name for folder in sorted((data / "dtd10").iterdir()) if folder.is_dir()]
-    shares = [
-        np.mean([hit.name.startswith(word) for hit in tx.search(path, words=word, count=20)])
-        for word in words
-    ]
-    header(*words, "mean")
-    row(*shares, np.mean(shares))
-
-
 def main():
     given = arguments(__doc__, keep="")
     with tempfile.TemporaryDirectory() as temporary:
@@ -126,7 +114,6 @@ def main():
         photos, path = scratch / "photos", scratch / "library.db"
         if not photos.exists():
             make_photos(given.data, photos, 5000)
-        pattern_words(given.data, Path(temporary, "dtd.db"))
         example = next((photos / "few").iterdir())
         header("command", "s", "MB")
         row(
@@ -145,9 +132,10 @@ def main():
             {"like": example},
             {"like": example, "words": "darker"},
             {"words": "fine, dark blue"},
+            {"words": "faded denim, not shiny"},
         ):
             row(
-                ", ".join(request),
+                " ".join(["--like"] * ("like" in request) + [request.get("words", "")]),
                 1000 * median_seconds(lambda r=request: tx.search(path, **r), repeats=21)[0],
             )
         scale_out(photos, Path(temporary))

@@ -1,4 +1,4 @@
-"""The perceptual models' speed, and pretrained networks on the embedding's two tests.
+"""Pretrained networks on two of the embedding's tests.
 
 Our own figures on those tests come from training/embedding.py, which holds materials out.
 """
@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 import timm
 import torch
-from common import arguments, crop, header, median_seconds, row, threads
+from common import arguments, header, row
 from scipy.spatial.distance import pdist
 from transformers import AutoModel
 
@@ -61,19 +61,6 @@ def main():
         found = retrieval(np.array([[embedded(network, p) for p in page] for page in pages]))
         vectors = np.array([embedded(network, picture) for picture in materials])
         row(name, found, *agreement(vectors, ratings.to_numpy()))
-
-    photo = crop(tx.read(data / "ambientcg/Rock020_1K_Color.jpg"), 512, grey=False)
-    parts = tx.texturality, tx.rate_scales, tx.rate_material, tx.embed
-    jobs = {
-        "describe": lambda: tx.describe(photo),
-        "its four parts, called one by one": lambda: [part(photo) for part in parts],
-        **{name: lambda n=network: embedded(n, photo) for name, network in peers.items()},
-    }
-    header("512² colour, one thread", "ms")
-    torch.set_num_threads(1)
-    with threads(1):
-        for name, seconds in zip(jobs, median_seconds(*jobs.values(), repeats=15), strict=True):
-            row(name, 1000 * seconds)
 
 
 if __name__ == "__main__":

@@ -1,26 +1,18 @@
-"""The twelve scales against people, along sweeps, and under changes that should not matter."""
+"""The twelve scales along sweeps, and under changes that should not matter.
 
-import json
-import re
+Their agreement with people comes from training/scales.py, which holds the rated images out.
+"""
 
 import cv2
 import numpy as np
 import pandas as pd
 from common import arguments, header, row
 from joblib import Parallel, delayed
-from sklearn.metrics import roc_auc_score
 
 import texturist as tx
 from texturist.images.validation import resized
 from texturist.perception.scales import SCALES
-from texturist.psychometrics.scores import pearson, spearman
-
-RATED = {
-    "coarse": "scale_of_pattern",
-    "directional": "striped_pattern",
-    "rough": "surface_roughness",
-    "complexity": "pattern_complexity",
-}
+from texturist.psychometrics.scores import pearson
 
 # Each goes the way that should raise its scale. `depth` is the renderer's.
 SWEEPS = [
@@ -54,22 +46,6 @@ SWEEPS = [
     ("uniform", "texton-probability-map", "contrast", (8, 4, 2, 1, 0), {}),
 ]
 
-# Words that speak for a scale, and words that speak against it.
-WORDS = {
-    "contrast": ("contrast|black and white|bold", "pale|faded|pastel|faint|dull"),
-    "repetitive": ("repeat|repetit|identical", None),
-    "granular": ("grain|granul|gritty|speckl|sandy|pebbl|bead", None),
-    "random": ("random|irregular|chaotic|scatter|messy", r"\bregular|symmetric|\beven|equal"),
-    "rough": ("rough|coarse|bumpy", "smooth"),
-    "density": (r"dense|tight|packed|crowded|tiny", r"sparse|large|\bbig"),
-    "directional": ("parallel|stripe|vertical|horizontal", None),
-    "complexity": ("complex|intricate|detailed|chaotic", "simple|plain"),
-    "coarse": (r"large|\bbig|thick|wide", r"\bfine|small|tiny|\bthin\b"),
-    "regular": (r"\bregular|symmetric|\beven|equal", "random|irregular|uneven"),
-    "oriented": (r"\bline|streak|strand|thread|stripe", r"round|spot|\bdot|circ"),
-    "uniform": (r"uniform|\beven|consistent", "uneven|patch|blotch|non.?uniform"),
-}
-
 
 def rated(work, items):
     return pd.DataFrame(Parallel(-1)(delayed(lambda x: tx.rate_scales(work(x)))(i) for i in items))
@@ -82,32 +58,6 @@ def rendered(model, seed, depth=None, **parameters):
 def procedural(count):
     models = list(tx.models())
     return [tx.Recipe.random(models[n % len(models)], 50_000 + n) for n in range(count)]
-
-
-def against_ratings(data):
-    people = pd.read_csv(data / "materials/ratings.csv", index_col=0)[1::2]
-    ours = rated(tx.read, [data / "materials/non-specular" / name for name in people.index])
-    header("scale", "rating", "Spearman", "contrast partialled out", "contrast alone")
-    for scale, rating in RATED.items():
-        pair, contrast = (ours[scale], people[rating]), ours["contrast"]
-        row(scale, rating, spearman(*pair), spearman(*pair, contrast), spearman(contrast, pair[1]))
-
-
-def against_words(data):
-    said = json.loads((data / "dtd10/descriptions.json").read_text("utf-8"))
-    said = {
-        n: " ".join(lines).lower() for n, lines in said.items() if (data / "dtd10" / n).exists()
-    }
-    ours = rated(tx.read, [data / "dtd10" / name for name in said])
-    header("scale", "images with its words", "with the opposite, or without", "AUC")
-    for scale, patterns in WORDS.items():
-        has, lacks = (
-            np.array([bool(p and re.search(p, t)) for t in said.values()]) for p in patterns
-        )
-        has, lacks = has & ~lacks, (lacks if patterns[1] else True) & ~has
-        row(
-            scale, has.sum(), lacks.sum(), roc_auc_score(has[has | lacks], ours[scale][has | lacks])
-        )
 
 
 def along_sweeps():
@@ -166,8 +116,6 @@ def against_correlations(data):
 
 if __name__ == "__main__":
     folder = arguments(__doc__).data
-    against_ratings(folder)
-    against_words(folder)
     along_sweeps()
     under_changes(folder, procedural(46))
     against_correlations(folder)

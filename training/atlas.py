@@ -8,13 +8,12 @@ from corpus import NAMES, each, measured, measures, table
 from sklearn.neural_network import MLPClassifier, MLPRegressor
 
 import texturist as tx
-from texturist.atlas.entries import FEATURE_STEP, SCALE_STEP, values_of
+from texturist.atlas.entries import FEATURE_STEP, values_of
 from texturist.atlas.patterns import RULES
 from texturist.atlas.photo_features import FILE, render_features, transposed, transposition_signs
 from texturist.core.fitted import save_fitted
 from texturist.core.seeds import derive_seed
 from texturist.perception.features import stacked
-from texturist.perception.scales import SCALES, scales_of
 from texturist.psychometrics.kernel import Scaling
 
 USUAL, WIDE = 400, 140  # recipes of each model: from its good ranges, and from wider ones
@@ -131,9 +130,6 @@ def build(recipes, plain, augmented):
         "models": models,
         "values": [row + [0.0] * (width - len(row)) for row in values],
         "seeds": np.array([recipe.seed for recipe in recipes], np.uint32),
-        "scales": np.rint(stacked(scales_of(measures(plain)), SCALES) / SCALE_STEP).astype(
-            np.int16
-        ),
         "looks": np.rint(features / FEATURE_STEP).astype(np.int16),
     }
     save_fitted(FILE, arrays | networks(plain, augmented, features, models))

@@ -32,7 +32,13 @@ FOLDS = 5
 
 def emphasis_of(name):
     """For people's axes."""
-    return 4 if name.startswith(("colour", "tone")) else 3 if "palette" in name else "direction" not in name
+    return (
+        4
+        if name.startswith(("colour", "tone"))
+        else 3
+        if "palette" in name
+        else "direction" not in name
+    )
 
 
 def linear_axes(data, model):
@@ -57,7 +63,9 @@ def linear_axes(data, model):
 def peoples_axes(data, model):
     """Their regressor's arrays: fitted without each fold of the rocks, and last on them all."""
     mix, usual = pooled(data, model), pooled(data, model, ("rocks", "rocks", "materials", "pbr"))
-    regressor = unfitted(mix, [name for name in mix if emphasis_of(name)], 96, 2.5, emphasis_of, usual)
+    regressor = unfitted(
+        mix, [name for name in mix if emphasis_of(name)], 96, 2.5, emphasis_of, usual
+    )
     terms = terms_of(regressor, measures_of(data, "rocks", model))[:, :3]
     for fold in range(FOLDS + 1):
         weights = fit_axes(data, terms, folds_of(data, "rocks") % FOLDS != fold)
@@ -70,12 +78,17 @@ def figures(data, model, by_fold):
 
     def vectors(name, arrays=by_fold[-1], attributes=None):
         measures = measures_of(data, name, model)
-        return assemble_embedding(measures, material(measures) if attributes is None else attributes, arrays)
+        return assemble_embedding(
+            measures, material(measures) if attributes is None else attributes, arrays
+        )
 
     rocks = [vectors("rocks", arrays)[:, 0] for arrays in by_fold[:-1]]
     unfitted_people = by_fold[-1] | {"people.weights": 0 * by_fold[-1]["people.weights"]}
     folds, pages = folds_of(data, "rocks") % FOLDS, vectors("brodatz")[:, 5:]
-    terms, ratings = terms_of(material, measures_of(data, "materials", model)), material_ratings(data)
+    terms, ratings = (
+        terms_of(material, measures_of(data, "materials", model)),
+        material_ratings(data),
+    )
     ours, theirs = [], []
     for fold, weights in enumerate(np.load(CACHE / f"{model}_material_by_fold.npy")):
         left_out = folds_of(data, "materials") == fold

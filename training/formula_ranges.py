@@ -1,11 +1,11 @@
-"""Calibrate the twelve scales: find the usual range of each over a broad mix of textures."""
+"""Find the usual range of each scale's formula over a broad mix of textures."""
 
 import numpy as np
-from corpus import PACKAGE, data_folder, each, files, measured, measures, picture_of, recipes, table
+from corpus import FITTED, data_folder, each, files, measured, measures, picture_of, recipes, table
 
 from texturist.core.fitted import save_fitted
 from texturist.perception.scale_measures import FORMULAS
-from texturist.perception.scales import scales_of
+from texturist.perception.scales import formula_scales
 
 ENDS = (4, 96)  # percentiles
 
@@ -17,9 +17,9 @@ def main():
     mix = photos + recipes(460)
     found = measures(np.array(each(lambda item, _: measured(picture_of(item)), mix)))
     ends = {name: np.percentile(formula(found), ENDS) for name, formula in FORMULAS.items()}
-    save_fitted(PACKAGE / "perception/scales.npz", ends)
+    save_fitted(FITTED / "formula_ranges.npz", ends)
     print(f"{len(photos)} photos and {len(mix) - len(photos)} rendered procedural textures.")
-    table([{"scale": n, "mean": v.mean(), "SD": v.std()} for n, v in scales_of(found).items()])
+    table([{"scale": n, "mean": v.mean(), "SD": v.std()} for n, v in formula_scales(found).items()])
 
 
 if __name__ == "__main__":

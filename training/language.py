@@ -2,7 +2,7 @@
 
 It learns from people's descriptions of the DTD photos, from the sets' own class names, and from
 SigLIP's ranking of images for model-written phrases. With --held-out it fits without the photos
-that benchmarks/words.py tests on, and saves into the cache.
+that language_figures.py tests on, and saves into the cache.
 """
 
 import sys

@@ -33,7 +33,10 @@ def library_of(data, model):
         rows = np.zeros(len(tested(data, name)), ROW)
         attributes = Regressor.from_arrays(fitted(f"{model}_material"), "one")(measures)
         rows["embedding"] = assemble_embedding(measures, attributes, fitted(f"{model}_embedding"))
-        rows["meaning"], rows["scales"] = image_vector(measures), stacked(scales_of(measures), SCALES)
+        rows["meaning"], rows["scales"] = (
+            image_vector(measures),
+            stacked(scales_of(measures), SCALES),
+        )
         tints = stacked(measures, ("colour.red_green", "colour.yellow_blue"))
         rows["colour"] = np.column_stack([100 * measures["tone.mean"], tints])
         parts.append(rows)
@@ -58,12 +61,16 @@ def figures(data, model):
         precisions.append(np.sum(kinds[found(library, kind, count)] == kind) / count)
     said = [(place, line) for place, n in enumerate(photos) for line in descriptions(data)[n]]
     scans, measures = tested(data, "pbr"), measures_of(data, "pbr", model)
-    named = [pattern_and_material({n: v[0, scan] for n, v in measures.items()})[1] for scan in scans]
+    named = [
+        pattern_and_material({n: v[0, scan] for n, v in measures.items()})[1] for scan in scans
+    ]
     return {
         "model": model,
         "images": len(library),
         "pattern word, precision at 20": float(np.mean(precisions)),
-        "description, in the first 10": float(np.mean([p in found(library, s, 10) for p, s in said])),
+        "description, in the first 10": float(
+            np.mean([p in found(library, s, 10) for p, s in said])
+        ),
         "material named": float(np.mean(np.array(kinds_of(data, "pbr"))[scans] == named)),
     }
 

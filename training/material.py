@@ -6,8 +6,18 @@ import numpy as np
 import pandas as pd
 from corpus import FITTED, data_folder, material_ratings, table
 from image_sets import CACHE, kinds_of
-from ridge import predicted, terms_of
-from ridge import Ridge, Rows, arrays_of, folds_of, held_out, measures_of, pooled, unfitted
+from ridge import (
+    Ridge,
+    Rows,
+    arrays_of,
+    folds_of,
+    held_out,
+    measures_of,
+    pooled,
+    predicted,
+    terms_of,
+    unfitted,
+)
 from sklearn.cluster import KMeans
 
 from texturist.core.fitted import save_fitted
@@ -102,7 +112,9 @@ def fit(data, model, views):
     if views == "two":
         measures = paired(measures, measures_of(data, "specular", model))
         usual, targets[:, DARKENED] = {name: values[0] for name, values in measures.items()}, np.nan
-    regressor = unfitted(usual, [name for name in usual if emphasis_of(name)], *CLUSTERS[views], emphasis_of)
+    regressor = unfitted(
+        usual, [name for name in usual if emphasis_of(name)], *CLUSTERS[views], emphasis_of
+    )
     terms = terms_of(regressor, measures)
     ridge = Ridge([Rows("materials", terms, targets, 0.4, folds)], PENALTY)
     weights, by_fold, row = ridge.weights(), ridge.by_fold(), {"model": model, "views": views}
@@ -134,7 +146,8 @@ def fit(data, model, views):
     row["by category"] = pearson(held_out(terms[:, 0], by_category, categories), ratings)
     row["within one error"] = np.mean(abs(ours - ratings) < widths)
     about = {
-        f"{views}.{name}": value for name, value in (bars | {"familiar": centres_of(scores)}).items()
+        f"{views}.{name}": value
+        for name, value in (bars | {"familiar": centres_of(scores)}).items()
     }
     return arrays_of(regressor, weights, views) | about, row, by_fold
 

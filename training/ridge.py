@@ -5,8 +5,8 @@ from functools import cache
 
 import numpy as np
 import scipy.linalg
-from sklearn.cluster import KMeans
 from image_sets import MEASURES, dataset, sources
+from sklearn.cluster import KMeans
 
 from texturist.perception.features import NETWORK, fitted, network_components, stacked
 from texturist.perception.models import FULL
@@ -57,7 +57,9 @@ def unfitted(measures, names, clusters, sharpness, emphasis=lambda name: 1, usua
     scores = np.float32(scaling(stacked(measures, names)) * gains)
     found = KMeans(clusters, n_init=3, random_state=0).fit(scores)
     centres = found.cluster_centers_[np.bincount(found.labels_) >= _LEAST_CLUSTER]
-    return Regressor(np.array(names), *vars(scaling).values(), gains, centres, np.float32(sharpness), None)
+    return Regressor(
+        np.array(names), *vars(scaling).values(), gains, centres, np.float32(sharpness), None
+    )
 
 
 def arrays_of(regressor, weights, name):
@@ -133,7 +135,9 @@ class Ridge:
 
     def weights(self, without=None):
         """Fitted on everything, or without a fold (a number) or a set (a name)."""
-        out = np.flatnonzero((self._sources if isinstance(without, str) else self._folds) == without)
+        out = np.flatnonzero(
+            (self._sources if isinstance(without, str) else self._folds) == without
+        )
         part = self._inverse[out]
         duals = self._duals - part.T @ np.linalg.solve(part[:, out], self._duals[out])
         return weights_of(self._terms, np.concatenate([duals, -duals[self._differences]]))

@@ -12,8 +12,19 @@ import pandas as pd
 from corpus import FITTED as FOLDER
 from corpus import data_folder, table
 from image_sets import SWEEPS, descriptions, laboratory_ratings
-from ridge import MIX, predicted, terms_of
-from ridge import Ridge, Rows, arrays_of, folds_of, held_out, measures_of, pooled, unfitted
+from ridge import (
+    MIX,
+    Ridge,
+    Rows,
+    arrays_of,
+    folds_of,
+    held_out,
+    measures_of,
+    pooled,
+    predicted,
+    terms_of,
+    unfitted,
+)
 from sklearn.metrics import roc_auc_score
 
 from texturist.core.fitted import save_fitted
@@ -54,7 +65,12 @@ WORDS = {
     "uniform": (r"uniform|\beven|consistent", "uneven|patch|blotch|non.?uniform"),
 }
 # How firmly unrated textures hold each scale to its formula.
-ANCHORS = dict.fromkeys(FITTED, 0.12) | {"rough": 0.006, "complexity": 0.012, "coarse": 0.04, "random": 0.04}
+ANCHORS = dict.fromkeys(FITTED, 0.12) | {
+    "rough": 0.006,
+    "complexity": 0.012,
+    "coarse": 0.04,
+    "random": 0.04,
+}
 ANCHORED = ("dtd10", "pbr", "kth_tips", "procedural", "non_textures", "rocks", "materials")
 COARSER = 0.2  # people call coarse what the formula puts in the middle
 BY_ZOOM = {"coarse": 0.35, "density": -0.3}  # of seeing a quarter of the picture
@@ -84,8 +100,16 @@ class Scales:
     def __init__(self, data, model):
         self.data, self.model = data, model
         mix = pooled(data, model, (*MIX, "patterns"))
-        self.regressor = unfitted(mix, [n for n in mix if not n.startswith(("direction", "pal"))], CLUSTERS, SHARPNESS, usual=pooled(data, model, USUAL))
-        self.terms = cache(lambda source: terms_of(self.regressor, measures_of(data, source, model)))
+        self.regressor = unfitted(
+            mix,
+            [n for n in mix if not n.startswith(("direction", "pal"))],
+            CLUSTERS,
+            SHARPNESS,
+            usual=pooled(data, model, USUAL),
+        )
+        self.terms = cache(
+            lambda source: terms_of(self.regressor, measures_of(data, source, model))
+        )
 
     def formula(self, scale, source):
         return formula_place(scale, measures_of(self.data, source, self.model)).T
@@ -103,7 +127,14 @@ class Scales:
         """Rows that put one view of an item so many steps above another."""
         terms, prior = self.terms(source), self.prior(scale, source)
         targets = np.reshape(steps, (-1, 1)) - (prior[:, [second]] - prior[:, [first]])
-        return Rows(source, terms[:, [second]], targets, weight, folds_of(self.data, source), terms[:, [first]])
+        return Rows(
+            source,
+            terms[:, [second]],
+            targets,
+            weight,
+            folds_of(self.data, source),
+            terms[:, [first]],
+        )
 
     def rows(self, scale):
         for source in RATED.get(scale, ()):
@@ -143,7 +174,9 @@ class Scales:
         if scale not in FITTED:
             return on_scale(self.formula(scale, source))
         terms, folds = self.terms(source), folds_of(self.data, source)
-        outputs = predicted(terms, weights) if weights.ndim == 3 else held_out(terms, weights, folds)
+        outputs = (
+            predicted(terms, weights) if weights.ndim == 3 else held_out(terms, weights, folds)
+        )
         return on_scale(self.prior(scale, source) + outputs[..., 0])
 
 

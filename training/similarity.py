@@ -16,11 +16,15 @@ AXES, PENALTY = 16, 2e-5
 @cache
 def rock_judgments(data):
     """Single judgments, with each rock as its row; and each less its participant's mean."""
-    rows = {int(name[:3]): n for n, name in enumerate(pd.read_csv(data / "rocks/ratings.csv")["file"])}
+    rows = {
+        int(name[:3]): n for n, name in enumerate(pd.read_csv(data / "rocks/ratings.csv")["file"])
+    }
     judged = pd.read_csv(data / "rocks/similarity.csv")
     judged[["first", "second"]] = judged[["first", "second"]].map(rows.get)
     by_person = judged.groupby("participant")["similarity"]
-    judged["own"] = (judged["similarity"] - by_person.transform("mean")) / by_person.transform("std")
+    judged["own"] = (judged["similarity"] - by_person.transform("mean")) / by_person.transform(
+        "std"
+    )
     return judged[judged["first"] != judged["second"]].dropna()
 
 
@@ -73,7 +77,10 @@ def triads(data):
     rows = {path.stem: n for n, path in enumerate(files(data / "morphs"))}
     trials = pd.read_csv(data / "morphs/trials.csv")
     shares = trials.groupby(["morph", "a", "b", "c"], as_index=False)["ab_differ_more"].mean()
-    steps = [[rows[f"{m:02}_{s:02}"] for m, s in zip(shares["morph"], shares[x], strict=True)] for x in "abc"]
+    steps = [
+        [rows[f"{m:02}_{s:02}"] for m, s in zip(shares["morph"], shares[x], strict=True)]
+        for x in "abc"
+    ]
     return np.array(steps), shares["ab_differ_more"].to_numpy(), shares["morph"].to_numpy()
 
 

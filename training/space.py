@@ -4,7 +4,7 @@ from dataclasses import asdict
 
 import numpy as np
 import pandas as pd
-from corpus import PACKAGE, data_folder, table
+from corpus import FITTED, data_folder, table
 
 import texturist as tx
 from texturist.atlas.entries import atlas
@@ -73,7 +73,7 @@ def main():
             f"{axis}{name}": value for name, value in {"scales": own, **asdict(model)}.items()
         }
         print(axis, "is fitted on", ", ".join(np.array(SCALES)[own]))
-    save_fitted(PACKAGE / "perception/space.npz", arrays)
+    save_fitted(FITTED / "space.npz", arrays)
     raw, learned = held_out_correlation(distances, ratings, fit=predictor)
     table([{"raw scales": raw, "the fitted map, held out": learned}])
     table(predict_models(atlas()))

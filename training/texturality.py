@@ -7,8 +7,18 @@ objects stand in for that, with laboratory pictures of lone marks and of fields 
 import numpy as np
 from corpus import FITTED, data_folder, table
 from image_sets import laboratory_ratings
-from ridge import predicted, terms_of
-from ridge import Ridge, Rows, arrays_of, folds_of, held_out, measures_of, pooled, unfitted
+from ridge import (
+    Ridge,
+    Rows,
+    arrays_of,
+    folds_of,
+    held_out,
+    measures_of,
+    pooled,
+    predicted,
+    terms_of,
+    unfitted,
+)
 
 from texturist.core.fitted import save_fitted
 from texturist.perception.models import MODELS
@@ -21,7 +31,13 @@ SETS = {
     **{"pbr": (1, 0.8, 3), "rocks": (1, 0.6, 0), "procedural": (1, 0.6, 0), "dtd10": (1, 0.4, 0)},
     **{"non_textures": (-1, 1.5, 1), "bsds500": (-1, 1.2, 1)},
 }
-VIEWS = {"dtd10": [3], "materials": [0, 1], "rocks": [3], "procedural": [3, 4], "brodatz": np.s_[:8]}
+VIEWS = {
+    "dtd10": [3],
+    "materials": [0, 1],
+    "rocks": [3],
+    "procedural": [3, 4],
+    "brodatz": np.s_[:8],
+}
 # Nothing of colour, exposure, resolution or which way is up, for those tell the sources apart.
 USED = (
     *("ps.", "layout.tone", "layout.energy", "layout.sharpness", "layout.direction", "network"),

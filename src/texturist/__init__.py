@@ -163,8 +163,6 @@ if TYPE_CHECKING:
     from texturist.core.file_options import file_options as file_options
     from texturist.core.registry import Option as Option
     from texturist.core.registry import Parameter as Parameter
-    from texturist.perception.models import perceptual_model as perceptual_model
-    from texturist.perception.scales import ScaleRatings as ScaleRatings
     from texturist.core.threads import threads as threads
     from texturist.descriptors.cooccurrence import cooccurrence_matrices as cooccurrence_matrices
     from texturist.descriptors.dense.maps import FeatureMaps as FeatureMaps
@@ -196,11 +194,13 @@ if TYPE_CHECKING:
     from texturist.perception.files import describe_files as describe_files
     from texturist.perception.material import MaterialRatings as MaterialRatings
     from texturist.perception.material import rate_material as rate_material
+    from texturist.perception.models import perceptual_model as perceptual_model
     from texturist.perception.patches import Patch as Patch
     from texturist.perception.patches import best_patch as best_patch
     from texturist.perception.patches import texturality_map as texturality_map
     from texturist.perception.rating_model import RatingModel as RatingModel
     from texturist.perception.rating_model import load_rating_model as load_rating_model
+    from texturist.perception.scales import ScaleRatings as ScaleRatings
     from texturist.perception.scales import rate_scales as rate_scales
     from texturist.perception.space import locate as locate
     from texturist.perception.texturality import texturality as texturality

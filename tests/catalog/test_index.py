@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 
 import texturist as tx
-from texturist.catalog import indexing, library, searching
+from texturist.catalog.records import model_id
 
 
 def stored(query, path="library.db"):
@@ -61,21 +61,29 @@ def test_a_slip_empties_no_index_and_harms_no_other_file(photos):
         with pytest.raises(tx.TexturistError, match=message):
             tx.index("photos", name)
         assert Path(name).read_bytes() == before
-    stored("PRAGMA user_version = 2")
+    stored("PRAGMA user_version = 3")
     with pytest.raises(tx.TexturistError, match="newer texturist"):
         tx.search("library.db", words="fine")
 
 
-def test_two_models_are_never_mixed(photos, monkeypatch, caplog):
-    for module in (indexing, library, searching):
-        monkeypatch.setattr(module, "model_id", lambda: "a later one")
-    assert len(tx.search("library.db", words="fine")) == 12
-    with pytest.raises(tx.TexturistError, match="another model"):
-        tx.search("library.db", like="photos/wood.png")
-    stored("UPDATE images SET model = 'a later one' WHERE id <= 5")
-    assert len(tx.search("library.db", like="photos/wood.png")) == 5
-    assert "7 images" in caplog.text
-    assert tx.index("photos", "library.db").measured == 7
+def test_two_models_are_never_mixed(photos, networks, caplog):
+    shutil.copyfile("library.db", "light.db")
+    with tx.perceptual_model("dinov2"):
+        best = tx.search("library.db", like="photos/wood.png")[0]
+        assert (best.name, best.model, round(best.distance, 3)) == ("wood.png", "light", 0)
+        assert tx.index("photos", "library.db").measured == 12
+    best = tx.search("library.db", like="photos/wood.png")[0]
+    assert (best.name, best.model, round(best.distance, 3)) == ("wood.png", "dinov2", 0)
+    stored(f"UPDATE images SET model = '{model_id('light')}' WHERE id % 4 = 0")
+    assert len(tx.search("library.db", words="fine")) == 9
+    assert "3 images" in caplog.text
+
+
+def test_rows_of_an_unknown_model_are_measured_again(photos):
+    stored("UPDATE images SET model = 'a later one'")
+    with pytest.raises(tx.TexturistError, match="another version"):
+        tx.search("library.db", words="fine")
+    assert tx.index("photos", "library.db").measured == 12
 
 
 def test_a_killed_run_goes_on(gravel):

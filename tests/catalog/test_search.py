@@ -35,6 +35,21 @@ def test_words_alone_and_with_an_example(photos):
     )
 
 
+def test_free_text_finds_what_it_names(each_model, photos):
+    tx.index("photos", "library.db")
+    assert first(words="an old wooden board") == "wood.png"
+    assert first(words="brick wall").startswith("brick")
+    assert first(words="loose pebbles").startswith("stone/")
+    assert first(words="Red pebbles!") == "stone/gravel_red.png"
+    assert first(words="gravel, very fine") == "stone/gravel_fine.png"
+    assert not first(words="grey, not gravel").startswith("stone/")
+
+
+def test_the_light_model_names_a_word_that_it_lacks(photos):
+    with pytest.raises(tx.TexturistError, match="zqxv"):
+        first(words="zqxv")
+
+
 def test_filters(photos):
     hits = tx.search("library.db", where="Directional < 5, texturality>=.5")
     described = {name: tx.describe(f"photos/{name}") for name in photos}

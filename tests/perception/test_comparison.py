@@ -3,6 +3,8 @@ import pytest
 
 import texturist as tx
 
+pytestmark = pytest.mark.usefixtures("each_model")
+
 
 def test_the_distance_is_that_of_the_embeddings(gravel, wood):
     for keywords in ({}, {"ignore": "color,direction"}, {"attributes": ["coarse", "shininess"]}):

@@ -14,6 +14,8 @@ from texturist.perception.material import ATTRIBUTES
 from texturist.perception.scales import SCALES
 from texturist.perception.words import WORDS
 
+pytestmark = pytest.mark.usefixtures("each_model")
+
 
 def test_describe_gives_what_its_parts_give(wood):
     found = tx.describe(wood)
@@ -127,6 +129,23 @@ def test_a_strange_image_is_flagged_and_has_wider_errors(wood):
     familiar = tx.rate_material(wood[:, 90:210])
     assert (checks.unfamiliar, familiar.unfamiliar) == (True, False)
     assert all(checks.errors[name] > familiar.errors[name] > 0 for name in ATTRIBUTES)
+
+
+def test_a_scale_says_what_drove_it(gravel):
+    scales = tx.rate_scales(gravel)
+    assert all(0 < error < 1.5 for error in scales.errors.values())
+    assert list(tx.rate_scales(0.45 + 0.1 * gravel).drivers("contrast", 1)) == ["contrast"]
+    fine, coarse = (tx.rate_scales(part) for part in (gravel, gravel[:128, :128]))
+    assert sum(coarse.contributions("coarse").values()) - sum(
+        fine.contributions("coarse").values()
+    ) == pytest.approx(coarse["coarse"] - fine["coarse"], abs=1e-3)
+
+
+def test_patterns_and_materials_are_named(wood, gravel, stripes):
+    assert tx.describe(wood).likely_material == "wood"
+    assert tx.describe(gravel).likely_material in ("gravel", "stone")
+    assert tx.describe(stripes(0, 16)).pattern == "striped"
+    assert tx.describe((np.indices((256, 256)) // 32).sum(0) % 2.0).pattern == "chequered"
 
 
 def test_every_measure_and_quality_has_words(wood):

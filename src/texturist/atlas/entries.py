@@ -46,20 +46,25 @@ class Entries:
 
 def atlas() -> Entries:
     """Return every stored recipe, followed by each of them transposed."""
-    return _atlas_of(current_model())
+    return atlas_of(current_model())
 
 
 @cache
-def _atlas_of(perceptual_model: str) -> Entries:
+def atlas_of(perceptual_model: str) -> Entries:
+    stored = stored_entries(load_fitted(SCALES_FILE)[perceptual_model] * np.float32(SCALE_STEP))
+    turned = replace(stored, transposed=~stored.transposed, features=transposed(stored.features))
+    columns = zip(vars(stored).values(), vars(turned).values(), strict=True)
+    return Entries(*map(np.concatenate, columns))
+
+
+def stored_entries(scales: Array) -> Entries:
+    """The stored recipes, with one perceptual model's `scales`."""
     arrays = load_fitted(FILE)
-    scales, features = (
-        load_fitted(SCALES_FILE)[perceptual_model] * np.float32(SCALE_STEP),
+    upright, features = (
+        np.zeros(len(arrays["seeds"]), bool),
         arrays["looks"] * np.float32(FEATURE_STEP),
     )
-    upright = np.zeros(len(scales), bool)
-    stored = Entries(arrays["models"], arrays["values"], arrays["seeds"], upright, scales, features)
-    both = stored, replace(stored, transposed=~upright, features=transposed(features))
-    return Entries(*map(np.concatenate, zip(*(vars(each).values() for each in both), strict=True)))
+    return Entries(arrays["models"], arrays["values"], arrays["seeds"], upright, scales, features)
 
 
 def values_of(model: str, parameters: Mapping[str, Any]) -> list[float]:

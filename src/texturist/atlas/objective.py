@@ -5,13 +5,14 @@ from functools import cache
 
 import numpy as np
 
-from texturist.atlas.entries import Entries, atlas
+from texturist.atlas.entries import Entries, atlas_of
 from texturist.atlas.patterns import shows_pattern
 from texturist.atlas.photo_features import direction_strength, predict_from_photo, render_features
 from texturist.core.arrays import Array, Picture
 from texturist.descriptors.appearance.view import FAINT
 from texturist.images.pixels import to_grey
 from texturist.perception.features import Measures, measure_appearance
+from texturist.perception.models import current_model
 from texturist.perception.query import Level, Query
 from texturist.perception.scales import SCALES, ScaleRatings, deviation_for
 
@@ -53,7 +54,7 @@ class Objective:
         changed = [SCALES.index(name) for name in levels]
         if changed:  # shift the features as they co-vary with these scales in a model
             steps = [level.value - example[name] for name, level in levels.items()]
-            scales, both = _within_model_covariances()
+            scales, both = _within_model_covariances(current_model())
             inner = scales[np.ix_(changed, changed)] + 0.3 * np.eye(len(changed))
             features = features + (np.linalg.solve(inner, steps) @ both[changed]).astype(np.float32)
         return cls(query, levels, example, luma_std, features, model_probabilities)
@@ -131,9 +132,9 @@ def _target_luma_std(named: Level | None, query: Query, measures: Measures | Non
 
 
 @cache
-def _within_model_covariances() -> tuple[Array, Array]:
+def _within_model_covariances(perceptual_model: str) -> tuple[Array, Array]:
     """Return the covariance of the scales with themselves, and with the features."""
-    entries = atlas()
+    entries = atlas_of(perceptual_model)
     both = np.hstack([entries.scales, entries.features])
     for model in np.unique(entries.models):
         both[entries.models == model] -= both[entries.models == model].mean(0)

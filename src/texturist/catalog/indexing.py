@@ -20,8 +20,8 @@ from texturist.core.jobs import Job, Row
 from texturist.core.progress import Progress, silent
 from texturist.images.folders import image_names
 from texturist.images.region import as_rectangle
-from texturist.perception.models import FULL, current_model, pinned_model
 from texturist.images.thumbnails import thumbnail
+from texturist.perception.models import FULL, current_model, pinned_model
 
 _SECONDS_BETWEEN_COMMITS = 0.5
 
@@ -107,7 +107,9 @@ def index(
         try:
             waiting = writer.unmeasured(folder, names)
             jobs = (
-                Job({"name": n}, partial(_measure, folder / n, model, model_id(model)), [folder / n])
+                Job(
+                    {"name": n}, partial(_measure, folder / n, model, model_id(model)), [folder / n]
+                )
                 for n in waiting
             )
             run_jobs(jobs, len(waiting), writer.record, progress or silent, scheduler)
@@ -170,7 +172,10 @@ def _measure(path: Path, model: str, expected: str, _advance: Progress) -> Row:
     if expected != model_id(model):
         raise TexturistError("A worker has other fitted models. Install one texturist on all.")
     identity, picture = _identity(path), as_rectangle(path)
-    return identity | {"numbers": row_of(picture, model).tobytes(), "jpeg": thumbnail(picture, THUMBNAIL)}
+    return identity | {
+        "numbers": row_of(picture, model).tobytes(),
+        "jpeg": thumbnail(picture, THUMBNAIL),
+    }
 
 
 class _Writer:

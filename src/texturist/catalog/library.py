@@ -11,7 +11,6 @@ from pathlib import Path
 import numpy as np
 
 from texturist.catalog.migration import RELEASED_ID, RELEASED_ROW, migrated
-from texturist.perception.models import LIGHT, MODELS
 from texturist.catalog.records import ROW, model_id
 from texturist.catalog.store import FORMAT, folder_of
 from texturist.core.arrays import Array
@@ -20,6 +19,7 @@ from texturist.core.errors import TexturistError
 from texturist.core.files import PathLike, check_input
 from texturist.perception.embedding import ATTRIBUTE_WEIGHT
 from texturist.perception.material import ATTRIBUTES
+from texturist.perception.models import LIGHT, MODELS
 from texturist.perception.scales import SCALES
 
 QUALITIES = (*SCALES, *ATTRIBUTES, "texturality")
@@ -154,7 +154,9 @@ def _read(path: Path, _stamp: object) -> Library:
         message = "%d images of %s were measured by another model, and are left out. Index again."
         logger.warning(message, others, path)
     if chosen == RELEASED_ID:
-        message = "%s is from texturist 0.1.0, so its numbers are estimates. Index again for better."
+        message = (
+            "%s is from texturist 0.1.0, so its numbers are estimates. Index again for better."
+        )
         logger.warning(message, path)
         rows = migrated(rows)
     return Library(path, folder, readable[chosen], os.fsdecode(b"\0".join(names)).split("\0"), rows)

@@ -8,14 +8,13 @@ import cv2
 import numpy as np
 
 from texturist.core.arrays import Array, Picture
-from texturist.descriptors.appearance.descriptor import appearance_of, without_colour
 from texturist.images.colour import to_lab
 from texturist.images.pixels import to_grey
 from texturist.perception.embedding import LENGTH, Aspects, in_grey
 from texturist.perception.features import measures_of
 from texturist.perception.language import DIMENSIONS, image_vector
-from texturist.perception.models import LIGHT
 from texturist.perception.material import MaterialRatings
+from texturist.perception.models import LIGHT
 from texturist.perception.scales import ScaleRatings
 from texturist.perception.texturality import texturality_of
 
@@ -49,12 +48,12 @@ def model_id(model: str) -> str:
 
 def row_of(picture: Picture, model: str) -> Array:
     measures = measures_of(picture, model)
-    vectors = [
-        Aspects().vector(m, MaterialRatings(m)) for m in (measures, in_grey(measures))
-    ]
+    vectors = [Aspects().vector(m, MaterialRatings(m)) for m in (measures, in_grey(measures))]
     small: Array = cv2.resize(picture, (32, 32), interpolation=cv2.INTER_AREA)
     coefficients = cv2.dct(to_grey(small))[:13, :13][_KEPT] * _RADII[_KEPT]
     signature = np.rint(127 * coefficients / (abs(coefficients).max() + 1e-6))
     colour = [plane.mean() for plane in to_lab(small)]
     scales = list(ScaleRatings(measures).values())
-    return np.array((*vectors, image_vector(measures), scales, texturality_of(measures), colour, signature), ROW)
+    return np.array(
+        (*vectors, image_vector(measures), scales, texturality_of(measures), colour, signature), ROW
+    )

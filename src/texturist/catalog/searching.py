@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from texturist.catalog.library import QUALITIES, Library, open_library, quality
-from texturist.catalog.records import model_id, row_of
+from texturist.catalog.records import row_of
 from texturist.core.arrays import Array
 from texturist.core.errors import TexturistError, check_choice, check_integer
 from texturist.core.files import PathLike
@@ -18,8 +18,8 @@ from texturist.images.colour import to_lab
 from texturist.images.region import as_rectangle
 from texturist.images.validation import ImageLike
 from texturist.perception.embedding import DIRECTIONS, SCALE_UNIT, Aspects, Names
-from texturist.perception.query import Level, Query, parse_query, unknown_word
 from texturist.perception.language import phrase_vector
+from texturist.perception.query import Query, parse_query, unknown_word
 from texturist.perception.scales import SCALES
 from texturist.perception.vocabulary import COLOURS, meanings
 from texturist.rendering.ramps import ramp_colours
@@ -152,7 +152,12 @@ def search(
 def hit_of(library: Library, place: int, distance: float = 0) -> Hit:
     name, row = library.names[place], library.rows[place]
     return Hit(
-        name, library.folder / name, distance, {q: float(quality(row, q)) for q in QUALITIES}, place, library.model
+        name,
+        library.folder / name,
+        distance,
+        {q: float(quality(row, q)) for q in QUALITIES},
+        place,
+        library.model,
     )
 
 

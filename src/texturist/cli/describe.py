@@ -68,7 +68,10 @@ def run(
     For one image it prints a table, and for several a sentence each. With -o, a second run
     describes only the files that are new or changed.
     """
-    asked = [check_choice("scale or attribute", n, (*SCALES, *ATTRIBUTES)) for n in split_names(",".join(why or []))]
+    asked = [
+        check_choice("scale or attribute", n, (*SCALES, *ATTRIBUTES))
+        for n in split_names(",".join(why or []))
+    ]
     if len(images) == 1 and not images[0].is_dir() and not (output or csv or scheduler):
         if specular and specular.is_dir():
             specular /= images[0].name
@@ -118,7 +121,10 @@ def _describe_one(
             extras["best_patch"] = dict(zip(("x", "y", "width", "height"), box, strict=True))
             say(f"Wrote {map_}. The best patch is {box[2]}x{box[3]}, at x {box[0]} and y {box[1]}.")
     if asked:
-        extras["drivers"] = {name: (found.scales if name in SCALES else found.material).drivers(name) for name in asked}
+        extras["drivers"] = {
+            name: (found.scales if name in SCALES else found.material).drivers(name)
+            for name in asked
+        }
     if json:
         print_json({"file": str(image), **found.to_dict(), **extras})
         return
@@ -132,7 +138,11 @@ def _describe_one(
 
 def _print_description(found: Description) -> None:
     print(f"{found.sentence}\n\n{'texturality':22}{found.texturality:5.2f}")
-    names = {"pattern": found.pattern, "likely material": found.likely_material, "model": found.model}
+    names = {
+        "pattern": found.pattern,
+        "likely material": found.likely_material,
+        "model": found.model,
+    }
     print("\n".join(f"{title:23}{name}" for title, name in names.items()))
     print(f"\n{'scales':36}{'1':{_BAR - 1}}9")
     for name, value in found.scales.items():

@@ -31,10 +31,22 @@ _OVERWRITE: Any = Annotated[
 ]
 _PERCEPTUAL_MODEL: Any = Annotated[
     str | None,
-    typer.Option(metavar="NAME", help="dinov2, or light, which needs no download. Default: dinov2."),
+    typer.Option(
+        metavar="NAME", help="dinov2, or light, which needs no download. Default: dinov2."
+    ),
 ]
 
-_PERCEIVE = {"report", "describe", "compare", "design", "index", "map", "material", "studio", "study fit"}
+_PERCEIVE = {
+    "report",
+    "describe",
+    "compare",
+    "design",
+    "index",
+    "map",
+    "material",
+    "studio",
+    "study fit",
+}
 _READ_NO_IMAGE = {"filters", "generate", "study serve", "study export", "study backup"}
 _DERIVE_NAMES = {
     *("synthesize", "tile", "inpaint", "boundaries", "segment", "generate", "render", "design"),

@@ -71,14 +71,15 @@ class Description:
         Returns
         -------
         dict
-            The keys are ``sentence``, ``texturality``, ``scales``, ``material``,
+            The keys are ``sentence``, ``model``, ``texturality``, ``pattern``,
+            ``likely_material``, ``scales``, ``scale_errors``, ``material``,
             ``material_errors``, ``material_unfamiliar`` and, if you gave a model, ``own``.
 
         Examples
         --------
         >>> import texturist as tx
         >>> list(tx.describe(tx.sample("brick")).to_dict())[:3]
-        ['sentence', 'texturality', 'scales']
+        ['sentence', 'model', 'texturality']
         """
         return {
             "sentence": self.sentence,
@@ -124,7 +125,8 @@ def describe(
     Returns
     -------
     Description
-        A sentence, the texturality, the scales, the material attributes and the embedding.
+        A sentence, the texturality, the scales, the material attributes, names for the pattern and
+        the material, and the embedding.
 
     Examples
     --------

@@ -11,9 +11,10 @@ from texturist.core.registry import split_names
 from texturist.descriptors.appearance.descriptor import without_colour
 from texturist.images.region import as_rectangle
 from texturist.images.validation import ImageLike
-from texturist.perception.features import Measures, fitted, measures_of, stacked
+from texturist.perception.features import Measures, fitted, measures_of, model_of, stacked
 from texturist.perception.material import ATTRIBUTES, MaterialRatings
 from texturist.perception.models import LIGHT, current_model
+from texturist.perception.regressor import Regressor
 from texturist.perception.scales import SCALES, scales_of
 from texturist.psychometrics.kernel import Scaling
 
@@ -61,7 +62,10 @@ class Aspects:
             scales = {name: value / SCALE_UNIT for name, value in scales_of(measures).items()}
             return stacked({**ratings, **scales}, self.attributes).astype(np.float32)
         return assemble_embedding(
-            measures, stacked(ratings, ATTRIBUTES), fitted(f"{model_of(measures)}_embedding"), self.direction
+            measures,
+            stacked(ratings, ATTRIBUTES),
+            fitted(f"{model_of(measures)}_embedding"),
+            self.direction,
         )
 
 

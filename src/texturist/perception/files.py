@@ -11,8 +11,8 @@ from texturist.core.jobs import Job, Row
 from texturist.core.progress import Progress, silent
 from texturist.core.tables import check_table
 from texturist.images.folders import find_images
-from texturist.perception.models import current_model, perceptual_model
 from texturist.perception.description import describe
+from texturist.perception.models import current_model, perceptual_model
 from texturist.perception.rating_model import RatingModel, load_rating_model
 
 
@@ -70,7 +70,9 @@ def describe_files(
         if specular is not None:
             views.append(Path(specular, name) if Path(specular).is_dir() else Path(specular))
         jobs.append(Job({"file": name}, partial(_row, views, own, perceptual), [*views, *extras]))
-    return run_batch(jobs, path, {"job": "describe", "model": perceptual}, progress or silent, scheduler)
+    return run_batch(
+        jobs, path, {"job": "describe", "model": perceptual}, progress or silent, scheduler
+    )
 
 
 def nested(row: Row) -> Row:

@@ -33,7 +33,7 @@ export function library(about) {
     return [el("div.empty", {}, el("h2", {}, "No library is open"), el("p", {}, "Index a folder of images, and start the studio with it."), command)];
   }
   const input = (placeholder) => el("input", { type: "search", placeholder, maxLength: 1000, autocomplete: "off" });
-  const [text, where] = [input("fine, dark, shiny"), input("shininess>0.5")];
+  const [text, where] = [input("faded denim, not shiny"), input("shininess>0.5")];
   const like = check("Like my photo");
   const ignored = { colour: check("Ignore colour"), direction: check("Ignore direction") };
   const [grid, example] = [el("div.hits"), el("div.example", { hidden: true })];

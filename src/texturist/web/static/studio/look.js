@@ -55,10 +55,12 @@ export function look(about) {
     sentence.textContent = found.sentence;
     tables.replaceChildren(
       el("div", {},
+        el("h2", {}, "What is it?"),
+        el("p", {}, "Pattern: ", el("b", {}, found.pattern), ". Likely material: ", el("b", {}, found.likely_material), "."),
         el("h2", {}, "Is it a texture?"), bar("texturality", 0, found.texturality, found.texturality.toFixed(2)),
         el("h2", {}, "Scales, from 1 to 9"),
         Object.entries(found.scales).map(([name, value]) => bar(name, 0, (value - 1) / 8, value.toFixed(1))),
-        el("small", {}, "Computed from the image; they are not people's ratings of it.")),
+        el("small", {}, `Predicted by the ${found.model} model; nobody has rated this image.`)),
       el(found.material_unfamiliar ? "div.doubtful" : "div", {},
         el("h2", {}, "As a material"),
         Object.entries(found.material).map(([name, value]) => bar(name, 0.5, 0.5 + value / 4, signed(value), ".signed")),
