@@ -1,4 +1,4 @@
-"""Rate every recipe of the atlas with both perceptual models. Run it after atlas.py and scales.py."""
+"""Rate the atlas's recipes with both perceptual models. Run atlas.py and scales.py first."""
 
 import numpy as np
 from image_sets import measured_views, whole

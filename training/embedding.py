@@ -42,7 +42,7 @@ def emphasis_of(name):
 
 
 def linear_axes(data, model):
-    """The structure and the shapes, from (images, pieces, measures) of other sets than are tested."""
+    """The structure and the shapes, from pieces of textures of other sets than are tested."""
     sets = [measures_of(data, name, model) for name in ("dtd10", "procedural", "pbr")]
     names = [name for name in sets[0] if not name.startswith(UNUSED)]
     found = np.concatenate([stacked(each, names)[:, 1:3] for each in sets])

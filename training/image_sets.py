@@ -140,7 +140,7 @@ def pattern_views(path, _generator):
 
 
 def texture_views(item, generator):
-    """The whole; two opposite quarters; and in grey, as a set would hold it and as a casual photo."""
+    """The whole; two opposite quarters; and in grey, as a set holds it and as a casual photo."""
     picture = picture_of(item)
     grey = to_grey(picture)
     casual = equalised(casually_taken(grey, generator, 0.6), generator, True) / 255
@@ -175,7 +175,7 @@ def scan_views(folder, generator):
 
 
 def changed_views(item, _generator):
-    """The middle of a texture; then at half contrast, smaller, turned by 30 degrees, and in grey."""
+    """A texture's middle; then at half contrast, smaller, turned by 30 degrees, and in grey."""
     whole = covering(picture_of(item), (420, 420))
     middle, turn = np.s_[60:-60, 60:-60], cv2.getRotationMatrix2D((209.5, 209.5), 30, 1)
     picture, turned = whole[middle], cv2.warpAffine(whole, turn, (420, 420), None, cv2.INTER_CUBIC)

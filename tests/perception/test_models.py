@@ -45,8 +45,7 @@ def test_a_block_chooses_the_model_of_every_result(full_model, wood):
     with tx.perceptual_model("light"):
         results = tx.describe(wood), tx.compare(wood, wood), tx.rate_scales(wood)
         assert {result.model for result in results} == {"light"}
-        assert {row["model"] for row in tx.describe_files(tx.sample("wood").parent).rows} == {
-            "light"
-        }
+        rows = tx.describe_files(tx.sample("wood").parent).rows
+        assert {row["model"] for row in rows} == {"light"}
     with pytest.raises(tx.TexturistError, match="dinov2"), tx.perceptual_model("dino"):
         pass

@@ -38,7 +38,7 @@ _KEPT = np.unravel_index(np.argsort(_RADII, None, kind="stable")[15:79], _RADII.
 
 @cache
 def model_id(model: str) -> str:
-    """Return a perceptual model's name, with a hash of all the fitted files that a row depends on."""
+    """Return a perceptual model's name, with a hash of the fitted files that a row depends on."""
     folder = Path(__file__).parents[1] / "perception/fitted"
     files = [folder / "formula_ranges.npz", *sorted(folder.glob(f"{LIGHT}_*.npz"))]
     if model != LIGHT:

@@ -60,7 +60,7 @@ class Query:
     colours: list[str] = field(default_factory=list)
     direction: str | None = None
     subject: str = ""
-    """In free text: all that it says about what is shown, if that is more than colour and scales."""
+    """In free text: all that it says of what is shown, if that is more than colour and scales."""
     excluded: list[str] = field(default_factory=list)
     """In free text: the words after "not" or "without" that are no scale's."""
 

@@ -79,8 +79,9 @@ def rate_scales(image: ImageLike) -> ScaleRatings:
     -----
     The scales are those that people rated in [1]_. ``coarse``, ``rough``, ``complexity`` and
     ``random`` are fitted to people's ratings of rocks, materials and patterns. ``repetitive``,
-    ``granular``, ``density``, ``regular`` and ``uniform`` are formulas of image statistics, corrected
-    by people's words and by model-labelled laboratory pictures. The other three are formulas.
+    ``granular``, ``density``, ``regular`` and ``uniform`` are formulas of image statistics,
+    corrected by people's words and by model-labelled laboratory pictures. The other three are
+    formulas.
 
     References
     ----------
