@@ -8,12 +8,13 @@ from corpus import NAMES, each, measured, measures, table
 from sklearn.neural_network import MLPClassifier, MLPRegressor
 
 import texturist as tx
-from texturist.atlas.entries import FEATURE_STEP, values_of
+from texturist.atlas.entries import FEATURE_STEP, SCALE_STEP, values_of
 from texturist.atlas.patterns import RULES
 from texturist.atlas.photo_features import FILE, render_features, transposed, transposition_signs
 from texturist.core.fitted import save_fitted
 from texturist.core.seeds import derive_seed
 from texturist.perception.features import stacked
+from texturist.perception.scales import SCALES, formula_scales
 from texturist.psychometrics.kernel import Scaling
 
 USUAL, WIDE = 400, 140  # recipes of each model: from its good ranges, and from wider ones
@@ -125,11 +126,12 @@ def build(recipes, plain, augmented):
     features = render_features(measures(plain), arrays)
     models = np.array([list(tx.models()).index(recipe.model) for recipe in recipes], np.uint8)
     values = [values_of(recipe.model, recipe.parameters) for recipe in recipes]
-    width = max(map(len, values))
+    width, formulas = max(map(len, values)), stacked(formula_scales(measures(plain)), SCALES)
     arrays |= {
         "models": models,
         "values": [row + [0.0] * (width - len(row)) for row in values],
         "seeds": np.array([recipe.seed for recipe in recipes], np.uint32),
+        "scales": np.rint(formulas / SCALE_STEP).astype(np.int16),
         "looks": np.rint(features / FEATURE_STEP).astype(np.int16),
     }
     save_fitted(FILE, arrays | networks(plain, augmented, features, models))

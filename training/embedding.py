@@ -11,6 +11,7 @@ from corpus import FITTED, data_folder, material_ratings, retrieval, table
 from image_sets import CACHE
 from ridge import arrays_of, folds_of, measures_of, pooled, predicted, terms_of, unfitted
 from scipy.spatial.distance import pdist
+from scipy.stats import ortho_group
 from similarity import fit_axes, morph_score, rock_score
 
 from texturist.core.fitted import save_fitted
@@ -26,7 +27,9 @@ UNUSED = ("colour", "palette", "direction", "detail.colour", "layout.tint")
 UNUSED += ("tone.mean", "tone.log", "tone.perc")
 SHAPES = ("pattern.fine", "pattern.medium", "elongation", "wavelength")
 STRUCTURE_AXES, SHAPE_AXES, SHRINKAGE = 48, 12, 0.05
-SPREADS = {"people": 2.0, "structure": 1.2, "shapes": 1.0}  # over textures, of each whole part
+SPREADS = {"people": 2.0, "structure": 1.0, "shapes": 1.0}  # over textures, of each whole part
+SHAPE_REACH = 0.3  # the distance between shapes at which it begins to level off
+NETWORK_GAIN = 0.55  # in people's axes; more of it follows the morphs less well
 FOLDS = 5
 
 
@@ -56,15 +59,19 @@ def linear_axes(data, model):
     is_shape = np.array([name.startswith(SHAPES) for name in names])
     shapes = np.linalg.svd(means * is_shape, full_matrices=False)[2][:SHAPE_AXES].T
     parts = {"structure": structure, "shapes": shapes}
-    axes = [SPREADS[n] * own / np.sqrt((means @ own).var(0).sum()) for n, own in parts.items()]
-    return {"names": np.array(names), "axes": np.hstack(axes), **vars(scaling)}
+    structure, shapes = (
+        SPREADS[name] * own / np.sqrt((means @ own).var(0).sum()) for name, own in parts.items()
+    )
+    turns = np.hstack(ortho_group.rvs(SHAPE_AXES, 2, random_state=0))
+    waves = shapes @ turns * np.sqrt(SHAPE_AXES) / SHAPE_REACH
+    return {"names": np.array(names), "axes": structure, "waves": waves, **vars(scaling)}
 
 
 def peoples_axes(data, model):
     """Their regressor's arrays: fitted without each fold of the rocks, and last on them all."""
     mix, usual = pooled(data, model), pooled(data, model, ("rocks", "rocks", "materials", "pbr"))
     regressor = unfitted(
-        mix, [name for name in mix if emphasis_of(name)], 96, 2.5, emphasis_of, usual
+        mix, [name for name in mix if emphasis_of(name)], 96, 2.5, emphasis_of, usual, NETWORK_GAIN
     )
     terms = terms_of(regressor, measures_of(data, "rocks", model))[:, :3]
     for fold in range(FOLDS + 1):

@@ -1,18 +1,17 @@
 """Fit the space of images and phrases for both models. It needs PyTorch and transformers.
 
 It learns from people's descriptions of the DTD photos, from the sets' own class names, and from
-SigLIP's ranking of images for model-written phrases. With --held-out it fits without the photos
-that language_figures.py tests on, and saves into the cache.
+SigLIP's ranking of images for model-written phrases. It leaves out the three tenths of the photos
+that language_figures.py tests on, so that the figures are those of what ships.
 """
 
-import sys
 from collections import Counter
 from functools import cache
 
 import numpy as np
 import torch
 from corpus import FITTED, data_folder
-from image_sets import CACHE, descriptions, kinds_of
+from image_sets import descriptions, kinds_of
 from phrases import written_phrases
 from ridge import arrays_of, folds_of, measures_of, pooled, unfitted
 from teacher import STEPS, teacher_vectors
@@ -44,14 +43,14 @@ def read(phrase):
 class Images:
     """Every image of the teacher's sets, with its scores in several views."""
 
-    def __init__(self, data, model, regressor, held_out):
+    def __init__(self, data, model, regressor):
         teacher, self.rows, scores, taught, kinds = teacher_vectors(data), {}, [], [], []
         for name, step in STEPS.items():
             own = regressor.scores(measures_of(data, name, model))[:, np.resize(VIEWS[name], 7)]
             vectors = np.zeros((len(own), teacher[name].shape[1]), np.float32)
             vectors[::step] = teacher[name]
             kept = np.arange(len(own)) % (1 if name in ("dtd10", "kth_tips") else step) == 0
-            if held_out and name in ("dtd10", "non_textures", "pbr"):
+            if name in ("dtd10", "non_textures", "pbr"):
                 kept &= folds_of(data, name) >= TESTED_FOLDS
             self.rows[name] = np.where(kept, sum(map(len, scores)) + np.cumsum(kept) - 1, -1)
             scores.append(own[kept])
@@ -86,11 +85,11 @@ class Space(torch.nn.Module):
         return functional.normalize(words + self.from_text(3 * readings))
 
 
-def fit(data, model, held_out):
+def fit(data, model):
     torch.manual_seed(0)
     mix = pooled(data, model)
     regressor = unfitted(mix, list(mix), 1, 0, emphasis_of)
-    images, written = Images(data, model, regressor, held_out), written_phrases()
+    images, written = Images(data, model, regressor), written_phrases()
     said = [
         (row, line)
         for row, lines in zip(images.rows["dtd10"], descriptions(data), strict=True)
@@ -153,16 +152,13 @@ def fit(data, model, held_out):
         }
         for kind, own in (("patterns", PATTERN_NAMES), ("materials", MATERIAL_NAMES)):
             matrices[kind] = space.phrases(*encoded(own))
-            matrices[f"{kind}_bias"] = torch.zeros(len(own))
     return arrays | {name: np.float16(values.detach()) for name, values in matrices.items()}
 
 
 def main():
-    held_out = "--held-out" in sys.argv and not sys.argv.remove("--held-out")
     data = data_folder(__doc__)
     for model in MODELS:
-        folder = CACHE if held_out else FITTED
-        save_fitted(folder / f"{model}_language.npz", fit(data, model, held_out))
+        save_fitted(FITTED / f"{model}_language.npz", fit(data, model))
 
 
 if __name__ == "__main__":

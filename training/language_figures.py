@@ -1,19 +1,18 @@
-"""Print how well `search` finds photos by words. Run `language.py --held-out` first.
+"""Print how well `search` finds photos by words.
 
-The library holds the DTD photos and the scenes that the held-out fit did not see.
+The library holds the DTD photos and the scenes that language.py leaves out.
 """
 
 from pathlib import Path
 
 import numpy as np
 from corpus import data_folder, table
-from image_sets import CACHE, descriptions, kinds_of
-from language import TESTED_FOLDS
+from image_sets import descriptions, kinds_of
+from language import SYNONYMS, TESTED_FOLDS
 from ridge import folds_of, measures_of
 
 import texturist as tx
 from texturist.catalog.records import ROW
-from texturist.core.fitted import load_fitted
 from texturist.perception.embedding import assemble_embedding
 from texturist.perception.features import fitted, stacked
 from texturist.perception.language import image_vector, pattern_and_material
@@ -51,8 +50,18 @@ def found(library, words, count):
         return []
 
 
+def share_named(data, name, model, which):
+    """How often the pattern (0) or the material (1) is named as the set names it."""
+    measures, kinds = measures_of(data, name, model), kinds_of(data, name)
+    right = [
+        pattern_and_material({n: v[0, item] for n, v in measures.items()})[which]
+        == SYNONYMS.get(kinds[item], kinds[item])
+        for item in tested(data, name)
+    ]
+    return float(np.mean(right))
+
+
 def figures(data, model):
-    fitted(f"{model}_language").update(load_fitted(CACHE / f"{model}_language.npz"))
     library, photos = library_of(data, model), tested(data, "dtd10")
     kinds = np.r_[np.array(kinds_of(data, "dtd10"))[photos], [""] * (len(library) - len(photos))]
     precisions = []
@@ -60,10 +69,6 @@ def figures(data, model):
         count = min(20, np.sum(kinds == kind))
         precisions.append(np.sum(kinds[found(library, kind, count)] == kind) / count)
     said = [(place, line) for place, n in enumerate(photos) for line in descriptions(data)[n]]
-    scans, measures = tested(data, "pbr"), measures_of(data, "pbr", model)
-    named = [
-        pattern_and_material({n: v[0, scan] for n, v in measures.items()})[1] for scan in scans
-    ]
     return {
         "model": model,
         "images": len(library),
@@ -71,7 +76,8 @@ def figures(data, model):
         "description, in the first 10": float(
             np.mean([p in found(library, s, 10) for p, s in said])
         ),
-        "material named": float(np.mean(np.array(kinds_of(data, "pbr"))[scans] == named)),
+        "pattern named": share_named(data, "dtd10", model, 0),
+        "material named": share_named(data, "pbr", model, 1),
     }
 
 

@@ -16,7 +16,6 @@ from texturist.psychometrics.kernel import Scaling
 FOLDS = 10
 MIX = ("rocks", "materials", "laboratory", "dtd10", "pbr", "kth_tips", "procedural", "non_textures")
 _LEAST_CLUSTER = 4  # so that no centre is an image's own measures
-_NETWORK_GAIN = 1.1  # beside our own measures together
 
 
 def named(measured, model):
@@ -39,10 +38,13 @@ def pooled(data, model, names=MIX):
     return {key: np.concatenate([each[key][0] for each in sets]) for key in sets[0]}
 
 
-def unfitted(measures, names, clusters, sharpness, emphasis=lambda name: 1, usual=None):
+def unfitted(
+    measures, names, clusters, sharpness, emphasis=lambda name: 1, usual=None, network_gain=1.1
+):
     """A regressor that is scaled and centred on these measures, and has no weights yet.
 
-    If `usual` measures are given, those set the scale.
+    If `usual` measures are given, those set the scale. `network_gain` is how much the network counts
+    beside all our own measures.
     """
     usual = usual or measures
     names = [name for name in names if np.ptp(usual[name]) > 1e-6]
@@ -52,7 +54,7 @@ def unfitted(measures, names, clusters, sharpness, emphasis=lambda name: 1, usua
     gains[~network] /= np.linalg.norm(gains[~network])
     if network.any():  # components keep their relative sizes
         gains[network] *= scaling.spread[network]
-        gains[network] *= _NETWORK_GAIN / np.linalg.norm(gains[network])
+        gains[network] *= network_gain / np.linalg.norm(gains[network])
     gains /= np.linalg.norm(gains)
     scores = np.float32(scaling(stacked(measures, names)) * gains)
     found = KMeans(clusters, n_init=3, random_state=0).fit(scores)

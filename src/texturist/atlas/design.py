@@ -17,6 +17,7 @@ from texturist.core.seeds import derive_seed
 from texturist.core.threads import map_each
 from texturist.images.region import as_rectangle
 from texturist.images.validation import ImageLike, covering, shrink_to
+from texturist.perception.features import measure_appearance
 from texturist.perception.query import parse_query
 from texturist.perception.scales import SCALES, deviation_for
 from texturist.procedural.family import MODELS
@@ -53,7 +54,7 @@ class Candidate(Recipe):
     wanted : dict of str to float
         The scales that were asked for, or that the example has, from 1 to 9.
     reached : dict of str to float
-        All twelve scales of its grey render at 512 pixels.
+        All twelve scales of its grey render at 512 pixels. Without `refine` they are estimates.
     missed : tuple of str
         In words, each requested scale that it misses by over one step, and any other requested
         quality that it lacks.
@@ -152,7 +153,10 @@ def design(
         entry, generator = entries[[rows[place]]], np.random.default_rng(derive_seed(seed, place))
         (progress or silent)(place / count)
         if refine:
-            entry = refine_entry(entry, objective, max(1, 3 - (place + 1) // 2), generator)
+            stored = entry
+            entry = refine_entry(stored, objective, max(1, 3 - (place + 1) // 2), generator)
+            if entry is stored and objective.luma_std is None:  # its scales are still estimates
+                entry = with_measures(entry, measure_appearance(entry.recipe(0).render()))
         return objective.cost(entry)[0], place, _final_candidate(entry, objective, photo, refine)
 
     return [candidate for *_, candidate in sorted(map_each(work, range(count)))]

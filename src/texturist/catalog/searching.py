@@ -94,7 +94,7 @@ def search(
         Any English description, such as ``"faded denim"`` or ``"cracked mud, not shiny"``. Words
         for scales and attributes keep their exact meaning, and a comparative such as ``"darker"``
         finds only images that are darker than the example. An index made by the light model
-        knows about 1,400 common words.
+        knows about 1,100 common words.
     where : str or sequence of str, default ()
         Conditions on scales, attributes or texturality, such as ``"shininess>0.5, coarse<=4"``.
     ignore : str or sequence of str, default ()

@@ -27,9 +27,9 @@ DIRECTIONS = [
     for kind in ("horizontal", "rising", "upright_grid", "leaning_grid")
     for part in ("overall", "cycles16", "cycles64")
 ]
-LENGTH = 106
-ATTRIBUTE_WEIGHT = 0.5
-_DIRECTION_WEIGHT = 0.5
+LENGTH = 142
+ATTRIBUTE_WEIGHT = 0.6
+_DIRECTION_WEIGHT, _SHAPE_WEIGHT = 0.5, 0.26
 _COLOUR_UNIT = 50  # of CIELAB
 
 
@@ -79,7 +79,7 @@ def embed(image: ImageLike, attributes: Names | None = None, ignore: Names = ())
 
     The vector describes the texture as a whole, so another piece of the same texture lies close by.
     Pieces of one texture are mostly within 1.5 of each other, and unrelated textures are about 3
-    apart. Compare only vectors that were made with the same options and version.
+    apart. Compare only vectors that were made with the same options, model and version.
 
     Parameters
     ----------
@@ -94,10 +94,10 @@ def embed(image: ImageLike, attributes: Names | None = None, ignore: Names = ())
 
     Returns
     -------
-    (78,) float32 array
-        The 16 material attributes, 48 values for the structure, 2 for the mean colour and 12 for
-        the direction. With `attributes`, it has one value for each name, and scales are divided by
-        3.
+    (142,) float32 array
+        The 16 material attributes, 16 axes from people's judgments of likeness, 48 values for the
+        structure, 48 for small shapes, 2 for the mean colour and 12 for the direction. With
+        `attributes`, it has one value for each name, and scales are divided by 3.
 
     Examples
     --------
@@ -116,15 +116,18 @@ def embed(image: ImageLike, attributes: Names | None = None, ignore: Names = ())
 def assemble_embedding(
     measures: Measures, ratings: Array, arrays: Mapping[str, Array], direction: bool = True
 ) -> Array:
-    """Concatenate the attributes, people's axes, the structure, the mean colour and the directions.
+    """Concatenate the attributes, people's axes, the structure, shapes, colour and directions.
 
-    The first two arrange kinds of surface as people do. The structure tells similar textures apart.
+    The first two arrange kinds of surface as people do, and the next two tell similar textures
+    apart. The shapes enter as sines and cosines, so their distance levels off: they decide between
+    near neighbours, and hardly count between unlike surfaces.
     """
     scores = Scaling(arrays["mean"], arrays["spread"])(stacked(measures, arrays["names"].tolist()))
     parts = (
         ATTRIBUTE_WEIGHT * ratings,
         Regressor.from_arrays(arrays, "people")(measures),
         scores @ arrays["axes"],
+        *(_SHAPE_WEIGHT * wave(scores @ arrays["waves"]) for wave in (np.cos, np.sin)),
         stacked(measures, ("colour.red_green", "colour.yellow_blue")) / _COLOUR_UNIT,
         stacked(measures, DIRECTIONS) * (_DIRECTION_WEIGHT * direction),
     )

@@ -63,7 +63,7 @@ def pattern_and_material(measures: Measures) -> tuple[str, str]:
     """The names that fit an image best."""
     arrays, vector = fitted(f"{model_of(measures)}_language"), image_vector(measures)
     pattern, material = (
-        names[int(np.argmax(arrays[kind] @ vector + arrays[f"{kind}_bias"]))]
+        names[int(np.argmax(arrays[kind] @ vector))]
         for kind, names in (("patterns", PATTERN_NAMES), ("materials", MATERIAL_NAMES))
     )
     return pattern, material
