@@ -1,7 +1,7 @@
 """Give the atlas's recipes each perceptual model's scales. Run atlas.py and scales.py first.
 
-Every tenth recipe is rendered and rated. The others' fitted scales are estimated from those, by what
-the atlas stores of them: the model, the parameters, the formulas and the features.
+Every tenth recipe is rendered and rated. The others' fitted scales are estimated from those, by
+what the atlas stores of them: the model, the parameters, the formulas and the features.
 """
 
 import numpy as np

@@ -28,6 +28,11 @@ KINDS |= dict.fromkeys(("sponge", "styrofoam"), "foam") | {"sandpaper": "sand"}
 KINDS |= dict.fromkeys(("car", "coating", "colorlak", "merck", "ppg", "schlenk"), "paint")
 KINDS |= dict.fromkeys(("silver", "aluminium"), "metal") | {"baked": "ceramic", "tile": "ceramic"}
 KINDS |= dict.fromkeys(("mam", "mmpp", "file", "print"), "") | {"paperboard": "paper"}
+# Brodatz's pages by number, where their kind is plain to see; model-labelled.
+PAGES = {"fabric": (11, 17, 19, 21, 39, 41, 53, 55, 77, 79, 81, 83, 85, 103, 105), "bark": (13,)}
+PAGES |= {"gravel": (5, 23, 27, 31), "sand": (29,), "stone": (7,), "marble": (59, 61, 63)}
+PAGES |= {"brick": (25, 95), "wood": (69, 71, 97), "grass": (9, 15), "leather": (3, 35)}
+PAGES |= {"water": (37,), "hair": (93,), "crystal": (99,), "foam": (73, 111), "metal": (1,)}
 
 # A scale, a model, and values of one parameter along which the scale should rise.
 SWEEPS = [
@@ -247,6 +252,9 @@ def kinds_of(data, name):
         own = pd.read_csv(data / "pbr/materials.csv")["kind"]
     elif name == "materials":
         own = [re.search("[a-z]+", path.name)[0] for path in items]
+    elif name == "brodatz":
+        kinds = {f"D{number}": kind for kind, numbers in PAGES.items() for number in numbers}
+        own = [kinds.get(path.stem, "") for path in items]
     elif name in ("dtd10", "kth_tips"):
         own = [path.parent.name for path in items]
     else:

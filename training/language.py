@@ -19,11 +19,17 @@ from torch.nn import functional
 
 from texturist.core.fitted import save_fitted
 from texturist.networks.text import text_network
-from texturist.perception.language import DIMENSIONS, MATERIAL_NAMES, PATTERN_NAMES, words_in
+from texturist.perception.language import (
+    DIMENSIONS,
+    MATERIAL_NAMES,
+    PATTERN_NAMES,
+    SHARPNESS,
+    words_in,
+)
 from texturist.perception.models import FULL, MODELS
 
 TESTED_FOLDS = 3
-ROUNDS, BATCH, HIDDEN, SHARPNESS, TEACHER_SHARPNESS = 900, 384, 256, 14, 90
+ROUNDS, BATCH, HIDDEN, TEACHER_SHARPNESS = 900, 384, 256, 90
 LEAST_USES = 3
 # The views of each set that keep its colours, and so fit its words.
 VIEWS = dict.fromkeys(STEPS, (0,)) | {"dtd10": (0, 0, 1, 2), "materials": (0, 1, 2, 3)}
@@ -55,7 +61,8 @@ class Images:
             self.rows[name] = np.where(kept, sum(map(len, scores)) + np.cumsum(kept) - 1, -1)
             scores.append(own[kept])
             taught.append(vectors[kept])
-            kinds += np.array(kinds_of(data, name))[kept].tolist()
+            # Brodatz's kinds only tune the names of materials.
+            kinds += np.where(name == "brodatz", "", kinds_of(data, name))[kept].tolist()
         self.scores, vectors = torch.tensor(np.concatenate(scores)), np.concatenate(taught)
         self.kinds = np.array(kinds)
         self.taught = torch.tensor(np.flatnonzero(vectors.any(1)))
@@ -150,8 +157,7 @@ def fit(data, model):
             "word_vectors": space.words,
             "from_text": 3 * space.from_text.weight.T,
         }
-        for kind, own in (("patterns", PATTERN_NAMES), ("materials", MATERIAL_NAMES)):
-            matrices[kind] = space.phrases(*encoded(own))
+        matrices["patterns"] = space.phrases(*encoded(PATTERN_NAMES))
     return arrays | {name: np.float16(values.detach()) for name, values in matrices.items()}
 
 

@@ -50,13 +50,13 @@ def found(library, words, count):
         return []
 
 
-def share_named(data, name, model, which):
-    """How often the pattern (0) or the material (1) is named as the set names it."""
-    measures, kinds = measures_of(data, name, model), kinds_of(data, name)
+def patterns_named(data, model):
+    """How often a photo's pattern is named as DTD names it."""
+    measures, kinds = measures_of(data, "dtd10", model), kinds_of(data, "dtd10")
     right = [
-        pattern_and_material({n: v[0, item] for n, v in measures.items()})[which]
+        pattern_and_material({n: v[0, item] for n, v in measures.items()})[0]
         == SYNONYMS.get(kinds[item], kinds[item])
-        for item in tested(data, name)
+        for item in tested(data, "dtd10")
     ]
     return float(np.mean(right))
 
@@ -76,8 +76,7 @@ def figures(data, model):
         "description, in the first 10": float(
             np.mean([p in found(library, s, 10) for p, s in said])
         ),
-        "pattern named": share_named(data, "dtd10", model, 0),
-        "material named": share_named(data, "pbr", model, 1),
+        "pattern named": patterns_named(data, model),
     }
 
 

@@ -43,8 +43,8 @@ def unfitted(
 ):
     """A regressor that is scaled and centred on these measures, and has no weights yet.
 
-    If `usual` measures are given, those set the scale. `network_gain` is how much the network counts
-    beside all our own measures.
+    If `usual` measures are given, those set the scale. `network_gain` is how much the network
+    counts beside all our own measures.
     """
     usual = usual or measures
     names = [name for name in names if np.ptp(usual[name]) > 1e-6]

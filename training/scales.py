@@ -159,8 +159,8 @@ class Scales:
                 yield self.apart(scale, source, 0, 1, BY_ZOOM[scale], 0.08)
         fainter = BY_HALF_CONTRAST.get(scale, 0)
         for view, step, weight in (
-            (1, fainter, 0.1 if fainter else 1.5),
-            (2, 0, 1.5),
+            (1, fainter, 0.1 if fainter else 5),
+            (2, 0, 5),
             (3, 0, 0.2),
             (4, 0, 0.2),
         ):

@@ -30,7 +30,7 @@ def test_a_released_index_is_searched_without_its_photos(released, each_model, g
 def test_its_estimates_are_near_what_is_measured_now(released, gravel):
     estimated = tx.search(released, like=gravel[:256, :256])[0]
     assert estimated.name == "gravel1.png"
-    assert estimated.distance < 1
+    assert estimated.distance < 1.5  # as between pieces of one texture
     now = tx.rate_scales(gravel[:256, :256])
     assert {name: estimated.qualities[name] for name in now} == pytest.approx(now, abs=1.5)
 

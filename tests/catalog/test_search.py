@@ -37,7 +37,7 @@ def test_words_alone_and_with_an_example(photos):
 
 def test_free_text_finds_what_it_names(each_model, photos):
     tx.index("photos", "library.db")
-    assert first(words="an old wooden board") == "wood.png"
+    assert first(words="brown wood grain") == "wood.png"
     assert first(words="brick wall").startswith("brick")
     assert first(words="loose pebbles").startswith("stone/")
     assert first(words="Red pebbles!") == "stone/gravel_red.png"

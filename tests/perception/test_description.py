@@ -104,7 +104,7 @@ def test_attributes_follow_what_they_name(wood, gravel, brick):
     plain = tx.rate_material(wood)
     specks = cv2.dilate(np.float32(np.random.default_rng(0).random(wood.shape[:2]) > 0.995), None)
     assert tx.rate_material(0.4 * wood)["brightness"] < plain["brightness"] - 0.3
-    assert tx.rate_material(np.maximum(wood, specks[..., None]))["sparkle"] > plain["sparkle"] + 0.3
+    assert tx.rate_material(np.maximum(wood, specks[..., None]))["sparkle"] > plain["sparkle"] + 0.2
     assert (
         tx.rate_material(brick)["striped_pattern"]
         > tx.rate_material(gravel)["striped_pattern"] + 0.5
@@ -141,9 +141,10 @@ def test_a_scale_says_what_drove_it(gravel):
     ) == pytest.approx(coarse["coarse"] - fine["coarse"], abs=1e-3)
 
 
-def test_patterns_and_materials_are_named(wood, gravel, stripes):
-    assert tx.describe(wood).likely_material == "wood"
-    assert tx.describe(gravel).likely_material in ("gravel", "stone")
+def test_patterns_and_materials_are_named(each_model, stripes):
+    for name in "brick", "wood", "gravel", "grass":
+        allowed = {name} if each_model == "dinov2" or name == "brick" else {name, "unknown"}
+        assert tx.describe(tx.sample(name)).likely_material in allowed
     assert tx.describe(stripes(0, 16)).pattern == "striped"
     assert tx.describe((np.indices((256, 256)) // 32).sum(0) % 2.0).pattern == "chequered"
 

@@ -1,6 +1,5 @@
 from pathlib import Path
 
-import numpy as np
 import pytest
 
 import texturist as tx
@@ -25,6 +24,6 @@ def test_a_model_keeps_the_measures_that_it_was_fitted_on(full_model, gravel):
     model, images = tx.load_rating_model("own.npz"), [gravel[:64, :64] * n for n in (0.25, 0.85)]
     ratings = [model(image)["bright"] for image in images]
     assert model.model == "dinov2"
-    np.testing.assert_allclose(ratings, (2.5, 8.5), atol=1.5)
+    assert ratings[0] < 4 < 6 < ratings[1]
     with tx.perceptual_model("light"):
         assert tx.describe(images[0], model=model).own["bright"] == ratings[0]

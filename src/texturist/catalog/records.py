@@ -48,7 +48,9 @@ def model_id(model: str) -> str:
 
 def row_of(picture: Picture, model: str) -> Array:
     measures = measures_of(picture, model)
-    vectors = [Aspects().vector(m, MaterialRatings(m)) for m in (measures, in_grey(measures))]
+    vectors = [
+        Aspects().vector(m, MaterialRatings(m)) for m in (measures, in_grey(measures, picture))
+    ]
     small: Array = cv2.resize(picture, (32, 32), interpolation=cv2.INTER_AREA)
     coefficients = cv2.dct(to_grey(small))[:13, :13][_KEPT] * _RADII[_KEPT]
     signature = np.rint(127 * coefficients / (abs(coefficients).max() + 1e-6))

@@ -39,7 +39,8 @@ class Description:
     pattern : str
         The word that best names its pattern, such as "cracked" or "woven".
     likely_material : str
-        The kind of material that it looks most like, such as "wood" or "fabric".
+        The kind of material that it looks most like, such as "wood" or "fabric". It is "unknown"
+        if no kind is likely.
     model : str
         The perceptual model that made these predictions: "dinov2" or "light".
     embedding : float32 array

@@ -14,6 +14,7 @@ from texturist.images.validation import ImageLike
 from texturist.perception.features import Measures, fitted, measures_of, model_of, stacked
 from texturist.perception.material import ATTRIBUTES, MaterialRatings
 from texturist.perception.models import LIGHT, current_model
+from texturist.perception.palette import palette_of
 from texturist.perception.regressor import Regressor
 from texturist.perception.scales import SCALES, scales_of
 from texturist.psychometrics.kernel import Scaling
@@ -55,7 +56,7 @@ class Aspects:
     def measure(self, picture: Picture) -> dict[str, float]:
         if self.colour:
             return measures_of(picture, current_model())
-        return in_grey(measures_of(picture, LIGHT))
+        return in_grey(measures_of(picture, LIGHT), picture)
 
     def vector(self, measures: Measures, ratings: Mapping[str, float]) -> Array:
         if self.attributes:
@@ -69,9 +70,10 @@ class Aspects:
         )
 
 
-def in_grey(measures: Measures) -> dict[str, float]:
+def in_grey(measures: Measures, picture: Picture) -> dict[str, float]:
     """The light model's measures of the picture in grey. The network cannot be blind to colour."""
-    return without_colour({n: v for n, v in measures.items() if not n.startswith("network.")})
+    ours = {name: value for name, value in measures.items() if not name.startswith("network.")}
+    return without_colour(ours) | palette_of(picture, grey=True)
 
 
 def embed(image: ImageLike, attributes: Names | None = None, ignore: Names = ()) -> Array:

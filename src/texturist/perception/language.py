@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from functools import cache, lru_cache
 
 import numpy as np
+from scipy.special import softmax
 
 from texturist.core.arrays import Array
 from texturist.networks.text import TextNetwork, text_network
@@ -15,6 +16,8 @@ from texturist.perception.models import FULL
 from texturist.perception.regressor import Regressor
 
 DIMENSIONS = 96
+SHARPNESS = 14  # from a cosine to log odds
+_LIKELY = 0.33
 
 PATTERN_NAMES = (
     *("plain", "striped", "chequered", "dotted", "speckled", "blotchy", "marbled", "grained"),
@@ -62,11 +65,14 @@ def words_in(phrase: str) -> list[str]:
 def pattern_and_material(measures: Measures) -> tuple[str, str]:
     """The names that fit an image best."""
     arrays, vector = fitted(f"{model_of(measures)}_language"), image_vector(measures)
-    pattern, material = (
-        names[int(np.argmax(arrays[kind] @ vector))]
-        for kind, names in (("patterns", PATTERN_NAMES), ("materials", MATERIAL_NAMES))
-    )
-    return pattern, material
+    pattern = PATTERN_NAMES[int(np.argmax(arrays["patterns"] @ vector))]
+    return pattern, material_named(vector, arrays["materials"])
+
+
+def material_named(vector: Array, names: Array) -> str:
+    """The likeliest kind of material, given the vectors of their `names`; or "unknown"."""
+    probabilities = softmax(SHARPNESS * names @ vector)
+    return MATERIAL_NAMES[probabilities.argmax()] if probabilities.max() > _LIKELY else "unknown"
 
 
 @cache

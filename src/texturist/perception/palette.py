@@ -5,6 +5,7 @@ from scipy.special import softmax
 
 from texturist.core.arrays import Array, Picture
 from texturist.images.colour import to_lab
+from texturist.images.pixels import to_grey
 from texturist.images.validation import covering
 
 _COLOURS = {
@@ -45,10 +46,11 @@ def _lab(picture: Picture) -> Array:
     return np.dstack(to_lab(picture)).reshape(-1, 3) * _WEIGHTS
 
 
-def palette_of(picture: Picture) -> dict[str, float]:
+def palette_of(picture: Picture, grey: bool = False) -> dict[str, float]:
     """The square root of each share, so that a small patch of a colour still counts."""
     step = max(1, min(picture.shape[:2]) // 160)
-    pixels = _lab(np.ascontiguousarray(covering(picture[::step, ::step], (80, 80))[::2, ::2]))
+    small = np.ascontiguousarray(covering(picture[::step, ::step], (80, 80))[::2, ::2])
+    pixels = _lab(to_grey(small) if grey else small)
     colours = _lab(np.float32([list(_COLOURS.values())]) / 255)
     nearness = np.einsum("pc,kc->pk", pixels, colours) - (colours**2).sum(1) / 2
     shares = softmax(nearness / _SOFTNESS**2, 1).mean(0)

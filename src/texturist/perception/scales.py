@@ -7,7 +7,7 @@ import numpy as np
 
 from texturist.core.arrays import Array
 from texturist.images.validation import ImageLike
-from texturist.perception.features import Measures, fitted, measure_appearance, model_of
+from texturist.perception.features import Measures, fitted, is_blank, measure_appearance, model_of
 from texturist.perception.ratings import Ratings
 from texturist.perception.regressor import Regressor
 from texturist.perception.scale_measures import FORMULAS
@@ -108,8 +108,10 @@ def scales_of(measures: Measures) -> dict[str, Any]:
     """Each formula, plus the model's fitted correction for the scales that have one."""
     places = {name: formula_place(name, measures) for name in SCALES}
     corrections = Regressor.from_arrays(fitted(f"{model_of(measures)}_scales"), "scales")(measures)
+    blank = is_blank(measures)
     for name, correction in zip(FITTED, corrections.T, strict=True):
-        places[name] = prior_of(name, places[name]) + correction
+        # In a blank image the measures of shape are noise, which the formulas allow for.
+        places[name] = np.where(blank, places[name], prior_of(name, places[name]) + correction)
     return {name: on_scale(place) for name, place in places.items()}
 
 
