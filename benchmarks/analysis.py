@@ -92,7 +92,7 @@ def main():
         views = [data / "materials" / view for view in ("non-specular", "specular")]
         found = tx.analyze(ratings=first, test_ratings=second, images=views)
         print(found.figures)
-        for name in ("regression", "leave_one_statistic_out", "views"):
+        for name in ("regression", "leave_one_statistic_out", "views", "adding_spreads"):
             print(found.tables[name].round(2).to_string())
         header("report", "s", "MB")
         command = [sys.executable, "-m", "texturist", "study", "analyze", "-o", folder / "r.html"]

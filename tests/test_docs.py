@@ -29,6 +29,7 @@ def judgments(gravel):
     for number, name in enumerate(names):
         tx.write(f"rated/{name}", gravel[30 * number :, :64][:64])
     pd.DataFrame(values, names, ["rough", "coarse", "regular"]).to_csv("ratings.csv")
+    pd.DataFrame({"texture": [0, 1] * 6}, names).to_csv("answers.csv")
     similarity = np.exp(-np.linalg.norm(values[:, None] - values, axis=2) / 5)
     pd.DataFrame(similarity, names, names).to_csv("similarity.csv")
 

@@ -16,6 +16,7 @@ _HOMES = {
     "BoundaryScore": "segmentation.scoring",
     "Box": "workflows.inspection.flaws",
     "Candidate": "atlas.design",
+    "Classifier": "studies.classifier",
     "Comparison": "perception.comparison",
     "Description": "perception.description",
     "Difference": "workflows.inspection.matching",
@@ -77,6 +78,7 @@ _HOMES = {
     "filter_bank": "filters.banks",
     "find_boundaries": "segmentation.detectors",
     "find_boundaries_files": "segmentation.files",
+    "fit_classifier": "studies.classifier",
     "fit_ratings": "studies.fitting",
     "fold": "procedural.operators",
     "frames": "images.frames",
@@ -89,6 +91,7 @@ _HOMES = {
     "laplacian_pyramid": "filters.laplacian",
     "learn_surface": "workflows.inspection.flaws",
     "learn_textons": "descriptors.textons.learning",
+    "load_classifier": "studies.classifier",
     "load_rating_model": "perception.rating_model",
     "load_recipe": "procedural.recipe",
     "load_stack": "catalog.stacks",
@@ -238,6 +241,9 @@ if TYPE_CHECKING:
     from texturist.segmentation.scoring import score_boundaries as score_boundaries
     from texturist.studies.analysis.pipeline import analyze as analyze
     from texturist.studies.analysis.result import Analysis as Analysis
+    from texturist.studies.classifier import Classifier as Classifier
+    from texturist.studies.classifier import fit_classifier as fit_classifier
+    from texturist.studies.classifier import load_classifier as load_classifier
     from texturist.studies.creation import new_study as new_study
     from texturist.studies.export import export_study as export_study
     from texturist.studies.fitting import fit_ratings as fit_ratings

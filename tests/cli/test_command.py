@@ -36,7 +36,7 @@ def test_compilation_is_announced_once_and_then_cached(tmp_path):
     assert (first.count("Compiling"), second) == (1, "")
 
 
-STUDY_VERBS = [f"study {verb}" for verb in ("new", "serve", "export", "analyze", "fit")]
+STUDY_VERBS = [f"study {verb}" for verb in ("new", "serve", "export", "analyze", "fit", "classify")]
 
 
 @pytest.mark.parametrize("verb", [*(verb for verb in VERBS if verb != "study"), *STUDY_VERBS])

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from texturist.cli.options import Files, Json, Port, Seed, Size, output_option, parse_size
-from texturist.cli.study_analysis import analyze, fit
+from texturist.cli.study_analysis import analyze, classify, fit
 from texturist.cli.terminal import finish_batch, print_json, report_written, say, working
 
 app = typer.Typer(rich_markup_mode=None, help="Run an experiment in browsers, and analyse it.")
@@ -101,3 +101,4 @@ def backup(
 
 app.command()(analyze)
 app.command()(fit)
+app.command()(classify)

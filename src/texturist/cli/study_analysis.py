@@ -1,13 +1,15 @@
-"""`texturist study analyze` and `texturist study fit`. Each imports what it needs when it runs."""
+"""`texturist study analyze`, `fit` and `classify`. Each imports what it needs when it runs."""
 
 import math
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from texturist.cli.options import Json, output_option
-from texturist.cli.terminal import report_written, say, working
+from texturist.cli.options import Files, Json, Table, output_option
+from texturist.cli.terminal import finish_batch, print_json, report_written, say, working
 from texturist.core.errors import TexturistError
 from texturist.core.files import check_output
 from texturist.core.registry import split_names
@@ -45,6 +47,13 @@ Where = Annotated[
     typer.Option(
         metavar="HEADER=VALUE,...",
         help="Use only the rows that have one of these values in this column.",
+    ),
+]
+JudgmentRange = Annotated[
+    str | None,
+    typer.Option(
+        metavar="LOW,HIGH",
+        help="The lowest and highest answers that the texture and resemblance tasks offered.",
     ),
 ]
 Exclude = Annotated[
@@ -90,13 +99,7 @@ def analyze(
     distances: Annotated[
         bool, typer.Option("--distances", help="In --similarity, a larger number means less alike.")
     ] = False,
-    judgment_range: Annotated[
-        str | None,
-        typer.Option(
-            metavar="LOW,HIGH",
-            help="The lowest and highest answers that the texture and resemblance tasks offered.",
-        ),
-    ] = None,
+    judgment_range: JudgmentRange = None,
     exclude: Exclude = None,
     min_agreement: Annotated[
         float | None,
@@ -159,25 +162,50 @@ def analyze(
 
 def fit(
     output: Annotated[
-        Path, output_option("MODEL.npz", "The model file to write, for 'describe --model'.")
+        Path,
+        output_option(
+            "FILE",
+            "The model to write: MODEL.npz for 'describe --model', or with --classifier, "
+            "MODEL.json for 'study classify'.",
+        ),
     ],
     study: AnyStudy = None,
     ratings: Ratings = None,
     images: Annotated[
         Path | None, typer.Option(metavar="FOLDER", help="The folder of the stimuli.")
     ] = None,
+    classifier: Annotated[
+        bool,
+        typer.Option(
+            "--classifier", help="Fit an SVM to the texture and resemblance judgments instead."
+        ),
+    ] = False,
+    subset: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME", help="The classifier's statistics: best-six (default), all or moments."
+        ),
+    ] = None,
+    judgment_range: JudgmentRange = None,
     columns: Columns = None,
     where: Where = None,
     exclude: Exclude = None,
     json: Json = False,
 ) -> None:
-    """Fit a model that predicts your ratings for new images."""
+    """Fit a model that predicts your ratings or judgments for new images."""
     from texturist.perception.rating_model import check_model_name
+    from texturist.studies.classifier import check_classifier_name, fit_classifier
     from texturist.studies.fitting import fit_ratings
 
-    check_output(check_model_name(output), ratings or [])
+    if not classifier and (subset or judgment_range):
+        raise TexturistError("--subset and --judgment-range are for --classifier. Add that.")
+    check_output((check_classifier_name if classifier else check_model_name)(output), ratings or [])
+    fitter: Callable[..., Any] = fit_ratings
+    if classifier:
+        ends = _range(judgment_range)
+        fitter = partial(fit_classifier, subset=subset or "best-six", judgment_range=ends)
     with working("Fitting") as progress:
-        model = fit_ratings(
+        model = fitter(
             study,
             ratings=ratings,
             images=images,
@@ -187,12 +215,42 @@ def fit(
             progress=progress,
         )
     model.save(output)
-    if not json:
+    if not json and classifier:
+        print(f"{'on stimuli left out':24}{'accuracy':>9}{'commoner class':>16}")
+        for name, score in model.scores.items():
+            print(f"  {name:22}{score['accuracy']:9.2f}{score['commoner_class']:16.2f}")
+    elif not json:
         print(f"{'on stimuli left out':24}{'r':>6}{'error':>9}")
         for scale, score in model.scores.items():
             r = "-" if score["r"] is None else f"{score['r']:.2f}"  # a constant scale has none
             print(f"  {scale:22}{r:>6}{score['error']:9.3g}")
     report_written([output], json, {"scores": model.scores}, "")
+
+
+def classify(
+    classifier: Annotated[
+        Path, typer.Argument(metavar="MODEL.json", help="A file from 'study fit --classifier'.")
+    ],
+    images: Files,
+    output: Table = None,
+    json: Json = False,
+) -> None:
+    """Predict whether your participants would see new images as textures."""
+    from texturist.studies.classifier import load_classifier
+
+    model = load_classifier(classifier)
+    with working("Classifying") as progress:
+        batch = model.classify_files(images, output, progress=progress)
+    if json:
+        print_json(batch.rows)
+    elif output is None:
+        for row in (each for each in batch.rows if not each["problem"]):
+            answers = (
+                f"{name} {'yes' if row[f'class.{name}'] else 'no'} ({row[f'judgment.{name}']:.2f})"
+                for name in model.scores
+            )
+            print(f"{row['file']}: {', '.join(answers)}")
+    finish_batch(batch, f"classified into {output}" if output else "classified")
 
 
 def _settings(flag: str, given: list[str] | None) -> dict[str, list[str]]:

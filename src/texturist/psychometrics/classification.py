@@ -1,9 +1,12 @@
 """Telling classes apart, and turning a classifier's scores into probabilities."""
 
+from dataclasses import dataclass
+
 import numpy as np
+from scipy.optimize import minimize_scalar
 from scipy.spatial.distance import cdist
 from sklearn.linear_model import LogisticRegression
-from sklearn.pipeline import make_pipeline
+from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
@@ -12,22 +15,60 @@ from texturist.psychometrics.scores import column_correlations
 from texturist.psychometrics.validation import Predictor
 
 
+@dataclass(frozen=True, eq=False)
+class SelectedSvm:
+    """A Gaussian support vector machine on some of the features, as plain arrays."""
+
+    columns: Array
+    mean: Array
+    spread: Array
+    vectors: Array
+    """The support vectors, as z-scores."""
+    weights: Array
+    intercept: float
+    gamma: float
+
+    def __call__(self, features: Array) -> Array:
+        scores = (features[:, self.columns] - self.mean) / self.spread
+        nearness = np.exp(-self.gamma * cdist(scores, self.vectors, "sqeuclidean"))
+        decisions: Array = nearness @ self.weights + self.intercept
+        return decisions
+
+
 def fit_svm(features: Array, labels: Array, weights: Array | None = None) -> Predictor:
     """A Gaussian support vector machine on z-scored features. Its score is positive for True."""
-    machine = make_pipeline(StandardScaler(), SVC(gamma=0.5 / features.shape[1]))
-    score: Predictor = machine.fit(features, labels, svc__sample_weight=weights).decision_function
+    score: Predictor = _fitted_svm(features, labels, weights).decision_function
     return score
 
 
-def fit_selected_svm(features: Array, judgments: Array, cut: float, count: int) -> Predictor:
+def fit_selected_svm(features: Array, judgments: Array, cut: float, count: int) -> SelectedSvm:
     """`fit_svm` for judgments above `cut`, on the `count` features that correlate most with them.
 
     Source: Kurosawa et al. (2021).
     """
     strength = np.nan_to_num(abs(column_correlations(features, judgments[:, None])[:, 0]))
     best = np.argsort(-strength, kind="stable")[:count]
-    score = fit_svm(features[:, best], judgments > cut)
-    return lambda rows: score(rows[:, best])
+    scaler, svm = _fitted_svm(features[:, best], judgments > cut, None)
+    vectors, weights, intercept = svm.support_vectors_, svm.dual_coef_[0], float(svm.intercept_[0])
+    return SelectedSvm(best, scaler.mean_, scaler.scale_, vectors, weights, intercept, svm.gamma)
+
+
+def _fitted_svm(features: Array, labels: Array, weights: Array | None) -> Pipeline:
+    machine = make_pipeline(StandardScaler(), SVC(gamma=0.5 / features.shape[1]))
+    return machine.fit(features, labels, svc__sample_weight=weights)
+
+
+def fit_steepness(scores: Array, shares: Array) -> float:
+    """Fit the factor that maps held-out scores to the log odds of shares, so that 0 stays a half.
+
+    The shares are kept off 0 and 1, as by Platt (1999), or separate classes would give a step.
+    """
+    shares = shares.clip(edge := 1 / (len(shares) / 2 + 2), 1 - edge)
+
+    def loss(factor: float) -> float:
+        return float(np.mean(np.logaddexp(0, factor * scores) - shares * factor * scores))
+
+    return float(minimize_scalar(loss, bounds=(0.01, 20)).x)
 
 
 def leave_one_out_classes(features: Array, classes: Array, penalty: float = 0.1) -> Array:

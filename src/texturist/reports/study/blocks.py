@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from numbers import Integral
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -15,6 +15,15 @@ from texturist.reports.drawing import INK, SIGNED, figure_url
 _MOST_ROWS, _MOST_COLUMNS = 60, 24
 
 
+class Tile(NamedTuple):
+    """One image of a gallery."""
+
+    url: str
+    name: str
+    label: str
+    is_marked: bool
+
+
 @dataclass
 class Block:
     lead: str
@@ -25,6 +34,7 @@ class Block:
     url: str = ""
     header: list[str] = field(default_factory=list)
     rows: list[list[dict[str, str]]] = field(default_factory=list)
+    tiles: list[Tile] = field(default_factory=list)
 
 
 def picture(figure: Figure, lead: str, caption: str, source: str, wide: bool = False) -> Block:

@@ -8,6 +8,7 @@ import pandas as pd
 from texturist.reports.drawing import MUTED, RULE, SERIES, chart
 from texturist.reports.structure import matrix_figure, short, tree_figure
 from texturist.reports.study.blocks import Block, picture, table, two_decimals
+from texturist.reports.study.gallery import gallery_blocks
 from texturist.studies.analysis.result import Analysis
 
 _DIFFERENCES = "Correlations between matrices of pairwise differences, without the diagonal."
@@ -36,7 +37,7 @@ def people_blocks(analysis: Analysis) -> Iterator[Block]:
 
 def attribute_blocks(analysis: Analysis) -> Iterator[Block]:
     tables = analysis.tables
-    for name in ("attribute_by_attribute", "attribute_by_statistic"):
+    for name in ("attribute_by_attribute", "attribute_by_statistic", "attribute_by_spread"):
         if name in tables:
             yield table(
                 tables[name], name.replace("_", " ").capitalize() + ".", _DIFFERENCES, name, True, 1
@@ -65,6 +66,12 @@ def attribute_blocks(analysis: Analysis) -> Iterator[Block]:
     yield table(tables[name], "Leaving one statistic out.", caption, name)
     if "views" in tables:
         yield table(tables["views"], "Frame means against separate views.", "Pooled r.", "views")
+    if (name := "adding_spreads") in tables:
+        caption = (
+            "Pooled r when a statistic's standard deviation over the frames joins the means. More "
+            "terms always improve the linear fit, so rely on the folds and the second set."
+        )
+        yield table(tables[name], "Adding the spread over frames.", caption, name, True)
 
 
 def texturality_blocks(analysis: Analysis) -> Iterator[Block]:
@@ -96,6 +103,7 @@ def texturality_blocks(analysis: Analysis) -> Iterator[Block]:
     if "svm_accuracy" in tables:
         caption = "Accuracy in ten folds. The best six statistics are chosen inside each fold."
         yield table(tables["svm_accuracy"], "An SVM for each judgment.", caption, "svm_accuracy")
+    yield from gallery_blocks(analysis)
 
 
 def _matrices(analysis: Analysis, prefix: str) -> Iterator[Block]:

@@ -70,6 +70,32 @@ def analyse_attributes(
         analysis.add("views", pd.DataFrame.from_dict(rows, "index"), "statistics")
 
 
+def analyse_spreads(
+    analysis: Analysis,
+    means: pd.DataFrame,
+    statistics: pd.DataFrame,
+    spreads: pd.DataFrame,
+    test: pd.DataFrame | None,
+) -> None:
+    """Relate ratings to the statistics' spreads over frames, and add those to the regressions."""
+    analysis.add("statistic_spreads", spreads, "stimulus")
+    count = means.shape[1]
+    differences = difference_correlations(np.column_stack([means, spreads.loc[means.index]]))
+    table = pd.DataFrame(differences[:count, count:], means.columns, spreads.columns)
+    analysis.add("attribute_by_spread", table, "attribute")
+    if len(means) < LEAST_FITTED:
+        return
+    rows = {}
+    for name, added in {"none": [], "all": list(spreads), **{n: [n] for n in spreads}}.items():
+        features = statistics.join(spreads[added].add_suffix(" spread"))
+        rows[name] = {
+            f"{method}_{where}": r
+            for method in ("linear", "ridge")
+            for where, r in _scores(means, features, test, method == "ridge")[0].items()
+        }
+    analysis.add("adding_spreads", pd.DataFrame.from_dict(rows, "index"), "spread_added")
+
+
 def _z_scores(values: pd.DataFrame, by: pd.DataFrame) -> pd.DataFrame:
     return (values - by.mean()) / by.std().replace(0, 1)
 

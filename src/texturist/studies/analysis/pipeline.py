@@ -15,7 +15,7 @@ from texturist.psychometrics.column_options import ColumnOptions, Named
 from texturist.psychometrics.names import match_names
 from texturist.psychometrics.similarity import pool_similarity
 from texturist.psychometrics.table import Sources, table_files
-from texturist.studies.analysis.attributes import analyse_attributes
+from texturist.studies.analysis.attributes import analyse_attributes, analyse_spreads
 from texturist.studies.analysis.judgments import Folders, Judgments, images_of, mean_ratings
 from texturist.studies.analysis.participants import participant_table, reliability_table
 from texturist.studies.analysis.result import Analysis
@@ -198,7 +198,7 @@ def _analyse_ratings(
         )
     if len(means) < 3:
         return None
-    shares = judged_shares(analysis, ratings, ends).loc[means.index]
+    shares = judged_shares(analysis.notes, ratings, ends).loc[means.index]
     if not shares.empty:
         summaries = measured(means.index, folders[0], ps_summaries, progress) if folders else None
         analyse_texturality(analysis, shares, summaries)
@@ -208,13 +208,16 @@ def _analyse_ratings(
     test = None if second is None else _second_set(mean_ratings(second), attributes)
     names, features = [*means.index, *(() if test is None else test.index)], None
     views: list[pd.DataFrame] = []
+    spreads = None
     if judgments.statistics is not None:
         features = _own_statistics(mean_ratings(judgments.statistics).dropna(), names)
     elif folders:
-        features, views = eleven_statistics(names, folders, progress)
+        features, views, spreads = eleven_statistics(names, folders, progress)
     elif test is not None:
         raise TexturistError("A second set needs statistics. Give the images of both sets.")
     analyse_attributes(analysis, attributes, views, features, test)
+    if features is not None and spreads is not None:
+        analyse_spreads(analysis, attributes, features, spreads, test)
     return attributes
 
 

@@ -48,6 +48,8 @@ class Analysis:
       ``predicted_similarity``: the statistics, and the same correlations for them.
     * ``regression``, ``linear_coefficients``, ``ridge_coefficients``, ``leave_one_statistic_out``
       and ``views``: the regressions of ratings on statistics.
+    * ``statistic_spreads``, ``attribute_by_spread`` and ``adding_spreads``: for videos or several
+      views, the statistics' standard deviations over the frames, and what those add.
 
     Similarities give:
 
@@ -62,7 +64,7 @@ class Analysis:
       the axes, and how well each predicts the model.
 
     Texture and resemblance tasks give ``judgments``, ``judgment_correlations``,
-    ``ranked_statistics`` and ``svm_accuracy``.
+    ``ranked_statistics``, ``svm_accuracy`` and ``svm_scores``.
 
     Examples
     --------

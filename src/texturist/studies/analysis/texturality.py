@@ -2,14 +2,16 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
+from texturist.core.arrays import Array
 from texturist.core.errors import TexturistError, check_number
-from texturist.psychometrics.classification import fit_selected_svm
+from texturist.psychometrics.classification import SelectedSvm, fit_selected_svm
 from texturist.psychometrics.scores import column_correlations, pearson
-from texturist.psychometrics.validation import Predictor, cross_validate, random_folds
+from texturist.psychometrics.validation import cross_validate, random_folds
 from texturist.studies.analysis.judgments import mean_ratings
 from texturist.studies.analysis.result import Analysis
 
@@ -19,7 +21,8 @@ _JUDGMENTS = {
     "resemblance": re.compile(r"(ps.?)?(resemblance|similar(ity)?)(?![a-z]).*", re.IGNORECASE),
 }
 _FIVE_POINTS = (0, 4)
-_MOMENTS = ("power", "skew", "kurtosis")
+# The starts of the names of the statistics that an SVM may choose from.
+SUBSETS = {"best-six": ("",), "all": ("",), "moments": ("power", "skew", "kurtosis")}
 _SELECTED, _LEAST_OF_A_CLASS = 6, 5
 
 
@@ -33,7 +36,7 @@ def check_range(ends: Sequence[float]) -> tuple[float, float]:
 
 
 def judged_shares(
-    analysis: Analysis, ratings: pd.DataFrame, ends: tuple[float, float] | None
+    notes: list[str], ratings: pd.DataFrame, ends: tuple[float, float] | None
 ) -> pd.DataFrame:
     """The means of the two judgments, from 0 at the lowest answer offered to 1 at the highest.
 
@@ -44,9 +47,7 @@ def judged_shares(
         for scale, rows in ratings.groupby("scale", sort=False):
             asked = rows["kind"].iloc[0] if "kind" in rows else ""
             is_named = asked not in _JUDGMENTS and pattern.fullmatch(str(scale))
-            if (asked == kind or is_named) and (
-                own := _shares_of(analysis, rows, ends)
-            ) is not None:
+            if (asked == kind or is_named) and (own := _shares_of(notes, rows, ends)) is not None:
                 shares[scale], kinds[scale] = mean_ratings(rows.assign(rating=own))[scale], kind
     table = pd.DataFrame(shares, ratings["stimulus"].unique())
     table.attrs["kinds"] = kinds
@@ -54,7 +55,7 @@ def judged_shares(
 
 
 def _shares_of(
-    analysis: Analysis, rows: pd.DataFrame, ends: tuple[float, float] | None
+    notes: list[str], rows: pd.DataFrame, ends: tuple[float, float] | None
 ) -> "pd.Series[float] | None":
     """Rescale answers to 0 to 1. Return None if the range that was offered is unknown."""
     answers, scale = rows["rating"], rows["scale"].iloc[0]
@@ -64,9 +65,9 @@ def _shares_of(
     if ends is None and seen[0] >= 0 and seen[1] <= 1:
         return answers
     if ends is None and seen != _FIVE_POINTS:
-        analysis.notes.append(
+        notes.append(
             f"{scale} is analysed as an ordinary scale, because its answers, from {seen[0]:g} to "
-            f"{seen[1]:g}, do not show what range was offered. For the section on texturality, "
+            f"{seen[1]:g}, do not show what range was offered. To analyse it as texturality, "
             "give that range, as in --judgment-range 0,4."
         )
         return None
@@ -76,7 +77,7 @@ def _shares_of(
             f"The answers for {scale} run from {seen[0]:g} to {seen[1]:g}, beyond the range "
             f"{low:g} to {high:g}. Give the range that was offered."
         )
-    analysis.notes.append(f"{scale} is taken to run from {low:g} to {high:g}.")
+    notes.append(f"{scale} is taken to run from {low:g} to {high:g}.")
     return (answers - low) / (high - low)
 
 
@@ -107,35 +108,46 @@ def analyse_texturality(
         ranked.sort_values(shares.columns[0], key=abs, ascending=False),
         "statistic",
     )
-    accuracies = {}
-    for name in shares:
-        if min((shares[name] > 0.5).sum(), (shares[name] <= 0.5).sum()) >= _LEAST_OF_A_CLASS:
-            accuracies[name] = _accuracies(statistics, shares[name])
-        else:
-            analysis.notes.append(
-                f"An SVM for {name} needs {_LEAST_OF_A_CLASS} stimuli on each side of a half."
-            )
+    accuracies, held = {}, {}
+    for name in classifiable(analysis.notes, shares):
+        each = {subset: fit_judgment(statistics, shares[name], subset)[1] for subset in SUBSETS}
+        scores = {subset: scores_of(own, shares[name].to_numpy()) for subset, own in each.items()}
+        held[name] = each["best-six"]
+        accuracies[name] = {
+            "commoner_class": scores["all"]["commoner_class"],
+            **{subset.replace("-", "_"): own["accuracy"] for subset, own in scores.items()},
+        }
     if accuracies:
         analysis.add("svm_accuracy", pd.DataFrame.from_dict(accuracies, "index"), "judgment")
+        analysis.add("svm_scores", pd.DataFrame(held, shares.index), "stimulus")
 
 
-def _accuracies(statistics: pd.DataFrame, shares: "pd.Series[float]") -> dict[str, float]:
-    values, above = shares.to_numpy(), shares.to_numpy() > 0.5
-    folds = random_folds(np.arange(len(values)))
+def classifiable(notes: list[str], shares: pd.DataFrame) -> list[str]:
+    """The judgments that have enough stimuli in each class. The others get a note."""
+    enough = np.minimum((shares > 0.5).sum(), (shares <= 0.5).sum()) >= _LEAST_OF_A_CLASS
+    for name in shares.columns[~enough]:
+        notes.append(f"An SVM for {name} needs {_LEAST_OF_A_CLASS} stimuli on each side of a half.")
+    return list(shares.columns[enough])
 
-    def accuracy(names: list[str], count: int) -> float:
-        features = statistics[names].to_numpy()
 
-        def fit(rows: np.ndarray) -> Predictor:
-            return fit_selected_svm(features[rows], values[rows], 0.5, count)
+def fit_judgment(
+    statistics: pd.DataFrame, shares: "pd.Series[float]", subset: str
+) -> tuple[SelectedSvm, Array]:
+    """The SVM of all the stimuli, and each one's score from the SVM of the other nine folds."""
+    features, values = statistics.to_numpy(), shares.to_numpy()
+    allowed = np.flatnonzero(statistics.columns.str.startswith(SUBSETS[subset]))
+    count = _SELECTED if subset == "best-six" else len(allowed)
 
-        return float(np.mean((cross_validate(fit, features, folds) > 0) == above))
+    def fit(rows: Array | slice) -> SelectedSvm:
+        svm = fit_selected_svm(features[rows][:, allowed], values[rows], 0.5, count)
+        return replace(svm, columns=allowed[svm.columns])
 
-    everything = list(statistics.columns)
-    moments = [name for name in everything if name.startswith(_MOMENTS)]
+    return fit(slice(None)), cross_validate(fit, features, random_folds(np.arange(len(values))))
+
+
+def scores_of(held: Array, shares: Array) -> dict[str, float]:
+    above = shares > 0.5
     return {
-        "commoner_class": max(above.mean(), 1 - above.mean()),
-        "best_six": accuracy(everything, _SELECTED),
-        "all": accuracy(everything, len(everything)),
-        "moments": accuracy(moments, len(moments)),
+        "accuracy": float(np.mean((held > 0) == above)),
+        "commoner_class": float(max(above.mean(), 1 - above.mean())),
     }
