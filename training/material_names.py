@@ -1,8 +1,8 @@
 """Fit the vectors by which `describe` names a material. Run language.py first.
 
 They start as the names' own phrase vectors, and move towards the images of each kind, in colour and
-in grey. The kinds of the scans and of Brodatz's pages are model-labelled. The scans are few, so what
-ships is fitted on all of them, and the table comes from a fit without three tenths.
+in grey. The kinds of the scans and of Brodatz's pages are model-labelled. The scans are few, so
+what ships is fitted on all of them, and the table comes from a fit without three tenths.
 """
 
 import numpy as np
