@@ -152,6 +152,15 @@ def texture_views(item, generator):
     return picture, *pieces(picture, 2)[::3], equalised(grey, generator, True) / 255, casual
 
 
+def careless_views(path, generator):
+    """A small grey strip of a material, with strong glare and defocus."""
+    grey = to_grey(tx.read(path))
+    for _ in range(2):
+        taken = casually_taken(casually_taken(grey, generator, 0.8), generator, 0.8)
+        strip = taken[: int(len(taken) * generator.uniform(0.45, 0.9))]
+        yield resized(strip, generator.uniform(110, 200) / len(strip)).clip(0, 1)
+
+
 def scene_views(path, generator):
     grey = to_grey(picture := tx.read(path))
     casual = equalised(casually_taken(grey, generator, 0.9), generator, False) / 255
@@ -206,6 +215,7 @@ def sources(data):
         "rocks": (listed("rocks/ratings.csv", "rocks"), rock_views),
         "materials": (listed("materials/ratings.csv", "materials/non-specular"), material_views),
         "specular": (listed("materials/ratings.csv", "materials/specular"), material_views),
+        "careless": (listed("materials/ratings.csv", "materials/specular"), careless_views),
         "patterns": (listed("patterns/ratings.csv", "patterns"), pattern_views),
         "morphs": (files(data / "morphs"), whole),
         "laboratory": (range(LABORATORY_PICTURES), lambda n, _: laboratory_picture(n)[:1]),

@@ -29,7 +29,7 @@ PENALTY = 0.5
 SETS = {
     **{"brodatz": (1, 0.5, 3), "kth_tips": (1, 0.5, 0), "materials": (1, 0.5, 0)},
     **{"pbr": (1, 0.8, 3), "rocks": (1, 0.6, 0), "procedural": (1, 0.6, 0), "dtd10": (1, 0.4, 0)},
-    **{"specular": (1, 0.5, 0)},  # the same materials under a highlight
+    **{"specular": (1, 0.5, 0), "careless": (1, 0.8, 0)},  # the same materials again
     **{"non_textures": (-1, 1.5, 1), "bsds500": (-1, 1.2, 1)},
 }
 VIEWS = {

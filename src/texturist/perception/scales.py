@@ -108,7 +108,7 @@ def scales_of(measures: Measures) -> dict[str, Any]:
     """Each formula, plus the model's fitted correction for the scales that have one."""
     places = {name: formula_place(name, measures) for name in SCALES}
     corrections = Regressor.from_arrays(fitted(f"{model_of(measures)}_scales"), "scales")(measures)
-    blank = is_blank(measures)
+    blank = is_blank(measures).T
     for name, correction in zip(FITTED, corrections.T, strict=True):
         # In a blank image the measures of shape are noise, which the formulas allow for.
         places[name] = np.where(blank, places[name], prior_of(name, places[name]) + correction)
