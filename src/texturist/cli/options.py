@@ -60,6 +60,7 @@ _FLAGS: dict[str, tuple[Any, str | None]] = {
     "float": (float, "X"),
     "bool": (bool, None),
     "choice": (str, "NAME"),
+    "colour": (str, "COLOUR"),
     "file": (Path, "FILE"),
     "choices": (list[str], "NAME,..."),
     "ints": (list[str], "N,..."),

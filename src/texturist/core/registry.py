@@ -11,15 +11,19 @@ from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
 from types import NoneType, UnionType
-from typing import Annotated, Any, Literal, Union, get_args, get_origin, get_type_hints
+from typing import Annotated, Any, Literal, NewType, Union, get_args, get_origin, get_type_hints
 
 from texturist.core.errors import TexturistError, check_choice, check_integer, check_number
 from texturist.core.files import path_of
+
+Colour = NewType("Colour", str)
+"""The type of an option that is a colour. Once checked, it has the form "#rrggbb"."""
 
 _LONGEST_LIST = 1024
 _NO_LIMIT = 2**31
 _TYPE_NAMES = {
     "choice": "str",
+    "colour": "str",
     "file": "path",
     "choices": "list of str",
     "ints": "list of int",
@@ -42,6 +46,8 @@ class Option:
     usual : bool
         Whether the default gives a distinct kind of picture. Half of the random recipes then
         keep it.
+    swatches : tuple of (str, str)
+        For a colour, the names and values of some that suit it. Random recipes take one of them.
 
     Examples
     --------
@@ -56,6 +62,7 @@ class Option:
     high: float = _NO_LIMIT
     good: tuple[float, float] | None = None
     usual: bool = False
+    swatches: tuple[tuple[str, str], ...] = ()
 
 
 @dataclass(frozen=True)
@@ -67,7 +74,8 @@ class Parameter:
     name : str
         The keyword that sets it.
     kind : str
-        "int", "float", "bool", "choice" or "file"; or, for a list, "choices", "ints" or "offsets".
+        "int", "float", "bool", "choice", "colour" or "file"; or, for a list, "choices", "ints" or
+        "offsets".
     default : object
         Its value when it is not given.
     option : Option
@@ -105,6 +113,8 @@ class Parameter:
         text = self.option.help
         if self.choices:
             text += f" {'One' if self.kind == 'choice' else 'Any'} of: {', '.join(self.choices)}."
+        if self.option.swatches:
+            text += f" Any colour, or one of: {', '.join(dict(self.option.swatches))}."
         if self.limits:
             text += f" Range: {self.limits}."
         if self.kind != "file" and self.default not in (None, ()):
@@ -153,10 +163,28 @@ class Parameter:
             return bool(value)
         if self.kind == "choice":
             return check_choice(self.name, value, self.choices)
+        if self.kind == "colour":
+            return self._colour(value)
         if self.kind in ("ints", "offsets"):
             return self._numbers(value)
         names = split_names(value)
         return tuple(check_choice(f"name for {self.name}", name, self.choices) for name in names)
+
+    def _colour(self, value: Any) -> str:
+        """One of the option's swatches, a CSS colour name or hexadecimal digits, as "#rrggbb"."""
+        from PIL.ImageColor import colormap, getrgb  # only colours need Pillow
+
+        swatches = dict(self.option.swatches)
+        text = value.strip().lower() if isinstance(value, str) else ""
+        text = swatches.get(text, text)
+        if digits := re.fullmatch(r"#?([0-9a-f]{6}|[0-9a-f]{3})", text):
+            text = f"#{digits[1]}"
+        elif text not in colormap:
+            raise TexturistError(
+                f"{self.name} must be a colour such as #a05030, a CSS colour name, or one of "
+                f"{', '.join(swatches)}; not {value!r}."
+            )
+        return "#" + bytes(getrgb(text)).hex()
 
     def _numbers(self, value: Any) -> tuple[Any, ...]:
         """Whole numbers or pairs of them, given as such or as text: "1,2" or "0:1,-1:1"."""
@@ -191,6 +219,10 @@ class Registry:
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._members)
+
+    def joined(self, other: "Registry", kind: str) -> "Registry":
+        """The members of both, under one name for their kind."""
+        return Registry(kind, self._members | other._members)
 
     def function(self, name: str) -> Callable[..., Any]:
         module, function = self._members[check_choice(self.kind, name, self)].split(":")
@@ -253,4 +285,4 @@ def _kind_of(hint: Any) -> tuple[str, tuple[str, ...]]:
     if get_origin(hint) is Sequence:
         kind, choices = _kind_of(get_args(hint)[0])
         return {"choice": "choices", "int": "ints", "tuple": "offsets"}[kind], choices
-    return hint.__name__, ()
+    return hint.__name__.lower(), ()

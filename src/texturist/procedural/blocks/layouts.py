@@ -1,0 +1,258 @@
+"""Layouts that fill the canvas with elements: bonds, herringbone, hexagons and irregular stones."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from texturist.core.arrays import Array, Shape
+from texturist.core.jit import kernel
+from texturist.core.threads import run_strips
+from texturist.procedural.blocks.elements import Elements, uniform
+from texturist.procedural.blocks.fields import (
+    Field,
+    Points,
+    extent,
+    fraction,
+    in_cells,
+    length,
+    whole,
+)
+from texturist.procedural.canvas import Canvas
+
+_STEPS = 24  # the joints of a course lie on a grid of this many steps to an element
+
+# For each course in turn: its shift, and the lengths that repeat along it, in steps.
+BONDS: dict[str, Sequence[tuple[int, Sequence[int]]]] = {
+    "running": [(0, [24]), (12, [24])],
+    "stack": [(0, [24])],
+    "english": [(0, [24]), (6, [12])],
+    "flemish": [(0, [24, 12]), (18, [24, 12])],
+}
+
+
+@dataclass(frozen=True)
+class Layout(Elements):
+    """Elements that meet at joints. `u`, `v` and the distance to the `edge` are in sides."""
+
+    edge: Field
+
+
+def box(along: Field, across: Field, rounding: float) -> Field:
+    """The distance to the edge of a box with rounded corners, from the distances to its sides."""
+    nearest = np.minimum(along, across)
+    if not rounding:
+        return nearest
+    corner = length(np.maximum(rounding - along, 0), np.maximum(rounding - across, 0))
+    return np.maximum(nearest, rounding) - corner
+
+
+def _wrapped(cells: Field, count: int) -> Field:
+    """Whole numbers, held as floats, modulo `count`."""
+    return (cells - count * np.floor((cells + 0.5) / count)).astype(np.int32)
+
+
+def grid(
+    canvas: Canvas, lattice: Shape, shift: float = 0, at: Points | None = None, rounding: float = 0
+) -> Layout:
+    """Equal rectangles, numbered row by row. Every other row is moved by `shift` of one."""
+    (rows, columns), (x, y), (width, height) = lattice, in_cells(canvas, lattice, at), extent(canvas)
+    row = np.floor(y)
+    if shift:
+        x = x + 2 * shift * fraction(row / 2)
+    column, width, height = np.floor(x), width / columns, height / rows
+    u, v = (x - column - 0.5) * width, (y - row - 0.5) * height
+    index = _wrapped(row, rows) * columns + _wrapped(column, columns)
+    edge = box(width / 2 - abs(u), height / 2 - abs(v), rounding)
+    return Layout(canvas, rows * columns, index, u, v, edge)
+
+
+def courses(
+    canvas: Canvas,
+    frequency: int,
+    aspect: float,
+    bond: str = "running",
+    at: Points | None = None,
+    rounding: float = 0,
+    uneven: float = 0,
+) -> Layout:
+    """Rows of rectangles, `aspect` times as long as high, in one of `BONDS` or "random".
+
+    In a random bond, `uneven` from 0 to 1 varies the rows' heights and splits some elements in two.
+    """
+    random, pattern = canvas.fork(), BONDS.get(bond, BONDS["stack"])
+    repeat = sum(pattern[0][1])
+    rows, repeats = canvas.cells(frequency, aspect * repeat / _STEPS)
+    rows += rows % len(pattern)
+    labels = np.empty((rows * 8, repeats * repeat), np.int32)
+    tops = 8 * np.arange(rows + 1)
+    tops[1:-1] += np.rint(uneven * random.random(rows - 1, low=-2.4, high=2.4)).astype(int)
+    boxes: list[tuple[float, float, float, float]] = []
+    for row in range(rows):
+        shift, lengths = pattern[row % len(pattern)]
+        ends = np.cumsum([0, *list(lengths) * (labels.shape[1] // sum(lengths))])
+        if bond == "random":
+            ends[1:-1] += np.rint(random.random(len(ends) - 2, low=-8, high=8)).astype(int)
+            shift = int(_STEPS * (0.382 * row + 0.25 * random.random(1)[0]))
+        top, bottom = tops[row : row + 2].tolist()
+        splits = random.random(len(ends) - 1) < 0.4 * uneven * (bottom - top >= 8)
+        for left, right, split in zip(ends.tolist(), ends[1:].tolist(), splits, strict=False):
+            middle = (top + bottom + left % 3 - 1) // 2
+            for a, b in ((top, middle), (middle, bottom)) if split else ((top, bottom),):
+                labels[a:b, left:right] = len(boxes)
+                boxes.append(((left + right) / 2 + shift, (a + b) / 2, right - left, b - a))
+        labels[top:bottom] = np.roll(labels[top:bottom], shift, 1)
+    return _rectangles(canvas, labels, np.array(boxes, np.float32), at, rounding)
+
+
+def _rectangles(
+    canvas: Canvas, labels: Array, boxes: Array, at: Points | None, rounding: float
+) -> Layout:
+    """The layout of a grid of labels, from each one's centre x and y, width and height in cells."""
+    rows, columns = labels.shape
+    x, y = in_cells(canvas, (rows, columns), at)
+    index = labels.take(_wrapped(np.floor(y), rows) * columns + _wrapped(np.floor(x), columns))
+    offsets, margins = [], []
+    for axis, (place, cells, size) in enumerate(
+        zip((x, y), (columns, rows), extent(canvas), strict=True)
+    ):
+        offset = (place - boxes[:, axis].take(index)) / cells
+        offsets.append((offset - np.rint(offset)) * size)
+        margins.append((boxes[:, axis + 2] * (size / cells / 2)).take(index) - abs(offsets[-1]))
+    return Layout(canvas, len(boxes), index, *offsets, box(*margins, rounding))  # type: ignore[call-arg]
+
+
+def herringbone(
+    canvas: Canvas, frequency: int, aspect: int, at: Points | None = None, rounding: float = 0
+) -> Layout:
+    """Rectangles at 45 degrees, each of which ends against the side of the next."""
+    rows = canvas.cells(frequency / math.sqrt(2))[0]
+    columns = canvas.cells(frequency / math.sqrt(2), multiple=aspect)[1]
+    x, y = in_cells(canvas, (rows, columns), at)
+    p, q = x + y, y - x
+    i, j = np.floor(p), np.floor(q)
+    phase = _wrapped(i - j, 2 * aspect).astype(np.float32)
+    first = phase < aspect
+    i, j = np.where(first, i - phase, i), np.where(first, j, j - (2 * aspect - 1 - phase))
+    size = math.sqrt(canvas.area / (2 * rows * columns))
+    u = (np.where(first, p - i, q - j) - aspect / 2) * size
+    v = (np.where(first, q - j, p - i) - 0.5) * size
+    index = _wrapped(i + j, 2 * rows) * 2 * columns + _wrapped(i - j, 2 * columns)
+    edge = box(aspect * size / 2 - abs(u), size / 2 - abs(v), rounding)
+    return Layout(canvas, 4 * rows * columns, index, u, v, edge)
+
+
+def chevron(canvas: Canvas, frequency: int, aspect: float) -> Layout:
+    """Columns of slanted boards, whose mitred ends meet in straight joints."""
+    rows = canvas.cells(frequency / math.sqrt(2))[0]
+    columns = canvas.cells(frequency * math.sqrt(2) / aspect, multiple=2)[1]
+    (x, y), (width, height) = in_cells(canvas, (rows, columns)), extent(canvas)
+    column, width, height = np.floor(x), width / columns, height / rows
+    along = (x - column - 0.5) * width * (4 * fraction(column / 2) - 1)
+    y = y + along / height
+    v = (fraction(y) - 0.5) * (height / math.sqrt(2))
+    index = _wrapped(np.floor(y), rows) * columns + _wrapped(column, columns)
+    edge = np.minimum(width / 2 - abs(along), height / math.sqrt(8) - abs(v))
+    return Layout(canvas, rows * columns, index, along * math.sqrt(2) - v, v, edge)
+
+
+def basket(canvas: Canvas, frequency: int, slats: int, at: Points | None = None) -> Layout:
+    """Squares of `slats` rectangles each, laid across and down in turn."""
+    rows, columns = canvas.cells(frequency / slats, multiple=2)
+    x, y = in_cells(canvas, (rows, columns), at)
+    i, j, size = np.floor(x), np.floor(y), math.sqrt(canvas.area / (rows * columns))
+    turned = fraction((i + j) / 2) > 0
+    across = np.where(turned, x - i, y - j) * slats
+    u, v = (np.where(turned, y - j, x - i) - 0.5) * size, (fraction(across) - 0.5) * (size / slats)
+    index = (_wrapped(j, rows) * columns + _wrapped(i, columns)) * slats + across.astype(np.int32)
+    edge = np.minimum(size / 2 - abs(u), size / slats / 2 - abs(v))
+    return Layout(canvas, rows * columns * slats, index, u, v, edge)
+
+
+def hexagons(
+    canvas: Canvas, frequency: int, at: Points | None = None, rounding: float = 0
+) -> Layout:
+    """A honeycomb with about `frequency` cells along a side."""
+    rows = canvas.cells(frequency * 2 / math.sqrt(3), multiple=2)[0]
+    sites = np.full((rows, canvas.cells(frequency)[1], 2), 0.5, np.float32)
+    sites[0::2, :, 0], sites[1::2, :, 0] = 0.25, 0.75
+    return _voronoi(canvas, sites, math.sqrt(3) / 2, at, rounding)
+
+
+def stones(
+    canvas: Canvas,
+    frequency: float,
+    stretch: float = 1,
+    at: Points | None = None,
+    rounding: float = 0,
+    jitter: float = 0.95,
+) -> Layout:
+    """Irregular polygons, `stretch` times as wide as high: the cells of a Voronoi diagram."""
+    sites = 0.5 + jitter * uniform(canvas, *canvas.cells(frequency, stretch), 2, low=-0.5, high=0.5)
+    return _voronoi(canvas, sites, 1, at, rounding)
+
+
+def _voronoi(
+    canvas: Canvas, sites: Array, squash: float, at: Points | None, rounding: float
+) -> Layout:
+    (rows, columns), (width, height) = sites.shape[:2], extent(canvas)
+    x, y = (whole(canvas, each) for each in in_cells(canvas, (rows, columns), at))
+    padded = np.pad(sites, ((3, 3), (3, 3), (0, 0)), "wrap")
+    sizes = np.array([width / columns, height / rows, squash**2, rounding], np.float32)
+    index = np.empty(canvas.shape, np.int32)
+    u, v, edge = (np.empty(canvas.shape, np.float32) for _ in range(3))
+
+    def work(part: slice) -> None:
+        _nearest(padded, sizes, *(each[part].ravel() for each in (x, y, index, u, v, edge)))
+
+    run_strips(canvas.shape, work)
+    return Layout(canvas, rows * columns, index, u, v, edge)
+
+
+@kernel
+def _nearest(
+    sites: Array, sizes: Array, xs: Array, ys: Array, index: Array, u: Array, v: Array, edge: Array
+) -> None:
+    """Find each point's nearest site, and its distance to that site's bisectors with the others.
+
+    Neighbouring points mostly share their cell and their site, so what depends on those is kept.
+    """
+    rows, columns = sites.shape[0] - 6, sites.shape[1] - 6
+    width, height, weight, rounding = sizes[0], sizes[1], sizes[2], sizes[3]
+    kept = np.empty((5, 32), np.float32)
+    zero, half, far = np.float32(0), np.float32(0.5), np.float32(1e6)
+    cell_x, cell_y, row, column, site, number = far, far, 0, 0, -1, 0
+    for n in range(len(xs)):
+        left, top = np.floor(xs[n]), np.floor(ys[n])
+        if left != cell_x or top != cell_y:
+            cell_x, cell_y, row, column, site = left, top, int(top) % rows, int(left) % columns, -1
+            for k in range(9):
+                kept[0, k] = sites[row + 2 + k // 3, column + 2 + k % 3, 0] + np.float32(k % 3 - 1)
+                kept[1, k] = sites[row + 2 + k // 3, column + 2 + k % 3, 1] + np.float32(k // 3 - 1)
+        x, y, least, best = xs[n] - left, ys[n] - top, far, 0
+        for k in range(9):
+            dx, dy = x - kept[0, k], y - kept[1, k]
+            square = dx * dx + weight * dy * dy
+            if square < least:
+                least, best = square, k
+        if best != site:
+            site, i, j = best, row + best // 3, column + best % 3
+            number = (i - 1) % rows * columns + (j - 1) % columns
+            for k in range(25):
+                dx = sites[i + k // 5, j + k % 5, 0] + np.float32(k % 5 - 2) - sites[i + 2, j + 2, 0]
+                dy = sites[i + k // 5, j + k % 5, 1] + np.float32(k // 5 - 2) - sites[i + 2, j + 2, 1]
+                kept[2, k], kept[3, k] = dx / width, weight * dy / height
+                kept[4, k] = half * (dx * dx + weight * dy * dy)
+            kept[2, 12], kept[3, 12], kept[4, 12] = kept[2, 24], kept[3, 24], kept[4, 24]
+            for k in range(24):
+                scale = np.float32(1) / np.sqrt(kept[2, k] * kept[2, k] + kept[3, k] * kept[3, k])
+                kept[2, k] *= scale
+                kept[3, k] *= scale
+                kept[4, k] *= scale
+        x, y, least, corner = (x - kept[0, best]) * width, (y - kept[1, best]) * height, far, zero
+        for k in range(24):
+            distance = kept[4, k] - x * kept[2, k] - y * kept[3, k]
+            within = max(rounding - distance, zero)
+            least, corner = min(least, distance), corner + within * within
+        index[n], u[n], v[n], edge[n] = number, x, y, max(least, rounding) - np.sqrt(corner)

@@ -1,0 +1,1 @@
+"""The material families. Each takes a `Canvas` and its options, and returns a `Surface`."""
