@@ -1,9 +1,10 @@
-"""The options that `generate` and `render` share, for lighting a height map or making its maps."""
+"""The options that verbs share, for lighting a height map or making its maps."""
 
 from typing import Annotated
 
 import typer
 
+from texturist.rendering.export import FORMATS, TARGETS
 from texturist.rendering.ramps import RAMPS
 
 Depth = Annotated[
@@ -17,8 +18,7 @@ Maps = Annotated[
     bool,
     typer.Option(
         "--maps",
-        help="Write albedo, height, normal, ambient occlusion and roughness maps into the folder "
-        "-o.",
+        help="Write the material's maps, such as albedo, normal and roughness, into the folder -o.",
     ),
 ]
 Ramp = Annotated[
@@ -34,6 +34,19 @@ Roughness = Annotated[
     typer.Option(metavar="X", help="The roughness for --maps, from 0 to 1. Default: 0.7."),
 ]
 Normals = Annotated[
+    str | None,
+    typer.Option(
+        metavar="NAME",
+        help="The normal map's convention: opengl or directx. Default: as --for needs, or opengl.",
+    ),
+]
+For = Annotated[
+    str | None,
+    typer.Option(
+        "--for", metavar="NAME", help=f"Name and pack the maps for one of: {', '.join(TARGETS)}."
+    ),
+]
+MapFormat = Annotated[
     str,
-    typer.Option(metavar="NAME", help="The normal map's convention for --maps: opengl or directx."),
+    typer.Option("--format", metavar="NAME", help=f"The maps' file format: {', '.join(FORMATS)}."),
 ]

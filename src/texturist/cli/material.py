@@ -5,10 +5,10 @@ from typing import Annotated, Any
 
 import typer
 
-from texturist.cli.lighting import Depth
+from texturist.cli.lighting import Depth, For, MapFormat, Normals
 from texturist.cli.options import Json, Seed, Size, check_folder, output_option, parse_size
 from texturist.cli.terminal import report_written, working
-from texturist.rendering.maps import making_maps, map_paths
+from texturist.rendering.export import Export, making_maps
 from texturist.workflows.material.photo import make_material
 
 
@@ -54,12 +54,17 @@ def run(
         float | None,
         typer.Option(metavar="X", help="The surface's roughness, from 0 to 1. Default: 0.7."),
     ] = None,
+    target: For = None,
+    normals: Normals = None,
+    map_format: MapFormat = "png",
     seed: Seed = 0,
     json: Json = False,
 ) -> None:
     """Turn a photo into a seamless albedo with estimated maps, a glTF file and a lit preview."""
     check_folder(output)
-    paths = map_paths(output, photo.stem, gltf=True)
+    suits_gltf = (normals or "opengl").lower() == "opengl" and map_format.lower() == "png"
+    export = Export(target or ("gltf" if suits_gltf else None), normals, map_format)
+    paths = export.paths(output, photo.stem)
     with making_maps(paths, [photo]), working("Making the material") as progress:
         made = make_material(
             photo,
@@ -77,7 +82,7 @@ def run(
             seed=seed,
             progress=progress,
         )
-        made.maps.save_gltf(output, photo.stem, [photo])
+        paths = export.write(made.maps, output, photo.stem, [photo])
     down, across = made.box
     box = {
         "x": across.start,

@@ -5,12 +5,14 @@ from typing import Annotated
 
 import typer
 
-from texturist.cli.lighting import Depth, Maps, Normals, Ramp, Roughness
+from texturist.cli.lighting import Depth, For, MapFormat, Maps, Normals, Ramp, Roughness
 from texturist.cli.options import Json, check_folder, output_option
 from texturist.cli.terminal import report_written, working
+from texturist.core.errors import TexturistError
 from texturist.core.files import check_output
 from texturist.images.reading import read
 from texturist.images.writing import check_format, write
+from texturist.rendering.export import Export
 from texturist.rendering.maps import material_maps
 from texturist.rendering.relief import as_relief
 from texturist.rendering.render import render
@@ -52,10 +54,16 @@ def run(
     maps: Maps = False,
     ramp: Ramp = None,
     roughness: Roughness = None,
-    normals: Normals = "opengl",
+    target: For = None,
+    normals: Normals = None,
+    map_format: MapFormat = "png",
     json: Json = False,
 ) -> None:
     """Light a height map as a matt surface, with shadows and inter-reflections."""
+    export = Export(target, normals, map_format)
+    maps = maps or target is not None
+    if map_format != "png" and not maps:
+        raise TexturistError("--format is for --maps. A picture's format follows from its name.")
     if maps:
         check_folder(output)
     else:
@@ -65,10 +73,8 @@ def run(
         heights = read(height, data=True)
         depth = as_relief(heights, depth, tile).depth
         if maps:
-            made = material_maps(
-                heights, depth=depth, ramp=ramp, roughness=roughness, normals=normals, tile=tile
-            )
-            paths = made.save(output, height.stem, [height])
+            made = material_maps(heights, depth=depth, ramp=ramp, roughness=roughness, tile=tile)
+            paths = export.write(made, output, height.stem, [height])
         else:
             lit = render(
                 heights,

@@ -24,24 +24,39 @@ def direct_light(relief: Relief, slant: float, tilt: float) -> Array:
     light /= np.sqrt(1 + down * down + right * right)
     del down, right
     np.maximum(light, 0, out=light)
-    reach = min(float(np.ptp(fine.heights)) * sine / cosine, max(light.shape) / 2)
+    cast_shadows(fine, slant, tilt, light)
+    return relief.resampled(light, relief.heights.shape)
+
+
+def cast_shadows(
+    relief: Relief, slant: float, tilt: float, light: Array, soft: bool = False
+) -> None:
+    """Darken `light` in place. A soft shadow fades in over about a pixel."""
+    sine, cosine = math.sin(math.radians(slant)), math.cos(math.radians(slant))
+    towards = -math.sin(math.radians(tilt)), math.cos(math.radians(tilt))
+    reach = min(float(np.ptp(relief.heights)) * sine / cosine, max(light.shape) / 2)
     distances = steps_out(reach, 1.02)
     if len(distances):
         margin = math.ceil(distances[-1]) + 2
-        heights = fine.padded_heights(margin)
+        heights = relief.padded_heights(margin)
         corners, weights = bilinear_taps(np.multiply.outer(distances, towards))
         rises = (distances * cosine / sine).astype(np.float32)
 
         def shade(part: slice) -> None:
-            _shade(heights[part.start :], margin, corners, weights, rises, light[part])
+            _shade(heights[part.start :], margin, corners, weights, rises, soft, light[part])
 
         run_strips(light.shape, shade, 2**16)
-    return relief.resampled(light, relief.heights.shape)
 
 
 @kernel
 def _shade(
-    heights: Array, margin: int, corners: Array, weights: Array, rises: Array, light: Array
+    heights: Array,
+    margin: int,
+    corners: Array,
+    weights: Array,
+    rises: Array,
+    soft: bool,
+    light: Array,
 ) -> None:
     """Darken each pixel whose ray to the light passes under the surface."""
     width = light.shape[1]
@@ -58,4 +73,8 @@ def _shade(
             for x in range(width):
                 highest[x] = max(highest[x], ground[x] - rise)
         for x in range(width):
-            light[y, x] = 0 if highest[x] > here[x + margin] + np.float32(1e-3) else light[y, x]
+            if soft:
+                under = (highest[x] - here[x + margin]) / rises[0]
+                light[y, x] *= max(np.float32(1) - under, np.float32(0))
+            else:
+                light[y, x] = 0 if highest[x] > here[x + margin] + np.float32(1e-3) else light[y, x]

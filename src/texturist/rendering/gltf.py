@@ -12,7 +12,6 @@ from texturist.core.files import replacing
 from texturist.core.version import VERSION
 
 _FLOAT, _VERTICES, _STRIP, _REPEAT, _LINEAR, _TRILINEAR = 5126, 34962, 5, 10497, 9729, 9987
-_MAPS = "albedo", "normal", "ao", "roughness"
 
 
 def write_gltf(path: Path, maps: Mapping[str, Path], shape: tuple[int, ...]) -> None:
@@ -20,6 +19,7 @@ def write_gltf(path: Path, maps: Mapping[str, Path], shape: tuple[int, ...]) -> 
 
     The normals must follow OpenGL's convention. The rectangle is one unit wide. glTF reads
     occlusion from the red channel and roughness from the green one, so grey maps serve for both.
+    Metalness is in the blue one, so a material with metal needs the packed map, "orm".
     """
     corners = np.array([(0, 0), (0, 1), (1, 0), (1, 1)])  # in the picture, from its top left
     attributes = {
@@ -44,7 +44,9 @@ def write_gltf(path: Path, maps: Mapping[str, Path], shape: tuple[int, ...]) -> 
             }
         )
         data += values.tobytes()
-    texture = {kind: {"index": place} for place, kind in enumerate(_MAPS)}
+    is_packed = "orm" in maps
+    kinds = ("albedo", "normal", *(["orm"] if is_packed else ["ao", "roughness"]))
+    texture = {kind: {"index": place} for place, kind in enumerate(kinds)}
     primitive = {
         "attributes": {name: n for n, name in enumerate(attributes)},
         "mode": _STRIP,
@@ -54,11 +56,11 @@ def write_gltf(path: Path, maps: Mapping[str, Path], shape: tuple[int, ...]) -> 
         "name": path.stem,
         "pbrMetallicRoughness": {
             "baseColorTexture": texture["albedo"],
-            "metallicRoughnessTexture": texture["roughness"],
-            "metallicFactor": 0,
+            "metallicRoughnessTexture": texture["orm" if is_packed else "roughness"],
+            "metallicFactor": int(is_packed),
         },
         "normalTexture": texture["normal"],
-        "occlusionTexture": texture["ao"],
+        "occlusionTexture": texture["orm" if is_packed else "ao"],
         **({"alphaMode": "MASK", "doubleSided": True} if shape[2:] == (4,) else {}),
     }
     scene = {
@@ -68,8 +70,8 @@ def write_gltf(path: Path, maps: Mapping[str, Path], shape: tuple[int, ...]) -> 
         "nodes": [{"mesh": 0, "name": path.stem}],
         "meshes": [{"primitives": [primitive]}],
         "materials": [material],
-        "textures": [{"source": place, "sampler": 0} for place in range(len(_MAPS))],
-        "images": [{"uri": quote(maps[kind].name, errors="surrogateescape")} for kind in _MAPS],
+        "textures": [{"source": place, "sampler": 0} for place in range(len(kinds))],
+        "images": [{"uri": quote(maps[kind].name, errors="surrogateescape")} for kind in kinds],
         "samplers": [
             {"wrapS": _REPEAT, "wrapT": _REPEAT, "magFilter": _LINEAR, "minFilter": _TRILINEAR}
         ],

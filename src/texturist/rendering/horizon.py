@@ -1,4 +1,4 @@
-"""Inter-reflections and ambient occlusion on a height map, by horizon mapping.
+"""Inter-reflections on a height map, by horizon mapping.
 
 Rays are marched outwards from each pixel in evenly spaced directions. Wherever the surface rises
 above the highest horizon so far, it is visible, and the slice of sky that it hides has an exact
@@ -27,25 +27,35 @@ _REACH = 6  # rays end at this many times the relief's height; the rest is hardl
 _BLURRED_FROM = 4  # pixels away
 
 
+def reduced(relief: Relief) -> Relief:
+    return relief.scaled(min(1, math.sqrt(_MOST_PIXELS / relief.heights.size)))
+
+
+def reach_of(relief: Relief) -> float:
+    """The length of a ray, in pixels."""
+    heights = relief.heights
+    return max(2, min(_REACH * float(np.ptp(heights)), reference_length(heights.shape)))
+
+
+def compass(count: int) -> Array:
+    """Evenly spaced unit vectors, as (row, column)."""
+    angles = 2 * np.pi * (np.arange(count) + 0.5) / count
+    return np.stack([np.sin(angles), np.cos(angles)], 1).astype(np.float32)
+
+
 class Horizons:
     """A surface that is prepared for ray marching in the given number of directions."""
 
     def __init__(self, relief: Relief, directions: int) -> None:
         self._whole = relief
-        self._relief = small = relief.scaled(min(1, math.sqrt(_MOST_PIXELS / relief.heights.size)))
-        reach = min(_REACH * float(np.ptp(small.heights)), reference_length(small.heights.shape))
-        distances = steps_out(max(reach, 2), _GROWTH)
-        angles = 2 * np.pi * (np.arange(directions) + 0.5) / directions
-        self._directions = np.stack([np.sin(angles), np.cos(angles)], 1).astype(np.float32)
+        self._relief = small = reduced(relief)
+        distances = steps_out(reach_of(small), _GROWTH)
+        self._directions = compass(directions)
         self._taps = bilinear_taps(self._directions[:, None] * distances[:, None])
         self._inverses = (1 / distances).astype(np.float32)
         self._margin = math.ceil(distances[-1]) + 2
         self._heights = small.padded_heights(self._margin)
         self._slopes = small.slopes()
-
-    def occlusion(self) -> Array:
-        """The cosine-weighted fraction of each pixel's hemisphere that the surface blocks."""
-        return self._enlarged(self._gather(np.ones_like(self._relief.heights))).clip(0, 1)
 
     def reflected(self, direct: Array, albedo: float, bounces: int) -> Array:
         """The irradiance that reaches each pixel after one reflection or more."""
@@ -76,7 +86,7 @@ class Horizons:
 
 
 @inlined
-def _hidden(tangent: Any, slope: Any) -> Any:
+def form_factor(tangent: Any, slope: Any) -> Any:
     """The form factor of a slice of sky, before it is divided by the normal's length.
 
     It is twice the integral of (sin e - slope cos e) cos e, from 0 to the elevation e with this
@@ -119,7 +129,7 @@ def _gather(
                     directions[direction, 0] * down[y, x] + directions[direction, 1] * right[y, x]
                 )
             for x in range(width):
-                hidden[x], behind[x] = _hidden(slopes[x], slopes[x]), own[x + margin]
+                hidden[x], behind[x] = form_factor(slopes[x], slopes[x]), own[x + margin]
             for k in range(len(inverses)):
                 v, u = y + margin + corners[direction, k, 0], margin + corners[direction, k, 1]
                 inverse = inverses[k]
@@ -135,7 +145,7 @@ def _gather(
                     tangents[x] = max(horizons[x], (tangents[x] - here[x + margin]) * inverse)
                     horizons[x] = tangents[x]
                 for x in range(width):
-                    now = _hidden(tangents[x], slopes[x])
+                    now = form_factor(tangents[x], slopes[x])
                     # What comes into view lies between the last step and this one.
                     total[x] += (now - hidden[x]) * half * (lights[x] + behind[x])
                     hidden[x], behind[x] = now, lights[x]

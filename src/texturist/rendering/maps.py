@@ -1,65 +1,59 @@
-"""Deriving the maps of a physically based material from a height map."""
+"""The maps of a physically based material, and deriving them from a height map."""
 
 from collections.abc import Sequence
-from contextlib import AbstractContextManager
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from texturist.core.arrays import Picture
-from texturist.core.errors import TexturistError, check_choice, check_number
-from texturist.core.files import PathLike, check_output
-from texturist.core.provenance import Origin, making
-from texturist.core.threads import run_each, shared_pool
+from texturist.core.arrays import Array, Picture
+from texturist.core.errors import TexturistError, check_choice, check_integer, check_number
+from texturist.core.files import PathLike
+from texturist.core.threads import run_strips, shared_pool
 from texturist.images.colour import from_linear
-from texturist.images.heights import as_height
-from texturist.images.pixels import as_rgb
+from texturist.images.heights import as_height, reference_length
 from texturist.images.transparency import alpha_of, with_alpha
 from texturist.images.validation import ImageLike, as_picture, shrink_to
-from texturist.images.writing import write
-from texturist.rendering.gltf import write_gltf
-from texturist.rendering.horizon import Horizons
+from texturist.rendering.export import Export, check_normals
+from texturist.rendering.glossy import rolled_off, shade
+from texturist.rendering.occlusion import occlusion
 from texturist.rendering.ramps import painted, ramp_table
-from texturist.rendering.relief import as_relief
-from texturist.rendering.render import coloured, render
+from texturist.rendering.relief import Relief, as_relief
 
-KINDS = ("albedo", "height", "normal", "ao", "roughness")
-NORMALS = ("opengl", "directx")
-
-_DIRECTIONS = 32
+_DIRECTIONS = 16
+_PARAMETERS = "albedo", "height", "depth", "roughness", "metalness", "opacity", "normals", "tile"
 
 
-@dataclass(frozen=True, eq=False)
 class MaterialMaps:
     """The texture maps of a physically based material.
 
-    All maps are float32 in [0, 1]. The albedo is in sRGB, and the others are non-colour data.
+    All maps are float32 in [0, 1]. The albedo is in sRGB, and the others are non-colour data. Each
+    parameter is also an attribute. `normal` and `ao` are derived from the height when first used.
 
-    Attributes
+    Parameters
     ----------
     albedo : (H, W, 3) or (H, W, 4) array
-        The base colour, with alpha if the material has transparent gaps.
+        The base colour. As an attribute, it has alpha if the material has an opacity map.
     height : (H, W) array
         The height map.
-    normal : (H, W, 3) array
-        The tangent-space unit normals n, stored as (n + 1) / 2.
-    ao : (H, W) array
-        The ambient occlusion: 1 where a point sees the whole sky, and less where it is hidden.
-    roughness : (H, W) array
-        The roughness, from 0 for a mirror to 1 for a matt surface.
     depth : float
-        The displacement from a height of 0 to a height of 1 that matches the normals, as a fraction
-        of the shorter side.
-    normals : {"opengl", "directx"}
+        The displacement from a height of 0 to a height of 1, as a fraction of the shorter side.
+    roughness : float or (H, W) array, default 0.7
+        The roughness, from 0 for a mirror to 1 for a matt surface.
+    metalness : float or (H, W) array, default 0
+        It is 1 on bare metal, and 0 on anything else.
+    opacity : float or (H, W) array, optional
+        It is 0 in holes, and 1 on the surface. By default it is the albedo's alpha, or else None.
+    normals : {"opengl", "directx"}, default "opengl"
         The convention of the normal map. Green points up for "opengl", and down for "directx".
+    tile : bool, default True
+        Whether the maps wrap around.
 
     Examples
     --------
     >>> import texturist as tx
     >>> maps = tx.material_maps(tx.generate("cellular", (64, 64)))
-    >>> maps.lit(slant=60).shape
+    >>> maps.replace(metalness=1, roughness=0.3).lit(slant=60).shape
     (64, 64, 3)
     >>> maps.save("stone", "wall")[0].name
     'wall_albedo.png'
@@ -67,49 +61,117 @@ class MaterialMaps:
     ['wall.gltf', 'wall_preview.jpg']
     """
 
-    albedo: Picture = field(repr=False)
-    height: Picture = field(repr=False)
-    normal: Picture = field(repr=False)
-    ao: Picture = field(repr=False)
-    roughness: Picture = field(repr=False)
-    depth: float
-    normals: str = "opengl"
+    def __init__(
+        self,
+        albedo: Array,
+        height: Array,
+        *,
+        depth: float,
+        roughness: Array | float = 0.7,
+        metalness: Array | float = 0,
+        opacity: Array | float | None = None,
+        normals: str = "opengl",
+        tile: bool = True,
+    ) -> None:
+        if len(shape := np.shape(height)) != 2:
+            raise TexturistError(f"height must be an (H, W) array, not one of shape {shape}.")
+        self.height = _as_map("height", height, shape)
+        self.albedo = _as_map("albedo", albedo, (*shape, 4 if np.shape(albedo)[2:] == (4,) else 3))
+        if opacity is not None:
+            self.albedo = with_alpha(self.albedo[..., :3], _as_map("opacity", opacity, shape))
+        self.opacity = alpha_of(self.albedo)
+        self.roughness = _as_map("roughness", roughness, shape)
+        self.metalness = _as_map("metalness", metalness, shape)
+        self.depth = check_number("depth", depth, 0, 1)
+        self.normals, self.tile = check_normals(normals), bool(tile)
+        self._derived: dict[str, Picture] = {}  # shared by the copies that have the same relief
 
-    def save(self, folder: PathLike, name: str, inputs: Sequence[PathLike] = ()) -> list[Path]:
-        """Write the maps as PNG files, with names that Blender and Godot recognise.
+    def __repr__(self) -> str:
+        return f"MaterialMaps(depth={self.depth!r}, normals={self.normals!r})"
 
-        The height and normal maps have 16 bits, and the others 8.
+    @property
+    def normal(self) -> Picture:
+        """The (H, W, 3) tangent-space unit normals n, stored as (n + 1) / 2."""
+        if self.normals not in self._derived:
+            green = 1 if self.normals == "opengl" else -1
+            self._derived[self.normals] = _normal_map(self._relief(self.height), green)
+        return self._derived[self.normals]
+
+    @property
+    def ao(self) -> Picture:
+        """The (H, W) ambient occlusion: 1 where a point sees the whole sky, and less elsewhere."""
+        if "ao" not in self._derived:
+            with shared_pool():
+                hidden = occlusion(self._relief(self.height), _DIRECTIONS)
+            self._derived["ao"] = np.subtract(1, hidden, out=hidden)
+        return self._derived["ao"]
+
+    def replace(self, **changes: Any) -> "MaterialMaps":
+        """Make a copy in which some maps or settings are changed.
+
+        Parameters
+        ----------
+        **changes : dict
+            Any of the class's parameters, such as ``metalness=1``. ``opacity=None`` closes holes.
+
+        Returns
+        -------
+        MaterialMaps
+            The copy. It shares the arrays that did not change.
+        """
+        for name in changes:
+            check_choice("map or setting", name, _PARAMETERS)
+        given = {name: getattr(self, name) for name in _PARAMETERS} | changes
+        has_alpha = np.shape(given["albedo"])[2:] == (4,)
+        if has_alpha and "opacity" in changes:
+            given["albedo"] = np.asarray(given["albedo"])[..., :3]
+        elif has_alpha:
+            given["opacity"] = None
+        copy = MaterialMaps(**given)
+        if not changes.keys() & {"height", "depth", "tile"}:
+            copy._derived = self._derived
+        return copy
+
+    def save(
+        self,
+        folder: PathLike,
+        name: str,
+        inputs: Sequence[PathLike] = (),
+        *,
+        target: str | None = None,
+        format: str = "png",
+    ) -> list[Path]:
+        """Write the maps as image files.
 
         Parameters
         ----------
         folder : path
             The folder to write into. It is made if necessary.
         name : str
-            The start of each file's name, as in ``NAME_albedo.png``.
+            The material's name, as in ``NAME_albedo.png``.
         inputs : list of paths, optional
             The files that the maps were made from. They are never replaced, and existing maps are
             replaced only if they were made from the same files.
+        target : {"blender", "godot", "unity", "unreal", "gltf", "materialx"}, optional
+            Use this engine's or format's names, packing and normals.
+        format : {"png", "tif", "exr"}, default "png"
+            In PNG and TIFF, the height and normal maps have 16 bits, and the others 8. OpenEXR
+            holds floats, and its albedo is linear.
 
         Returns
         -------
         list of pathlib.Path
-            The albedo, height, normal, ambient occlusion and roughness files.
+            The files. Without a target, they are the albedo, height, normal, ambient occlusion and
+            roughness, followed by the metalness and opacity if the material has metal or holes.
         """
-        paths = dict(zip(KINDS, map_paths(folder, name), strict=True))
-
-        def work(kind: str) -> None:
-            write(paths[kind], getattr(self, kind), 16 if kind in ("height", "normal") else 8)
-
-        with making_maps([*paths.values()], inputs):
-            run_each(work, KINDS)
-        return list(paths.values())
+        return Export(target, None, format).write(self, folder, name, inputs)
 
     def save_gltf(
         self, folder: PathLike, name: str, inputs: Sequence[PathLike] = (), **light: Any
     ) -> list[Path]:
         """Write the maps as `save` does, together with a glTF scene and a lit preview.
 
-        The normals must follow the "opengl" convention.
+        Its normal map follows the "opengl" convention, as glTF requires.
 
         Parameters
         ----------
@@ -125,19 +187,22 @@ class MaterialMaps:
         Returns
         -------
         list of pathlib.Path
-            The five maps, ``NAME.gltf``, and ``NAME_preview.jpg``, which shows 2 by 2 tiles.
+            The maps, ``NAME.gltf``, and ``NAME_preview.jpg``, which shows 2 by 2 tiles.
         """
-        if self.normals != "opengl":
-            raise TexturistError("A glTF file needs OpenGL's normals. Leave normals as they are.")
-        *maps, scene, preview = paths = map_paths(folder, name, gltf=True)
-        with making_maps(paths, inputs):
-            self.save(folder, name, inputs)
-            write_gltf(scene, dict(zip(KINDS, maps, strict=True)), self.albedo.shape)
-            write(preview, as_rgb(np.tile(self.lit(**light), (2, 2, 1))))
-        return paths
+        return Export("gltf").write(self, folder, name, inputs, **light)
 
-    def lit(self, slant: float = 45, tilt: float = 135, pixels: int = 768**2) -> Picture:
-        """Render a preview of the material under one distant light.
+    def lit(
+        self,
+        slant: float = 45,
+        tilt: float = 135,
+        pixels: int = 768**2,
+        *,
+        sky: float = 0.35,
+        linear: bool = False,
+    ) -> Picture:
+        """Render a preview with gloss and shadows, under a distant light and a sky.
+
+        The view is from above, and a flat, matt surface shows its own albedo.
 
         Parameters
         ----------
@@ -147,28 +212,61 @@ class MaterialMaps:
             The direction that the light comes from, in degrees anticlockwise from the right.
         pixels : int, default 768**2
             The most pixels that the preview may have. Larger maps are reduced.
+        sky : float, default 0.35
+            The share of the light that comes from the sky, from 0 to 1.
+        linear : bool, default False
+            Return linear light, with highlights above 1, instead of sRGB values.
 
         Returns
         -------
         (h, w, 3) or (h, w, 4) float32 array
-            The preview, in sRGB.
+            The preview. It tiles if the maps do.
         """
-        height, albedo = (shrink_to(each, pixels) for each in (self.height, self.albedo))
-        light = coloured(render(height, slant, tilt, depth=self.depth, linear=True), albedo)
-        return with_alpha(from_linear(light), alpha_of(albedo))
+        slant, tilt = check_number("slant", slant, 0, 89), check_number("tilt", tilt, -360, 360)
+        sky, pixels = check_number("sky", sky, 0, 1), check_integer("pixels", pixels, 1)
+        whole = self.height, self.albedo, self.roughness, self.metalness
+        height, albedo, roughness, metalness = (shrink_to(each, pixels) for each in whole)
+        with shared_pool():
+            light = shade(self._relief(height), albedo, roughness, metalness, slant, tilt, sky)
+            return with_alpha(light if linear else from_linear(rolled_off(light)), alpha_of(albedo))
+
+    def _relief(self, height: Picture) -> Relief:
+        scale = np.float32(self.depth * reference_length(height.shape))
+        return Relief(height * scale, self.tile, self.depth)
 
 
-def map_paths(folder: PathLike, name: str, gltf: bool = False) -> list[Path]:
-    """The files that `MaterialMaps.save` writes, or with `gltf` those of `save_gltf`."""
-    endings = [f"_{kind}.png" for kind in KINDS] + [".gltf", "_preview.jpg"] * gltf
-    return [Path(folder, name + ending) for ending in endings]
+def _as_map(name: str, values: Array | float, shape: tuple[int, ...]) -> Picture:
+    """Float32 values in [0, 1], copied only if need be. A number is spread without memory."""
+    if np.ndim(values) == 0:
+        return np.broadcast_to(np.float32(check_number(name, values, 0, 1)), shape)
+    plane = np.asarray(values)
+    if plane.shape != shape or not plane.size or plane.dtype.kind not in "fb":
+        raise TexturistError(
+            f"{name} must be floats of shape {shape}, not {plane.dtype} of shape {plane.shape}."
+        )
+    plane = plane.astype(np.float32, copy=False)
+    distinct = plane if any(plane.strides) else plane.flat[:1]
+    low, high = distinct.min(), distinct.max()
+    if not (np.isfinite(low) and np.isfinite(high)):
+        raise TexturistError(f"{name} has NaN or infinite values. Replace them.")
+    return plane if low >= 0 and high <= 1 else plane.clip(0, 1)
 
 
-def making_maps(paths: Sequence[Path], inputs: Sequence[PathLike]) -> AbstractContextManager[None]:
-    """Record the maps that a block writes, and refuse to replace those made from other inputs."""
-    for path in paths:
-        check_output(path, inputs)
-    return making(paths, Origin("maps", [Path(each) for each in inputs]))
+def _normal_map(relief: Relief, green: int) -> Picture:
+    down, right = relief.slopes()
+    normal = np.empty((*down.shape, 3), np.float32)
+
+    def work(part: slice) -> None:
+        half = 0.5 / np.sqrt(1 + down[part] ** 2 + right[part] ** 2)
+        for channel, values in enumerate((-right[part] * half, green * down[part] * half, half)):
+            np.add(values, 0.5, out=normal[part, :, channel])
+
+    run_strips(down.shape, work, 2**15)
+    return normal
+
+
+def map_paths(folder: PathLike, name: str) -> list[Path]:
+    return Export().paths(folder, name)
 
 
 def material_maps(
@@ -217,16 +315,9 @@ def material_maps(
     """
     colours = ramp_table("stone" if ramp is None else ramp)
     roughness = check_number("roughness", 0.7 if roughness is None else roughness, 0, 1)
-    green = 1 if check_choice("kind of normals", str(normals).lower(), NORMALS) == "opengl" else -1
     heights = as_height(given := as_picture(height, data=True))
-    with shared_pool():
-        relief = as_relief(heights, depth, tile)
-        ao = 1 - Horizons(relief, _DIRECTIONS).occlusion()
-    down, right = relief.slopes()
-    half = 0.5 / np.sqrt(1 + down * down + right * right)
-    normal = np.stack([-right * half, green * down * half, half], -1)
-    normal += 0.5
-    wear = (heights.mean() - heights) / 2 + (ao.mean() - ao)
-    rough = (roughness + 2 * roughness * (1 - roughness) * wear).clip(0, 1)
+    relief = as_relief(heights, depth, tile)
     albedo = with_alpha(painted(heights, colours), alpha_of(given))
-    return MaterialMaps(albedo, heights, normal, ao, rough, relief.depth, str(normals).lower())
+    maps = MaterialMaps(albedo, heights, depth=relief.depth, normals=normals, tile=relief.tiles)
+    wear = (heights.mean() - heights) / 2 + (maps.ao.mean() - maps.ao)
+    return maps.replace(roughness=roughness + 2 * roughness * (1 - roughness) * wear)

@@ -1,7 +1,7 @@
 """The steps from a photo to a material."""
 
 import math
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -202,4 +202,4 @@ def _maps_of(
     maps = material_maps(height, depth=depth, roughness=roughness, tile=wraps)
     gain = ((grey.mean() + 0.05) / (grey + 0.05)) ** np.float32(_UNSHADED * source.directness)
     albedo = as_rgb(colours) * gain[..., None]
-    return replace(maps, albedo=with_alpha(albedo.clip(0, 1, out=albedo), alpha_of(tile)))
+    return maps.replace(albedo=with_alpha(albedo.clip(0, 1, out=albedo), alpha_of(tile)))
