@@ -20,6 +20,7 @@ _HOMES = {
     "Description": "perception.description",
     "Difference": "workflows.inspection.matching",
     "Errors": "catalog.stacks",
+    "Family": "procedural.materials",
     "FeatureMaps": "descriptors.dense.maps",
     "FilterBank": "filters.banks",
     "Frame": "catalog.stacks",
@@ -53,6 +54,7 @@ _HOMES = {
     "TextureFeatures": "descriptors.transformer",
     "TexturistError": "core.errors",
     "Tree": "psychometrics.clustering",
+    "add_layers": "procedural.layers",
     "analyze": "studies.analysis.pipeline",
     "back_up_study": "studies.store",
     "best_patch": "perception.patches",
@@ -101,6 +103,7 @@ _HOMES = {
     "markov_chain": "synthesis.copying.markov",
     "match_files": "workflows.inspection.files",
     "material_maps": "rendering.maps",
+    "materials": "procedural.materials",
     "measure": "descriptors.family",
     "measure_files": "descriptors.files",
     "metamers": "synthesis.ps.batches",
@@ -203,6 +206,9 @@ if TYPE_CHECKING:
     from texturist.procedural.family import Model as Model
     from texturist.procedural.family import generate as generate
     from texturist.procedural.family import models as models
+    from texturist.procedural.layers import add_layers as add_layers
+    from texturist.procedural.materials import Family as Family
+    from texturist.procedural.materials import materials as materials
     from texturist.procedural.operators import fold as fold
     from texturist.procedural.operators import fuse as fuse
     from texturist.procedural.placement import place as place

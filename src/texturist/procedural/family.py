@@ -3,7 +3,7 @@
 import inspect
 import math
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
 import cv2
 import numpy as np
@@ -70,17 +70,18 @@ class Model:
     """
 
     name: str
+    _registry: ClassVar[Registry] = MODELS
 
     @property
     def summary(self) -> str:
         """One sentence that says what the model makes."""
-        first_paragraph = (inspect.getdoc(MODELS.function(self.name)) or "").partition("\n\n")[0]
-        return " ".join(first_paragraph.split())
+        text = inspect.getdoc(self._registry.function(self.name)) or ""
+        return " ".join(text.partition("\n\n")[0].split())
 
     @property
     def parameters(self) -> dict[str, Parameter]:
         """A dictionary of each `Parameter` by name, with its meaning, range and default."""
-        return MODELS.parameters(self.name)
+        return self._registry.parameters(self.name)
 
     def sample(self, seed: int = 0) -> dict[str, Any]:
         """Draw random parameters from the ranges that give good pictures.
@@ -181,6 +182,10 @@ def _draw(parameter: Parameter, quantile: float) -> Any:
     """The value at a quantile of a parameter's good range, on a log scale if that is positive."""
     if parameter.option.usual and (quantile := 2 * quantile - 1) < 0:
         return parameter.default
+    if swatches := parameter.option.swatches:
+        return swatches[int(quantile * len(swatches))][1]
+    if parameter.kind == "bool":
+        return (quantile < 0.5) != parameter.default
     if parameter.choices:
         return parameter.choices[int(quantile * len(parameter.choices))]
     low, high = parameter.option.good or (parameter.option.low, parameter.option.high)

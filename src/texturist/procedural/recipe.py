@@ -1,52 +1,76 @@
 """Recipes, which store everything that is needed to make a procedural texture again."""
 
 import json
+import math
 from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any
+
+import numpy as np
 
 from texturist.core.arrays import Picture, Shape
 from texturist.core.errors import TexturistError, check_choice, check_integer, check_number
 from texturist.core.files import PathLike, check_input, replacing
 from texturist.core.limits import check_shape
+from texturist.core.threads import shared_pool
+from texturist.images.heights import reference_length
+from texturist.procedural.canvas import Canvas
 from texturist.procedural.family import MODELS, Model, generate
+from texturist.procedural.layers import Layers, add_layers, checked_layers, weather
+from texturist.procedural.materials import FAMILIES, Family
+from texturist.procedural.surface import check_size
+from texturist.rendering.export import check_normals
 from texturist.rendering.maps import MaterialMaps, material_maps
 from texturist.rendering.ramps import ramp_colours
 from texturist.rendering.render import render
 
-FORMAT = 1
+FORMAT = 2
+MAKERS = FAMILIES.joined(MODELS, "family or model")
+
+_LEAST_DRAWN = 256  # a smaller material is averaged down from one of at least this side
 _MOST_BYTES = 2**16
-_LIMITS = {"depth": (0, 1), "roughness": (0, 1), "slant": (0, 89), "tilt": (-360, 360)}
+_LIMITS = {"depth": (0, 1), "roughness": (0, 1), "slant": (0, 89), "tilt": (-360, 360), "sky": (0, 1)}
 
 
 @dataclass(frozen=True)
 class Recipe:
-    """A procedural texture that can be saved and made again: a model, its parameters and a seed.
+    """A procedural texture that can be saved and made again.
+
+    It is a material family or a height model, with its parameters, a seed and any layers.
 
     Parameters
     ----------
     model : str
-        The model's name, as listed by `models`.
+        The name of a family, as listed by `materials`, or of a model, as listed by `models`.
     parameters : dict, optional
-        The model's parameters, as for `generate`. Those that are left out are filled in with their
-        defaults, so a saved recipe is not affected if a default changes.
+        Its parameters. Those that are left out are filled in with their defaults, so a saved recipe
+        is not affected if a default changes.
     seed : int, default 0
-        The seed of the model's random numbers.
+        The seed of the random numbers.
     transposed : bool, default False
         Swap the rows and columns, so that a horizontal grain becomes vertical.
     depth : float, optional
         The distance from a height of 0 to a height of 1, as a fraction of the shorter side. By
-        default it is chosen as for `render`.
+        default a family has its own, and a model's is chosen as for `render`.
     ramp : str, optional
-        The colours from the lowest height to the highest, as for `material_maps`.
+        A model's colours from the lowest height to the highest, as for `material_maps`. A family
+        has its own colour parameters instead.
     roughness : float, optional
         The typical roughness of its maps, from 0 to 1, as for `material_maps`.
     slant, tilt : float, optional
         The direction of the light that it is rendered under, in degrees, as for `render`.
+    sky : float, optional
+        The sky's share of that light, from 0 to 1. It needs a family or a layer.
+    layers : str or list, optional
+        Moss, rust, dirt and so on, as for `add_layers`, such as ``["moss", "dirt:0.3"]``. As an
+        attribute, it has a dictionary for each layer, with its "name" and all of its options.
 
     Examples
     --------
     >>> import texturist as tx
+    >>> wall = tx.Recipe("bricks", {"base_colour": "yellow"}, seed=1, layers=["moss:0.3"])
+    >>> wall.maps((64, 64)).roughness.shape, wall.layers[0]["amount"]
+    ((64, 64), 0.3)
     >>> recipe = tx.Recipe("cellular", {"feature": "cobbles"}, seed=3, ramp="clay")
     >>> recipe.save("cobbles.json")
     >>> tx.load_recipe("cobbles.json").generate(shape=(64, 64)).shape
@@ -66,9 +90,12 @@ class Recipe:
     roughness: float | None = None
     slant: float | None = None
     tilt: float | None = None
+    sky: float | None = field(default=None, kw_only=True)
+    layers: Layers = field(default=(), kw_only=True)
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "parameters", MODELS.settings(self.model, self.parameters))
+        object.__setattr__(self, "parameters", MAKERS.settings(self.model, self.parameters))
+        object.__setattr__(self, "layers", checked_layers(self.layers))
         object.__setattr__(self, "seed", check_integer("seed", self.seed, 0))
         if not isinstance(self.transposed, bool):
             raise TexturistError(f"transposed must be true or false, not {self.transposed!r}.")
@@ -77,6 +104,15 @@ class Recipe:
                 object.__setattr__(self, name, check_number(name, value, *limits))
         if self.ramp is not None:
             ramp_colours(self.ramp)
+            if self.model in FAMILIES:
+                raise TexturistError(f"{self.model} takes no ramp. Set its base_colour instead.")
+        if self.sky is not None and not self._is_material:
+            raise TexturistError(f"{self.model} is rendered with no sky. Leave sky out.")
+
+    @property
+    def _is_material(self) -> bool:
+        """Whether it has more to it than the heights and the ramp of a format 1 recipe."""
+        return self.model in FAMILIES or bool(self.layers)
 
     @classmethod
     def random(cls, model: str, seed: int = 0) -> "Recipe":
@@ -85,7 +121,7 @@ class Recipe:
         Parameters
         ----------
         model : str
-            The model's name, as listed by `models`.
+            The name of a family or a model.
         seed : int, default 0
             The seed that chooses the parameters. It is also the recipe's own seed.
 
@@ -94,12 +130,12 @@ class Recipe:
         Recipe
             The new recipe.
         """
-        return cls(model, Model(check_choice("model", model, MODELS)).sample(seed), seed)
+        return cls(model, described(model).sample(seed), seed)
 
     @property
     def light(self) -> dict[str, Any]:
-        """A dictionary of whichever of `slant` and `tilt` are set, as keywords for `render`."""
-        angles = {"slant": self.slant, "tilt": self.tilt}
+        """A dictionary of whichever of `slant`, `tilt` and `sky` are set, as keywords for `render`."""
+        angles = {"slant": self.slant, "tilt": self.tilt, "sky": self.sky}
         return {name: angle for name, angle in angles.items() if angle is not None}
 
     def generate(self, shape: Shape = (512, 512)) -> Picture:
@@ -115,6 +151,9 @@ class Recipe:
         (H, W) float32 array
             The heights, from 0 to 1.
         """
+        return self.maps(shape).height if self._is_material else self._heights(shape)
+
+    def _heights(self, shape: Shape) -> Picture:
         if not self.transposed:
             return generate(self.model, shape, self.seed, **self.parameters)
         return generate(self.model, check_shape(shape)[::-1], self.seed, **self.parameters).T.copy()
@@ -122,18 +161,27 @@ class Recipe:
     def render(self, shape: Shape = (512, 512), **light: Any) -> Picture:
         """Render the texture with the recipe's depth, colours and light.
 
+        A family, or anything with layers, is lit by `MaterialMaps.lit`, with gloss and a sky. A
+        bare model is lit by `texturist.render`, as a matt surface.
+
         Parameters
         ----------
         shape : (int, int), default (512, 512)
             The rows and columns of the result.
         **light : dict
-            Keywords of `texturist.render`, such as ``slant=60``, which override the recipe's.
+            Keywords of that function, such as ``slant=60``, which override the recipe's.
 
         Returns
         -------
-        (H, W) or (H, W, 3) float32 array
-            The lit image, which tiles. It is in colour if there is a ramp.
+        (H, W), (H, W, 3) or (H, W, 4) float32 array
+            The lit image, which tiles. It is grey for a bare model with no ramp, and has alpha for
+            a family with holes.
         """
+        if self._is_material:
+            for key in light:
+                check_choice("setting of the light", key, ("slant", "tilt", "sky", "linear"))
+            maps = self.maps(shape)
+            return maps.lit(pixels=maps.height.size, **(self.light | light))
         own: dict[str, Any] = {"depth": self.depth, "ramp": self.ramp, "tile": True}
         return render(self.generate(shape), **(own | self.light | light))
 
@@ -152,8 +200,27 @@ class Recipe:
         MaterialMaps
             The maps, which tile.
         """
+        if self.model in FAMILIES:
+            return self._family_maps(check_size(shape), check_normals(normals))
         own: dict[str, Any] = {"depth": self.depth, "ramp": self.ramp, "roughness": self.roughness}
-        return material_maps(self.generate(shape), **own, normals=normals, tile=True)
+        heights = self._heights(check_size(shape) if self.layers else shape)
+        maps = material_maps(heights, **own, normals=normals, tile=True)
+        return add_layers(maps, self.layers, self.seed) if self.layers else maps
+
+    def _family_maps(self, shape: Shape, normals: str) -> MaterialMaps:
+        factor = math.ceil(_LEAST_DRAWN / reference_length(shape))
+        rows, columns = shape[0] * factor, shape[1] * factor
+        drawn = (columns, rows) if self.transposed else (rows, columns)
+        canvas = Canvas(drawn, np.random.default_rng(self.seed))
+        with shared_pool():
+            surface = FAMILIES.function(self.model)(canvas, **self.parameters)
+            if self.transposed:
+                surface = surface.transposed()
+            if self.roughness is not None:
+                surface.roughness += self.roughness - float(np.mean(surface.roughness))
+            weather(surface, (rows, columns), self.layers, self.seed)
+            maps: MaterialMaps = surface.maps(shape, normals=normals)
+        return maps if self.depth is None else maps.replace(depth=self.depth)
 
     def to_dict(self) -> dict[str, Any]:
         """Convert the recipe to the dictionary that `save` writes.
@@ -161,11 +228,15 @@ class Recipe:
         Returns
         -------
         dict
-            The version of the file format under "format", and each attribute that is set.
+            The version of the file format under "format", and each attribute that is set. A
+            bare model is written as version 1, which earlier releases can read.
         """
         entries = {each.name: getattr(self, each.name) for each in fields(Recipe)}
         given = {name: v for name, v in entries.items() if v is not None and v is not False}
-        return {"format": FORMAT, **given, "parameters": dict(self.parameters)}
+        given["parameters"] = dict(self.parameters)
+        if layers := given.pop("layers"):
+            given["layers"] = [dict(layer) for layer in layers]
+        return {"format": FORMAT if self._is_material else 1, **given}
 
     def save(self, path: PathLike) -> None:
         """Save the recipe as JSON, for `load_recipe`.
@@ -177,6 +248,11 @@ class Recipe:
         """
         with replacing(path) as temporary:
             temporary.write_text(json.dumps(self.to_dict(), indent=2) + "\n")
+
+
+def described(name: str) -> Model:
+    """The family or the model of this name."""
+    return Family(name) if check_choice(MAKERS.kind, name, MAKERS) in FAMILIES else Model(name)
 
 
 def load_recipe(path: PathLike) -> Recipe:

@@ -1,11 +1,30 @@
 """A material while it is being made, with its heights in sides."""
 
 from dataclasses import dataclass
+from typing import Any
 
+import cv2
 import numpy as np
 
+from texturist.core.arrays import Array, Shape
+from texturist.core.errors import TexturistError
+from texturist.core.limits import check_pixels, check_shape
 from texturist.procedural.blocks.colours import mix
 from texturist.procedural.blocks.fields import Field, ramp
+from texturist.rendering.maps import MaterialMaps
+
+_MOST_PIXELS, _LONGEST = 8192**2, 2**15 - 2  # OpenCV cannot warp a longer side
+
+
+def check_size(shape: object) -> Shape:
+    """Return the (rows, columns) of a material, or refuse them."""
+    rows, columns = check_shape(shape)
+    check_pixels("The material", rows, columns, _MOST_PIXELS)
+    if min(rows, columns) < 8 or max(rows, columns) > _LONGEST:
+        raise TexturistError(
+            f"A material needs from 8 to {_LONGEST} pixels on each side, not {columns}x{rows}."
+        )
+    return rows, columns
 
 
 @dataclass
@@ -17,6 +36,35 @@ class Surface:
     roughness: Field
     metalness: Field = 0.0
     opacity: Field = 1.0
+
+    @classmethod
+    def of(cls, maps: MaterialMaps) -> "Surface":
+        colour = np.moveaxis(maps.albedo[..., :3], 2, 0).copy()
+        opacity = 1.0 if maps.opacity is None else maps.opacity
+        return cls(colour, maps.height * maps.depth, maps.roughness, maps.metalness, opacity)
+
+    def transposed(self) -> "Surface":
+        fields = vars(self).values()
+        return Surface(*(each.swapaxes(-1, -2).copy() if np.ndim(each) else each for each in fields))
+
+    def maps(self, shape: Shape, **settings: Any) -> MaterialMaps:
+        """The finished maps. A surface that was drawn larger is averaged down to `shape`."""
+
+        def plane(field: Field, low: float = 0, high: float = 1) -> Array:
+            field = np.clip(field, low, high, dtype=np.float32)
+            if field.size == 1:
+                return np.broadcast_to(field.reshape(()), shape)
+            return field if field.shape == shape else cv2.resize(field, shape[::-1], interpolation=cv2.INTER_AREA)
+
+        height = plane(self.height, -np.inf, np.inf)
+        height = height - height.min()
+        depth = float(height.max())
+        height /= depth or 1
+        # No real albedo is quite black or white.
+        channels = [plane(each, 0.04, 0.96) for each in self.colour]
+        channels += [plane(self.opacity)] * (np.ndim(self.opacity) > 0)
+        finish = {"roughness": plane(self.roughness, 0.03), "metalness": plane(self.metalness)}
+        return MaterialMaps(cv2.merge(channels), height, depth=min(depth, 1), **finish, **settings)
 
     def coat(self, mask: Field, colour: Field, roughness: Field, metalness: Field = 0.0) -> "Surface":
         """Put another substance on top where the mask is 1. The heights stay as they are."""

@@ -3,6 +3,33 @@
 A layer reads the relief beneath it, so that it lies where it would.
 """
 
+from typing import Annotated
+
+import numpy as np
+
+from texturist.core.registry import Colour
+from texturist.procedural.blocks.colours import mix, mottled, paler, rgb, triple
+from texturist.procedural.blocks.elements import uniform
+from texturist.procedural.blocks.fields import (
+    TURN,
+    Field,
+    blur,
+    coordinates,
+    hollows,
+    line,
+    ramp,
+    sample,
+    share_of,
+)
+from texturist.procedural.blocks.layouts import stones
+from texturist.procedural.blocks.marks import cracks, scratches
+from texturist.procedural.blocks.noise import level, noise, specks, wander
+from texturist.procedural.canvas import Canvas
+from texturist.procedural.declaring import amount_of, colour_of, covers
+from texturist.procedural.families.swatches import DYES
+from texturist.procedural.substances import corrosion, cushions
+from texturist.procedural.surface import Surface
+
 Amount = Annotated[float, amount_of("How much of it there is.", 0.2, 0.7)]
 
 
@@ -13,7 +40,7 @@ def _exposure(canvas: Canvas, surface: Surface, radius: float, patchy: float, lo
 
 
 @covers("moss, mossy, overgrown, green with age", lichen={"colour": "grey", "amount": 0.25})
-def moss(
+def add_moss(
     canvas: Canvas, surface: Surface, *, amount: Amount = 0.4,
     colour: Annotated[Colour, colour_of("the moss", green="#4a5f22", yellow="#72762a", grey="#7d866c")] = Colour("#4a5f22"),
 ) -> None:
@@ -28,7 +55,7 @@ def moss(
 
 
 @covers("rust, rusty, rusted, corroded", patina={"colour": "green"}, verdigris={"colour": "green"})
-def rust(
+def add_rust(
     canvas: Canvas, surface: Surface, *, amount: Amount = 0.4,
     colour: Annotated[Colour, colour_of("the rust", brown="#744027", orange="#94522a", green="#579482")] = Colour("#744027"),
 ) -> None:
@@ -44,7 +71,7 @@ def rust(
 
 
 @covers("peeling paint, painted, flaking paint, chipped paint", whitewashed={"colour": "white", "amount": 0.85}, freshly_painted={"amount": 1})
-def paint(
+def add_paint(
     canvas: Canvas, surface: Surface, *,
     amount: Annotated[float, amount_of("The share that the paint still covers.", 0.5, 0.9)] = 0.7,
     colour: Annotated[Colour, colour_of("the paint", **(DYES | {"teal": "#5b8f8c"}))] = Colour("#5b8f8c"),
@@ -63,7 +90,7 @@ def paint(
 
 
 @covers("dirt, dirty, grimy, grime, filthy, grubby, stained", dusty={"colour": "dust"}, muddy={"colour": "mud", "amount": 0.7}, sooty={"colour": "soot"}, sandy={"colour": "sand"})
-def dirt(
+def add_dirt(
     canvas: Canvas, surface: Surface, *, amount: Amount = 0.5,
     colour: Annotated[Colour, colour_of("the dirt", brown="#3f3427", mud="#5e4a34", dust="#a39986", sand="#bfa87d", soot="#1f1d1c")] = Colour("#3f3427"),
 ) -> None:
@@ -76,7 +103,7 @@ def dirt(
 
 
 @covers("wear, worn, weathered, scuffed, faded, distressed, old, aged")
-def wear(canvas: Canvas, surface: Surface, *, amount: Amount = 0.5) -> None:
+def add_wear(canvas: Canvas, surface: Surface, *, amount: Amount = 0.5) -> None:
     """Wear, which rubs edges and high points round, pale and smooth."""
     rubbed = _exposure(canvas, surface, -0.005, 0.75, fall=0.15)
     mask = ramp(rubbed - share_of(rubbed, 0.45 * amount), -0.45, 0.6)
@@ -89,7 +116,7 @@ def wear(canvas: Canvas, surface: Surface, *, amount: Amount = 0.5) -> None:
 
 
 @covers("scratches, scratched, scored, scraped")
-def scratched(canvas: Canvas, surface: Surface, *, amount: Amount = 0.5) -> None:
+def add_scratches(canvas: Canvas, surface: Surface, *, amount: Amount = 0.5) -> None:
     """Scratches, long and short, which catch only what stands high."""
     way = float(uniform(canvas, 1)[0]) * TURN
     marks = scratches(canvas, 130 * amount, 0.22, 0.0024) + 0.8 * scratches(canvas, 900 * amount, 0.07, 0.0011)
@@ -100,7 +127,7 @@ def scratched(canvas: Canvas, surface: Surface, *, amount: Amount = 0.5) -> None
 
 
 @covers("cracks, cracked, broken, crazed, fractured")
-def cracked(canvas: Canvas, surface: Surface, *, amount: Amount = 0.5) -> None:
+def add_cracks(canvas: Canvas, surface: Surface, *, amount: Amount = 0.5) -> None:
     """Cracks: a few wide ones with crumbling edges, and hairlines between them."""
     wide = cracks(canvas, 3, 0.003 + 0.005 * amount, 0.3 + 0.6 * amount)
     crumbled = ramp(blur(canvas, wide, 0.004) * (3 + 2 * noise(canvas, 40, 300)), 0.6, 1)
@@ -109,7 +136,7 @@ def cracked(canvas: Canvas, surface: Surface, *, amount: Amount = 0.5) -> None:
 
 
 @covers("water, wet, damp, puddles, rain, soaked", flooded={"amount": 0.9})
-def water(canvas: Canvas, surface: Surface, *, amount: Amount = 0.45) -> None:
+def add_water(canvas: Canvas, surface: Surface, *, amount: Amount = 0.45) -> None:
     """Water, which darkens what it soaks, and stands in level puddles in the low places."""
     ground = surface.height + 0.0025 * noise(canvas, 2, 60, 1.2)
     deep = share_of(ground, 1 - 0.75 * amount**1.3) - ground
@@ -123,7 +150,7 @@ def water(canvas: Canvas, surface: Surface, *, amount: Amount = 0.45) -> None:
 
 
 @covers("snow, snowy, snow-covered, wintry", frosty={"amount": 0.12})
-def snow(canvas: Canvas, surface: Surface, *, amount: Amount = 0.5) -> None:
+def add_snow(canvas: Canvas, surface: Surface, *, amount: Amount = 0.5) -> None:
     """Snow, which drifts into the hollows and leaves the high points bare until last."""
     grains, lying = noise(canvas, 60, 600, 0.2), _exposure(canvas, surface, 0.025, 0.8, fall=0.9)
     lying -= share_of(lying, amount)
@@ -137,7 +164,7 @@ def snow(canvas: Canvas, surface: Surface, *, amount: Amount = 0.5) -> None:
 
 
 @covers("streaks, streaked, rain-stained, leaking, water stains", limescale={"colour": "white"})
-def streaks(
+def add_streaks(
     canvas: Canvas, surface: Surface, *, amount: Amount = 0.5,
     colour: Annotated[Colour, colour_of("the streaks", black="#2b2823", green="#3b4427", white="#d4d1c7")] = Colour("#2b2823"),
 ) -> None:

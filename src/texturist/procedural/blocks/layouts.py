@@ -39,6 +39,13 @@ class Layout(Elements):
     edge: Field
 
 
+@dataclass(frozen=True)
+class Courses(Layout):
+    """Rectangles, with half the length and half the height of each as a (count, 2) table."""
+
+    halves: Array
+
+
 def box(along: Field, across: Field, rounding: float) -> Field:
     """The distance to the edge of a box with rounded corners, from the distances to its sides."""
     nearest = np.minimum(along, across)
@@ -76,7 +83,7 @@ def courses(
     at: Points | None = None,
     rounding: float = 0,
     uneven: float = 0,
-) -> Layout:
+) -> Courses:
     """Rows of rectangles, `aspect` times as long as high, in one of `BONDS` or "random".
 
     In a random bond, `uneven` from 0 to 1 varies the rows' heights and splits some elements in two.
@@ -108,19 +115,16 @@ def courses(
 
 def _rectangles(
     canvas: Canvas, labels: Array, boxes: Array, at: Points | None, rounding: float
-) -> Layout:
+) -> Courses:
     """The layout of a grid of labels, from each one's centre x and y, width and height in cells."""
-    rows, columns = labels.shape
+    (rows, columns), (width, height) = labels.shape, extent(canvas)
     x, y = in_cells(canvas, (rows, columns), at)
     index = labels.take(_wrapped(np.floor(y), rows) * columns + _wrapped(np.floor(x), columns))
-    offsets, margins = [], []
-    for axis, (place, cells, size) in enumerate(
-        zip((x, y), (columns, rows), extent(canvas), strict=True)
-    ):
-        offset = (place - boxes[:, axis].take(index)) / cells
-        offsets.append((offset - np.rint(offset)) * size)
-        margins.append((boxes[:, axis + 2] * (size / cells / 2)).take(index) - abs(offsets[-1]))
-    return Layout(canvas, len(boxes), index, *offsets, box(*margins, rounding))  # type: ignore[call-arg]
+    u, v = (x - boxes[:, 0].take(index)) / columns, (y - boxes[:, 1].take(index)) / rows
+    u, v = (u - np.rint(u)) * width, (v - np.rint(v)) * height
+    halves = boxes[:, 2:] * np.array([width / columns / 2, height / rows / 2], np.float32)
+    edge = box(halves[:, 0].take(index) - abs(u), halves[:, 1].take(index) - abs(v), rounding)
+    return Courses(canvas, len(boxes), index, u, v, edge, halves)
 
 
 def herringbone(

@@ -4,11 +4,14 @@ import numpy as np
 
 from texturist.procedural.blocks.elements import uniform
 from texturist.procedural.blocks.fields import (
+    TURN,
     Field,
     Points,
     contour,
     coordinates,
+    extent,
     fraction,
+    in_cells,
     length,
     line,
     ramp,
@@ -16,7 +19,7 @@ from texturist.procedural.blocks.fields import (
 )
 from texturist.procedural.blocks.layouts import stones
 from texturist.procedural.blocks.noise import level, noise, wander
-from texturist.procedural.blocks.pieces import blade_forms, scatter, strewn
+from texturist.procedural.blocks.pieces import FORM_U, FORM_V, blade_forms, scatter, strewn
 from texturist.procedural.canvas import Canvas
 
 
@@ -109,3 +112,31 @@ def forking(canvas: Canvas, frequency: float, disorder: float, angle: float = 0)
     real, imaginary = (noise(canvas, frequency / 6, frequency / 3, 0.5) for _ in range(2))
     bends = disorder * (3.5 * noise(canvas, 1.5, frequency / 3, 1) + 0.25 * noise(canvas, frequency, 80, 1))
     return TURN * (x + y) + bends + np.arctan2(imaginary, real + 2.5 * (1 - disorder) ** 2)
+
+
+def marbling(canvas: Canvas, frequency: float, amount: float) -> Field:
+    """A mask of mineral veins: a few bold ones with a haze beside them, and a net of fine ones."""
+    x, y = wander(canvas, 0.075 / frequency, 0.7 * frequency, 300, 0.95)
+    width, height = extent(canvas)
+    at = x, y + x * (max(1, round(0.7 * width / height)) * height / width)  # sheared, still tiling
+    total = 0.0
+    for scale, strength in ((1, 1), (2.6, 0.55)):
+        distance = stones(canvas, frequency * scale, 2.4, at).edge * (frequency * scale)
+        swell = noise(canvas, frequency * scale * 0.7, 200, 0.7)
+        opening = ramp(swell + 2 * amount, 0.2, 2.8)
+        core = line(canvas, distance / (frequency * scale), 0.05 * opening**2 / (frequency * scale))
+        haze = np.exp(distance * -9 / (0.15 + opening)) * opening
+        total = total + strength * (0.55 * core + 0.6 * haze)
+    return ramp(total * (1 + 0.25 * noise(canvas, 30, 500, 0.2)))
+
+
+def crumples(canvas: Canvas, frequency: float) -> Field:
+    """The heights of a sheet that was crushed and flattened: flat facets between straight creases."""
+    height = 0.0
+    for octave in range(3):
+        count = frequency * 2.3**octave
+        places = strewn(canvas, 5 * count**2)
+        peaks = np.minimum(1 - abs(FORM_V), (1 - abs(FORM_U)) * 1.6 - 0.3 * FORM_V)[None]
+        folds = scatter(canvas, peaks, places, 1.1 / count, aspect=uniform(canvas, len(places[0]), low=1.3, high=3.5), thickness=0.3 * 0.75**octave)
+        height = height + (-1) ** octave * folds.height
+    return height

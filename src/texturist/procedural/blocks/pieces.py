@@ -7,7 +7,7 @@ import numpy as np
 from texturist.core.arrays import Array, Shape
 from texturist.core.jit import kernel
 from texturist.procedural.blocks.elements import Elements, uniform
-from texturist.procedural.blocks.fields import TURN, Field, Points, extent
+from texturist.procedural.blocks.fields import TURN, Field, Points, extent, whole
 from texturist.procedural.canvas import Canvas
 
 _FORM = 64
@@ -164,3 +164,16 @@ def blade_forms(width: float = 0.3, taper: float = 1) -> Field:
     across = (FORM_V - bend * (2 * FORM_U**2 - 1)) / width
     outline = 1 - taper * ((FORM_U + 1) / 2) ** 3 - across**2
     return np.minimum(outline, 12 * (1 - abs(FORM_U)) - 0.1)
+
+
+def strands(
+    canvas: Canvas, count: float, reach: float, width: float, heap: float,
+    angle: Field = None, spread: float = 0.5, taper: float = 1, rise: float = 0.2,
+) -> Pieces:
+    """Blades, hairs or fibres, piled `heap` high. `angle` is a field, or None for any direction."""
+    places = strewn(canvas, count)
+    size, lift, turn = uniform(canvas, 3, len(places[0]))
+    if angle is not None:
+        angle = value_at(canvas, whole(canvas, angle), places) + spread * (2 * turn - 1)
+    radius, forms = reach * (0.5 + 0.7 * size), blade_forms(0.4, taper)
+    return scatter(canvas, forms, places, radius, aspect=radius * 0.8 / width, angle=angle, thickness=0.25, lift=heap * lift, rise=rise)

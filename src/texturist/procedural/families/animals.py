@@ -1,5 +1,47 @@
 """Skins and coats, and what animals build."""
 
+from typing import Annotated, Literal
+
+import numpy as np
+
+from texturist.core.registry import Colour, Option
+from texturist.procedural.blocks.colours import WARM, mix, mottled, paler, rgb, triple
+from texturist.procedural.blocks.elements import bell, uniform
+from texturist.procedural.blocks.fields import (
+    TURN,
+    Field,
+    contour,
+    coordinates,
+    ease,
+    extent,
+    fraction,
+    length,
+    line,
+    ramp,
+    sample,
+    shoulder,
+    zigzag,
+)
+from texturist.procedural.blocks.layouts import courses, hexagons, stones
+from texturist.procedural.blocks.marks import forking, scratches
+from texturist.procedural.blocks.noise import level, noise, wander
+from texturist.procedural.blocks.pieces import FORM_U, FORM_V, scatter, spaced, strands, value_at
+from texturist.procedural.canvas import Canvas
+from texturist.procedural.declaring import (
+    Age,
+    Gloss,
+    Relief,
+    Variation,
+    amount_of,
+    colour_of,
+    covers,
+    number_of,
+)
+from texturist.procedural.families.swatches import DYES
+from texturist.procedural.substances import grimy
+from texturist.procedural.surface import Surface
+
+
 def _pelt(canvas: Canvas, colour: Field, reach: float = 0.014, wave: float = 0.25) -> Surface:
     """Hair that lies downwards. Each hair has the colour of the skin at its root."""
     flow = TURN / 4 + wave * noise(canvas, 2, 0.25 / reach, 0.7)

@@ -1,5 +1,32 @@
 """Tiled and poured floors and walls."""
 
+from typing import Annotated, Literal
+
+import numpy as np
+
+from texturist.core.registry import Colour, Option
+from texturist.procedural.blocks.colours import mix, mottled, paler, rgb, triple
+from texturist.procedural.blocks.elements import uniform
+from texturist.procedural.blocks.fields import ease, inside, length, line, ramp, shoulder
+from texturist.procedural.blocks.layouts import Layout, courses, grid, herringbone, hexagons, stones
+from texturist.procedural.blocks.marks import cracks, marbling
+from texturist.procedural.blocks.noise import level, noise, specks, wander, warp
+from texturist.procedural.blocks.pieces import chip_forms, pebble_forms, scatter, spaced, strewn
+from texturist.procedural.canvas import Canvas
+from texturist.procedural.declaring import (
+    Age,
+    Gloss,
+    Relief,
+    Variation,
+    amount_of,
+    colour_of,
+    covers,
+    number_of,
+)
+from texturist.procedural.families.masonry import bricks
+from texturist.procedural.substances import grimy, joints, loose_stones
+from texturist.procedural.surface import Surface
+
 TileShape = Literal["square", "subway", "hexagon", "herringbone"]
 Grout = Annotated[Colour, colour_of("the grout", grey="#8f8c86", white="#cfcbc2", dark="#45423e")]
 

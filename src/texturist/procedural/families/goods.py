@@ -1,15 +1,22 @@
 """Paper, plastic and foam."""
 
-def crumples(canvas: Canvas, frequency: float) -> Field:
-    """The heights of a sheet that was crushed and flattened: flat facets between straight creases."""
-    height = 0.0
-    for octave in range(3):
-        count = frequency * 2.3**octave
-        places = strewn(canvas, 5 * count**2)
-        peaks = np.minimum(1 - abs(FORM_V), (1 - abs(FORM_U)) * 1.6 - 0.3 * FORM_V)[None]
-        folds = scatter(canvas, peaks, places, 1.1 / count, aspect=uniform(canvas, len(places[0]), low=1.3, high=3.5), thickness=0.3 * 0.75**octave)
-        height = height + (-1) ** octave * folds.height
-    return height
+from typing import Annotated, Literal
+
+import numpy as np
+
+from texturist.core.registry import Colour, Option
+from texturist.procedural.blocks.colours import mix, mottled, paler, rgb, triple
+from texturist.procedural.blocks.elements import uniform
+from texturist.procedural.blocks.fields import TURN, ease, hollows, in_cells, length, ramp
+from texturist.procedural.blocks.layouts import grid
+from texturist.procedural.blocks.marks import crumples, scratches
+from texturist.procedural.blocks.noise import noise, specks, warp
+from texturist.procedural.blocks.pieces import OVAL, rounded, scatter, spaced, strewn
+from texturist.procedural.canvas import Canvas
+from texturist.procedural.declaring import Age, Gloss, amount_of, colour_of, covers, number_of
+from texturist.procedural.families.swatches import DYES, PALE_DYES
+from texturist.procedural.substances import grimy
+from texturist.procedural.surface import Surface
 
 
 @covers(

@@ -1,28 +1,37 @@
 """Bare ground: stones, earth, sand, snow, ice and water."""
 
-def loose_stones(
-    canvas: Canvas, colour: Field, count: float, radius: float, bed: Field,
-    variation: float = 0.5, worn: bool = False, heap: float = 0,
-) -> Surface:
-    """Stones of up to about this radius, mostly smaller, that lie on a bed or `heap` radii deep."""
-    places = strewn(canvas, count)
-    size, aspect, lift = uniform(canvas, 3, len(places[0]))
-    radii = radius * 0.42 / (1 - 0.72 * size)
-    forms = pebble_forms(canvas) if worn else chip_forms(canvas)
-    laid = scatter(canvas, forms, places, radii, aspect=1 + 0.7 * aspect, thickness=0.65, lift=heap * radius * lift, tilt=0.2)
-    tone = laid.colours(colour, 0.3 * variation, 0.13 * variation, colour, colour * (1 + 0.14 * variation * WARM))
-    grit = noise(canvas, min(0.5 / radius, 120), 700, 0.2)
-    tone *= (0.72 + 0.36 * laid.form) * (1 + grit * laid.random(0.02, 0.1))
-    height = bed + laid.height + (0.004 if worn else 0.018) * radius * grit - (1 - laid.mask) * (radius + 0.01)
-    return Surface(tone, height, laid.random(0.45, 0.65) if worn else 0.78)
+from typing import Annotated
 
+import numpy as np
 
-def earth(canvas: Canvas, colour: Field, relief: float = 0.5) -> Surface:
-    """Crumbly soil, paler where it stands high and has dried."""
-    lumps, crumbs = noise(canvas, 3, 60, 0.8), noise(canvas, 45, 600, 0.45)
-    crumbs *= 0.45 + ramp(noise(canvas, 4, 40), -1, 1.5)
-    tone = mottled(canvas, colour, 0.06, 0.07) * (1 + 0.04 * lumps + 0.07 * crumbs)
-    return Surface(tone, (0.3 + relief) * (0.003 * lumps + 0.0007 * crumbs), 0.92)
+from texturist.core.registry import Colour, Option
+from texturist.procedural.blocks.colours import mix, mottled, rgb, triple
+from texturist.procedural.blocks.fields import (
+    blur,
+    coordinates,
+    hollows,
+    inside,
+    line,
+    ramp,
+    sample,
+    slopes,
+)
+from texturist.procedural.blocks.layouts import stones
+from texturist.procedural.blocks.marks import cracks, flaked, forking, scratches
+from texturist.procedural.blocks.noise import level, noise, specks, wander, warp
+from texturist.procedural.canvas import Canvas
+from texturist.procedural.declaring import (
+    Gloss,
+    Relief,
+    Variation,
+    amount_of,
+    colour_of,
+    covers,
+    number_of,
+)
+from texturist.procedural.families.swatches import STONES
+from texturist.procedural.substances import earth, grimy, loose_stones
+from texturist.procedural.surface import Surface
 
 
 @covers("gravel, crushed stone, chippings, scree, rubble, ballast, grit")

@@ -1,31 +1,39 @@
 """Walls and pavements of bricks and stones, set in mortar or in earth."""
 
-def joints(canvas: Canvas, colour: Field, height: Field, coarse: float = 1) -> Surface:
-    """Mortar, grout or earth at this height: sandy, and trowelled unevenly."""
-    sand = noise(canvas, 14, 600, 0.55)
-    tone = mottled(canvas, colour, 0.09 * coarse, 0.08 * coarse, 5)
-    return Surface(tone, height + 0.0006 * coarse * sand, 0.92)
+from typing import Annotated, Literal
 
+import numpy as np
 
-def stone_faces(canvas: Canvas, laid: Layout, colour: Field, variation: float, rough: float) -> Surface:
-    """Each element as its own piece of weathered stone, around a height of 0."""
-    at = laid.places()
-    split = sample(canvas, flaked(1.3 * noise(canvas, 5, 120, 0.95, 1.8)), *at)
-    stain = sample(canvas, noise(canvas, 6, 300, 0.3, 1.6), *at)
-    grit = noise(canvas, 40, 700, 0.35)
-    tone = laid.colours(colour, 0.26 * variation, 0.12 * variation)
-    tone *= 1 + 0.075 * stain + 0.03 * split + 0.05 * grit
-    tone = mix(tone, tone * triple(1.12, 0.95, 0.74), ramp(stain + laid.random(-2, 0.5), 0, 2))
-    height = rough * (0.0016 * split + 0.00028 * grit)
-    faces = Surface(mottled(canvas, tone, 0.04, 0.05), height, 0.74 + 0.04 * stain)
-    return faces.carve(specks(canvas, 130, 0.025), 0.0005 * rough, 0.3)
-
-
-def grimy(canvas: Canvas, surface: Surface, radius: float, amount: float) -> Surface:
-    """Darken the hollows and lighten the ridges, as dirt and weather do."""
-    below = np.clip(hollows(canvas, surface.height, radius), -1.5, 2.5)
-    surface.colour = surface.colour * (1 - amount * below)
-    return surface
+from texturist.core.registry import Colour, Option
+from texturist.procedural.blocks.colours import mix, mottled, paler, rgb, triple
+from texturist.procedural.blocks.elements import bell
+from texturist.procedural.blocks.fields import (
+    TURN,
+    coordinates,
+    dome,
+    extent,
+    inside,
+    line,
+    ramp,
+    shoulder,
+)
+from texturist.procedural.blocks.layouts import courses, grid, herringbone, stones
+from texturist.procedural.blocks.marks import flaked, fractured
+from texturist.procedural.blocks.noise import noise, specks, wander
+from texturist.procedural.blocks.pieces import FORM_U, FORM_V, rounded, scatter, spaced
+from texturist.procedural.canvas import Canvas
+from texturist.procedural.declaring import (
+    Age,
+    Relief,
+    Variation,
+    amount_of,
+    colour_of,
+    covers,
+    number_of,
+)
+from texturist.procedural.families.swatches import STONES
+from texturist.procedural.substances import grimy, joints, loose_stones, stone_faces
+from texturist.procedural.surface import Surface
 
 
 @covers(

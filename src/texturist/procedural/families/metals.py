@@ -1,5 +1,44 @@
 """Sheet metal, plain or pressed."""
 
+from typing import Annotated, Literal
+
+import numpy as np
+
+from texturist.core.registry import Colour, Option
+from texturist.procedural.blocks.colours import mix, mottled, paler, rgb, triple
+from texturist.procedural.blocks.fields import (
+    TURN,
+    blur,
+    dome,
+    ease,
+    extent,
+    in_cells,
+    inside,
+    length,
+    line,
+    ramp,
+    shoulder,
+    zigzag,
+)
+from texturist.procedural.blocks.layouts import courses, grid, hexagons, stones
+from texturist.procedural.blocks.marks import crumples, scratches
+from texturist.procedural.blocks.noise import noise, patches, specks, wander
+from texturist.procedural.blocks.pieces import FORM_U, FORM_V, rounded, scatter, spaced
+from texturist.procedural.blocks.threads import DRAFTS, weave
+from texturist.procedural.canvas import Canvas
+from texturist.procedural.declaring import (
+    Age,
+    Gloss,
+    Variation,
+    amount_of,
+    colour_of,
+    covers,
+    number_of,
+)
+from texturist.procedural.families.swatches import DYES, METALS
+from texturist.procedural.substances import corrosion
+from texturist.procedural.surface import Surface
+
 Metal = Annotated[Colour, colour_of("the metal", **METALS)]
 
 
@@ -13,13 +52,6 @@ def _sheet(canvas: Canvas, colour: str, gloss: float, age: float) -> Surface:
     return sheet.coat(tarnish, rgb(colour) * triple(0.42, 0.38, 0.33), 0.75, 0.4)
 
 
-def corrosion(canvas: Canvas, colour: Field) -> Surface:
-    """Rust: dark scabs that flake, in a bloom of orange powder."""
-    scale, grit = noise(canvas, 6, 400, 0.35), noise(canvas, 70, 700, 0.2)
-    scabs = flaked(1.1 * noise(canvas, 10, 250, 0.6), 6)
-    light = 0.45 + 0.13 * scale - 0.09 * scabs + 0.08 * grit
-    tone = gradient(light, colour * triple(0.35, 0.48, 0.68), colour * triple(0.68, 0.7, 0.85), colour, colour * triple(1.38, 1.42, 1.1))
-    return Surface(tone, 0.0005 * scabs + 0.00018 * grit, 0.86 + 0.04 * scale)
 
 
 @covers(

@@ -1,25 +1,20 @@
 """What grows on the ground, and what falls on it."""
 
-def strands(
-    canvas: Canvas, count: float, reach: float, width: float, heap: float,
-    angle: Field = None, spread: float = 0.5, taper: float = 1, rise: float = 0.2,
-) -> Pieces:
-    """Blades, hairs or fibres, piled `heap` high. `angle` is a field, or None for any direction."""
-    places = strewn(canvas, count)
-    size, lift, turn = uniform(canvas, 3, len(places[0]))
-    if angle is not None:
-        angle = value_at(canvas, whole(canvas, angle), places) + spread * (2 * turn - 1)
-    radius, forms = reach * (0.5 + 0.7 * size), blade_forms(0.4, taper)
-    return scatter(canvas, forms, places, radius, aspect=radius * 0.8 / width, angle=angle, thickness=0.25, lift=heap * lift, rise=rise)
+from typing import Annotated
 
+import numpy as np
 
-def cushions(canvas: Canvas, colour: Field, frequency: float = 14) -> Surface:
-    """Moss: soft mounds of tiny shoots, yellow on top and brown below."""
-    mounds = abs(noise(canvas, frequency / 2, 2.5 * frequency, 0.8)) + 0.5 * noise(canvas, 3, frequency)
-    shoots = noise(canvas, 70, 450, 0.1)
-    light = 0.3 + 0.13 * mounds + 0.15 * shoots + 0.07 * noise(canvas, 4, 80, 0.2)
-    tone = gradient(light, colour * triple(0.5, 0.42, 0.5), colour, colour * triple(1.45, 1.3, 1.1), colour * triple(1.9, 1.55, 1.8))
-    return Surface(tone, 0.045 * mounds / frequency + 0.0005 * shoots, 0.92)
+from texturist.core.registry import Colour
+from texturist.procedural.blocks.colours import WARM, mix, mottled, rgb, triple
+from texturist.procedural.blocks.elements import uniform
+from texturist.procedural.blocks.fields import TURN, ramp, shoulder, zigzag
+from texturist.procedural.blocks.marks import scratches
+from texturist.procedural.blocks.noise import noise, patches
+from texturist.procedural.blocks.pieces import FORM_U, FORM_V, scatter, strands, strewn
+from texturist.procedural.canvas import Canvas
+from texturist.procedural.declaring import Variation, amount_of, colour_of, covers, number_of
+from texturist.procedural.substances import cushions, grimy
+from texturist.procedural.surface import Surface
 
 
 @covers("grass, lawn, turf, meadow, pasture", dry_grass={"dryness": 0.9}, sparse_grass={"density": 0.15})

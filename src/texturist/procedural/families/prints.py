@@ -1,5 +1,46 @@
 """Patterns that are printed on cloth or paper."""
 
+from typing import Annotated, Literal
+
+import numpy as np
+
+from texturist.core.registry import Colour, Option
+from texturist.procedural.blocks.colours import gradient, mix, mottled, paler, rgb, triple
+from texturist.procedural.blocks.elements import bell, uniform
+from texturist.procedural.blocks.fields import (
+    TURN,
+    Field,
+    blur,
+    contour,
+    coordinates,
+    in_cells,
+    inside,
+    length,
+    line,
+    ramp,
+    sample,
+    slopes,
+    zigzag,
+)
+from texturist.procedural.blocks.layouts import grid, hexagons, stones
+from texturist.procedural.blocks.marks import veins
+from texturist.procedural.blocks.noise import level, noise, wander
+from texturist.procedural.blocks.pieces import (
+    FORM_U,
+    FORM_V,
+    OVAL,
+    rounded,
+    scatter,
+    spaced,
+    strewn,
+)
+from texturist.procedural.blocks.threads import DRAFTS, weave
+from texturist.procedural.canvas import Canvas
+from texturist.procedural.declaring import amount_of, colour_of, covers, number_of
+from texturist.procedural.families.swatches import DARK_DYES, DYES, PALE_DYES
+from texturist.procedural.substances import cloth
+from texturist.procedural.surface import Surface
+
 Ground = Annotated[Literal["cloth", "paper"], Option("What it is printed on.", usual=True)]
 PaleInk = Annotated[Colour, colour_of("the pale parts", **PALE_DYES)]
 DarkInk = Annotated[Colour, colour_of("the dark parts", **DARK_DYES)]

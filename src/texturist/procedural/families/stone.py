@@ -1,19 +1,30 @@
 """Natural stone, polished or rough."""
 
-def marbling(canvas: Canvas, frequency: float, amount: float) -> Field:
-    """A mask of mineral veins: a few bold ones with a haze beside them, and a net of fine ones."""
-    x, y = wander(canvas, 0.075 / frequency, 0.7 * frequency, 300, 0.95)
-    width, height = extent(canvas)
-    at = x, y + x * (max(1, round(0.7 * width / height)) * height / width)  # sheared, still tiling
-    total = 0.0
-    for scale, strength in ((1, 1), (2.6, 0.55)):
-        distance = stones(canvas, frequency * scale, 2.4, at).edge * (frequency * scale)
-        swell = noise(canvas, frequency * scale * 0.7, 200, 0.7)
-        opening = ramp(swell + 2 * amount, 0.2, 2.8)
-        core = line(canvas, distance / (frequency * scale), 0.05 * opening**2 / (frequency * scale))
-        haze = np.exp(distance * -9 / (0.15 + opening)) * opening
-        total = total + strength * (0.55 * core + 0.6 * haze)
-    return ramp(total * (1 + 0.25 * noise(canvas, 30, 500, 0.2)))
+from typing import Annotated
+
+import numpy as np
+
+from texturist.core.registry import Colour
+from texturist.procedural.blocks.colours import gradient, mix, mottled, paler, rgb, triple
+from texturist.procedural.blocks.elements import uniform
+from texturist.procedural.blocks.fields import TURN, coordinates, ramp, sample, shoulder, slopes
+from texturist.procedural.blocks.layouts import stones
+from texturist.procedural.blocks.marks import cracks, flaked, fractured, marbling
+from texturist.procedural.blocks.noise import noise, specks, wander, warp
+from texturist.procedural.blocks.pieces import FORM_U, FORM_V, scatter, strewn
+from texturist.procedural.canvas import Canvas
+from texturist.procedural.declaring import (
+    Gloss,
+    Relief,
+    Variation,
+    amount_of,
+    colour_of,
+    covers,
+    number_of,
+)
+from texturist.procedural.families.swatches import STONES
+from texturist.procedural.substances import grimy
+from texturist.procedural.surface import Surface
 
 
 @covers(

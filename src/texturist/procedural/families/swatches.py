@@ -1,5 +1,6 @@
 """Named colours that several families share. They are albedos, and so duller than screen colours."""
 
+
 STONES = {
     "grey": "#7c7b78", "buff": "#8c8575", "beige": "#a39478", "brown": "#75624f",
     "red": "#8c6252", "blue": "#626972", "black": "#444547", "white": "#bdb9ae",

@@ -1,5 +1,49 @@
 """Knitted, tufted, stitched and draped textiles."""
 
+from typing import Annotated, Literal
+
+import numpy as np
+
+from texturist.core.registry import Colour, Option
+from texturist.procedural.blocks.colours import mix, mottled, paler, rgb, triple
+from texturist.procedural.blocks.elements import bell, uniform
+from texturist.procedural.blocks.fields import (
+    TURN,
+    Field,
+    blur,
+    dome,
+    ease,
+    extent,
+    fraction,
+    hollows,
+    in_cells,
+    inside,
+    length,
+    line,
+    ramp,
+    sample,
+    slopes,
+    zigzag,
+)
+from texturist.procedural.blocks.layouts import grid, herringbone, hexagons
+from texturist.procedural.blocks.marks import scratches
+from texturist.procedural.blocks.noise import noise, specks, wander, warp
+from texturist.procedural.blocks.pieces import (
+    OVAL,
+    Pieces,
+    pebble_forms,
+    rounded,
+    scatter,
+    spaced,
+    strands,
+)
+from texturist.procedural.blocks.threads import stitches
+from texturist.procedural.canvas import Canvas
+from texturist.procedural.declaring import Gloss, Variation, colour_of, covers, number_of
+from texturist.procedural.families.swatches import DARK_DYES, DYES
+from texturist.procedural.surface import Surface
+
+
 def _yarn(canvas: Canvas, laid: Pieces, colour: Field, plies: float) -> Surface:
     """Pieces as lengths of twisted yarn, with `plies` turns showing on each."""
     slant = laid.u * plies + 0.6 * laid.v + laid.random()

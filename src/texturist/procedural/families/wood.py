@@ -1,5 +1,53 @@
 """Wood, and what is made of it."""
 
+from typing import Annotated, Literal
+
+import numpy as np
+
+from texturist.core.registry import Colour, Option
+from texturist.procedural.blocks.colours import mix, mottled, paler, rgb, triple
+from texturist.procedural.blocks.elements import uniform
+from texturist.procedural.blocks.fields import (
+    TURN,
+    Field,
+    coordinates,
+    dome,
+    extent,
+    inside,
+    length,
+    line,
+    ramp,
+    sample,
+    shoulder,
+    zigzag,
+)
+from texturist.procedural.blocks.layouts import (
+    Layout,
+    basket,
+    chevron,
+    courses,
+    grid,
+    herringbone,
+    stones,
+)
+from texturist.procedural.blocks.marks import flaked, grain
+from texturist.procedural.blocks.noise import noise, wander
+from texturist.procedural.blocks.pieces import FORM_U, FORM_V, scatter, strewn
+from texturist.procedural.canvas import Canvas
+from texturist.procedural.declaring import (
+    Age,
+    Gloss,
+    Relief,
+    Variation,
+    amount_of,
+    colour_of,
+    covers,
+    number_of,
+)
+from texturist.procedural.families.swatches import WOODS
+from texturist.procedural.substances import grimy
+from texturist.procedural.surface import Surface
+
 Wood = Annotated[Colour, colour_of("the wood", **WOODS)]
 Knots = Annotated[float, amount_of("How many knots it has.", 0, 0.8)]
 
@@ -64,17 +112,13 @@ def planks(
     floor.carve(splits, 0.0015, 0.6)
     floor.colour = mottled(canvas, floor.colour, 0.015 + 0.07 * age, 0.02)
     if nails:
-        reach = laid.each(_half_lengths(laid))
+        reach = laid.each(laid.halves[:, 0])
         apart = length(reach - abs(laid.u) - 0.02 + laid.tilt(0.002) + laid.v * laid.random(-0.08, 0.08), abs(laid.v) - 0.27 / frequency)
         floor.colour *= 1 - 0.5 * age * ramp(apart, 0.014, 0.003)
         floor.coat(inside(canvas, 0.0036 - apart), rgb("#3b3531"), 0.55, 0.6)
     return _boards(canvas, laid, floor, 0.0012 + 0.006 * age, age)
 
 
-def _half_lengths(laid: Layout) -> Field:
-    reach = np.zeros(laid.count, np.float32)
-    np.maximum.at(reach, laid.index.ravel(), abs(laid.u).ravel())
-    return reach
 
 
 @covers("parquet, herringbone floor, parquetry", chevron_floor={"style": "chevron"}, basket_parquet={"style": "basket", "frequency": 16})

@@ -1,16 +1,27 @@
 """Woven cloth."""
 
+from typing import Annotated, Literal
+
+import numpy as np
+
+from texturist.core.registry import Colour, Option
+from texturist.procedural.blocks.colours import mix, paler, rgb
+from texturist.procedural.blocks.elements import uniform
+from texturist.procedural.blocks.fields import ramp
+from texturist.procedural.blocks.marks import scratches
+from texturist.procedural.blocks.noise import noise, specks
+from texturist.procedural.blocks.threads import DRAFTS, weave
+from texturist.procedural.canvas import Canvas
+from texturist.procedural.declaring import Gloss, amount_of, colour_of, covers, number_of
+from texturist.procedural.families.swatches import DARK_DYES, DYES, PALE_DYES
+from texturist.procedural.substances import cloth
+from texturist.procedural.surface import Surface
+
 Dye = Annotated[Colour, colour_of("the cloth", **DYES)]
 DarkThread = Annotated[Colour, colour_of("the dark threads", **DARK_DYES)]
 PaleThread = Annotated[Colour, colour_of("the pale threads", **PALE_DYES)]
 
 
-def cloth(canvas: Canvas, woven: Weave, colour: Field, fuzz: float = 0.5) -> Surface:
-    """Finish a weave with a nap of fibres and a few soft creases."""
-    nap = noise(canvas, 120, 800, 0)
-    creases = noise(canvas, 3, 30, 1.1, 2, 70)
-    colour = colour * (1 + 0.09 * fuzz * nap + 0.015 * noise(canvas, 3, 60, 0.2))
-    return Surface(colour, 0.7 * woven.height + 0.0001 * fuzz * nap + 0.0007 * creases, 0.85 + 0.03 * nap)
 
 
 @covers(
