@@ -31,14 +31,14 @@ def joints(canvas: Canvas, colour: Field, height: Field, coarse: float = 1) -> S
 def stone_faces(canvas: Canvas, laid: Layout, colour: Field, variation: float, rough: float) -> Surface:
     """Each element as its own piece of weathered stone, around a height of 0."""
     at = laid.places()
-    split = sample(canvas, flaked(1.3 * noise(canvas, 5, 120, 0.95, 1.8)), *at)
+    split = sample(canvas, flaked(1.1 * noise(canvas, 6, 250, 0.8, 1.8), 3), *at)
     stain = sample(canvas, noise(canvas, 6, 300, 0.3, 1.6), *at)
     grit = noise(canvas, 40, 700, 0.35)
-    tone = laid.colours(colour, 0.26 * variation, 0.12 * variation)
+    tone = laid.colours(colour, 0.22 * variation, 0.1 * variation)
     tone *= 1 + 0.075 * stain + 0.03 * split + 0.05 * grit
-    tone = mix(tone, tone * triple(1.12, 0.95, 0.74), ramp(stain + laid.random(-2, 0.5), 0, 2))
+    tone = mix(tone, tone * triple(1.02, 0.9, 0.76), 1.4 * variation * ramp(stain + laid.random(-2, 0.5), -0.5, 2))
     height = rough * (0.0016 * split + 0.00028 * grit)
-    faces = Surface(mottled(canvas, tone, 0.04, 0.05), height, 0.74 + 0.04 * stain)
+    faces = Surface(mottled(canvas, tone, 0.05, 0.08), height, 0.74 + 0.04 * stain)
     return faces.carve(specks(canvas, 130, 0.025), 0.0005 * rough, 0.3)
 
 
@@ -51,10 +51,10 @@ def loose_stones(
     size, aspect, lift = uniform(canvas, 3, len(places[0]))
     radii = radius * 0.42 / (1 - 0.72 * size)
     forms = pebble_forms(canvas) if worn else chip_forms(canvas)
-    laid = scatter(canvas, forms, places, radii, aspect=1 + 0.7 * aspect, thickness=0.65, lift=heap * radius * lift, tilt=0.2)
-    tone = laid.colours(colour, 0.3 * variation, 0.13 * variation, colour, colour * (1 + 0.14 * variation * WARM))
+    laid = scatter(canvas, forms, places, radii, aspect=1 + 0.7 * aspect, thickness=0.55, lift=heap * radius * lift, tilt=0.2)
+    tone = laid.colours(colour, 0.26 * variation, 0.1 * variation, colour, colour * (1 + 0.1 * variation * WARM))
     grit = noise(canvas, min(0.5 / radius, 120), 700, 0.2)
-    tone *= (0.72 + 0.36 * laid.form) * (1 + grit * laid.random(0.02, 0.1))
+    tone *= (0.72 + 0.36 * laid.form) * (1 + grit * laid.random(0.04, 0.12))
     height = bed + laid.height + (0.004 if worn else 0.018) * radius * grit - (1 - laid.mask) * (radius + 0.01)
     return Surface(tone, height, laid.random(0.45, 0.65) if worn else 0.78)
 
@@ -81,7 +81,7 @@ def corrosion(canvas: Canvas, colour: Field) -> Surface:
     scale, grit = noise(canvas, 6, 400, 0.35), noise(canvas, 70, 700, 0.2)
     scabs = flaked(1.1 * noise(canvas, 10, 250, 0.6), 6)
     light = 0.45 + 0.13 * scale - 0.09 * scabs + 0.08 * grit
-    tone = gradient(light, colour * triple(0.35, 0.48, 0.68), colour * triple(0.68, 0.7, 0.85), colour, colour * triple(1.38, 1.42, 1.1))
+    tone = gradient(light, colour * triple(0.4, 0.5, 0.62), colour * triple(0.72, 0.75, 0.82), colour, colour * triple(1.32, 1.38, 1.2))
     return Surface(tone, 0.0005 * scabs + 0.00018 * grit, 0.86 + 0.04 * scale)
 
 

@@ -57,7 +57,7 @@ def add_moss(
 @covers("rust, rusty, rusted, corroded", patina={"colour": "green"}, verdigris={"colour": "green"})
 def add_rust(
     canvas: Canvas, surface: Surface, *, amount: Amount = 0.4,
-    colour: Annotated[Colour, colour_of("the rust", brown="#744027", orange="#94522a", green="#579482")] = Colour("#744027"),
+    colour: Annotated[Colour, colour_of("the rust", brown="#744027", orange="#94522a", green="#5f8f80")] = Colour("#744027"),
 ) -> None:
     """Rust, which starts where water stands, and stains what is below it."""
     crust, wet = corrosion(canvas, rgb(colour)), _exposure(canvas, surface, 0.01, 1.6, fall=0.3)

@@ -51,8 +51,8 @@ def mottled(
     clouds, stains = noise(canvas, low, 400, 0.15), noise(canvas, 1.5 * low, 200, 0.45)
     light = 1 + amount * (0.7 * clouds + ramp(stains, 0.5, 0.9) - ramp(stains, -0.7, -1.3))
     if grain:
-        light += grain * noise(canvas, 110, 800, -0.1)
-    tinted = WARM * (0.3 * amount * noise(canvas, low, 60, 0.4))
+        light += grain * noise(canvas, 110, 900, -0.15)
+    tinted = WARM * (0.15 * amount * noise(canvas, low, 60, 0.4))
     tinted += light
     tinted *= colour
     return tinted

@@ -53,7 +53,7 @@ class Elements:
         palette = np.hstack([colour, *others])[..., 0]
         chosen = palette[:, (uniform(self.canvas, self.count) * 0.9999 * palette.shape[1]).astype(int)]
         tone, warm, green = bell(self.canvas, 3, self.count)
-        change = light * tone + hue * (WARM[:, 0] * warm + 0.3 * GREEN[:, 0] * green)
+        change = light * tone + hue * (0.5 * WARM[:, 0] * (warm + 0.3 * abs(warm)) + 0.12 * GREEN[:, 0] * green)
         return self.each(chosen * np.exp(change))
 
     def tilt(self, slope: float) -> Field:

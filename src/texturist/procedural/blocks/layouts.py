@@ -8,6 +8,7 @@ import numpy as np
 
 from texturist.core.arrays import Array, Shape
 from texturist.core.jit import kernel
+from texturist.core.jit import row as pointer
 from texturist.core.threads import run_strips
 from texturist.procedural.blocks.elements import Elements, uniform
 from texturist.procedural.blocks.fields import (
@@ -21,6 +22,7 @@ from texturist.procedural.blocks.fields import (
 )
 from texturist.procedural.canvas import Canvas
 
+_MOST_SIDES, _NEAR = 16, 1.8  # sites further apart than this many cells hardly ever share a side
 _STEPS = 24  # the joints of a course lie on a grid of this many steps to an element
 
 # For each course in turn: its shift, and the lengths that repeat along it, in steps.
@@ -44,6 +46,18 @@ class Courses(Layout):
     """Rectangles, with half the length and half the height of each as a (count, 2) table."""
 
     halves: Array
+
+    def hewn(self, amount: float) -> Field:
+        """The distance to the edge, once a slanting piece has been struck from each corner."""
+        edge = self.edge
+        for right, down in ((1, 1), (1, -1), (-1, 1), (-1, -1)):
+            angle, depth = uniform(self.canvas, 2, self.count)
+            a, b = np.cos(0.12 + 1.33 * angle), np.sin(0.12 + 1.33 * angle)
+            along, across = a * self.halves[:, 0], b * self.halves[:, 1]
+            reach = along + across - amount * (0.2 + depth) * np.minimum(np.minimum(along, across), 0.5 * self.halves.min(1))
+            cut = self.each(reach) - self.u * self.each(right * a) - self.v * self.each(down * b)
+            edge = np.minimum(edge, cut)
+        return edge
 
 
 def box(along: Field, across: Field, rounding: float) -> Field:
@@ -190,10 +204,13 @@ def stones(
     stretch: float = 1,
     at: Points | None = None,
     rounding: float = 0,
-    jitter: float = 0.95,
+    jitter: float = 0.9,
 ) -> Layout:
     """Irregular polygons, `stretch` times as wide as high: the cells of a Voronoi diagram."""
     sites = 0.5 + jitter * uniform(canvas, *canvas.cells(frequency, stretch), 2, low=-0.5, high=0.5)
+    # Rows are staggered as far as the jitter leaves room for, which hides the columns.
+    sites[0::2, :, 0] -= (1 - jitter) / 2
+    sites[1::2, :, 0] += (1 - jitter) / 2
     return _voronoi(canvas, sites, 1, at, rounding)
 
 
@@ -202,61 +219,71 @@ def _voronoi(
 ) -> Layout:
     (rows, columns), (width, height) = sites.shape[:2], extent(canvas)
     x, y = (whole(canvas, each) for each in in_cells(canvas, (rows, columns), at))
-    padded = np.pad(sites, ((3, 3), (3, 3), (0, 0)), "wrap")
+    padded = np.pad(sites, ((2, 2), (2, 2), (0, 0)), "wrap")
     sizes = np.array([width / columns, height / rows, squash**2, rounding], np.float32)
+    sides, counts = np.empty((rows * columns, 3 * _MOST_SIDES), np.float32), np.empty(rows * columns, np.uint8)
+    _bisect(padded, sizes, sides, counts)
     index = np.empty(canvas.shape, np.int32)
     u, v, edge = (np.empty(canvas.shape, np.float32) for _ in range(3))
 
     def work(part: slice) -> None:
-        _nearest(padded, sizes, *(each[part].ravel() for each in (x, y, index, u, v, edge)))
+        planes = (each[part].ravel() for each in (x, y, index, u, v, edge))
+        _nearest(padded, sizes, sides, counts, *planes)
 
     run_strips(canvas.shape, work)
     return Layout(canvas, rows * columns, index, u, v, edge)
 
 
+
+
+@kernel
+def _bisect(sites: Array, sizes: Array, sides: Array, counts: Array) -> None:
+    """List the lines halfway to each site's neighbours, as a unit normal and a distance."""
+    columns, width, height, weight = sites.shape[1] - 4, sizes[0], sizes[1], sizes[2]
+    for n in range(len(counts)):
+        i, j, count, lines = n // columns + 2, n % columns + 2, 0, pointer(sides, (n,))
+        for a in range(-2, 3):
+            others = pointer(sites, (i + a, j))
+            for b in range(-2, 3):
+                dx = others[2 * b] + np.float32(b) - sites[i, j, 0]
+                dy = others[2 * b + 1] + np.float32(a) - sites[i, j, 1]
+                square = dx * dx + weight * dy * dy
+                if 0 < square < _NEAR**2 and count < _MOST_SIDES:
+                    dx, dy = dx / width, weight * dy / height
+                    scale = np.float32(1) / np.sqrt(dx * dx + dy * dy)
+                    lines[3 * count], lines[3 * count + 1] = dx * scale, dy * scale
+                    lines[3 * count + 2], count = np.float32(0.5) * square * scale, count + 1
+        counts[n] = count
+
+
 @kernel
 def _nearest(
-    sites: Array, sizes: Array, xs: Array, ys: Array, index: Array, u: Array, v: Array, edge: Array
+    sites: Array, sizes: Array, sides: Array, counts: Array, xs: Array, ys: Array, index: Array, u: Array, v: Array, edge: Array
 ) -> None:
-    """Find each point's nearest site, and its distance to that site's bisectors with the others.
-
-    Neighbouring points mostly share their cell and their site, so what depends on those is kept.
-    """
-    rows, columns = sites.shape[0] - 6, sites.shape[1] - 6
+    """Find each point's nearest site among nine, and its distance to the sides of that cell."""
+    rows, columns = sites.shape[0] - 4, sites.shape[1] - 4
     width, height, weight, rounding = sizes[0], sizes[1], sizes[2], sizes[3]
-    kept = np.empty((5, 32), np.float32)
-    zero, half, far = np.float32(0), np.float32(0.5), np.float32(1e6)
-    cell_x, cell_y, row, column, site, number = far, far, 0, 0, -1, 0
+    zero, far, row, column = np.float32(0), np.float32(1e6), 0, 0
+    cell_x, cell_y = far, far
     for n in range(len(xs)):
         left, top = np.floor(xs[n]), np.floor(ys[n])
-        if left != cell_x or top != cell_y:
-            cell_x, cell_y, row, column, site = left, top, int(top) % rows, int(left) % columns, -1
-            for k in range(9):
-                kept[0, k] = sites[row + 2 + k // 3, column + 2 + k % 3, 0] + np.float32(k % 3 - 1)
-                kept[1, k] = sites[row + 2 + k // 3, column + 2 + k % 3, 1] + np.float32(k // 3 - 1)
-        x, y, least, best = xs[n] - left, ys[n] - top, far, 0
-        for k in range(9):
-            dx, dy = x - kept[0, k], y - kept[1, k]
-            square = dx * dx + weight * dy * dy
-            if square < least:
-                least, best = square, k
-        if best != site:
-            site, i, j = best, row + best // 3, column + best % 3
-            number = (i - 1) % rows * columns + (j - 1) % columns
-            for k in range(25):
-                dx = sites[i + k // 5, j + k % 5, 0] + np.float32(k % 5 - 2) - sites[i + 2, j + 2, 0]
-                dy = sites[i + k // 5, j + k % 5, 1] + np.float32(k // 5 - 2) - sites[i + 2, j + 2, 1]
-                kept[2, k], kept[3, k] = dx / width, weight * dy / height
-                kept[4, k] = half * (dx * dx + weight * dy * dy)
-            kept[2, 12], kept[3, 12], kept[4, 12] = kept[2, 24], kept[3, 24], kept[4, 24]
-            for k in range(24):
-                scale = np.float32(1) / np.sqrt(kept[2, k] * kept[2, k] + kept[3, k] * kept[3, k])
-                kept[2, k] *= scale
-                kept[3, k] *= scale
-                kept[4, k] *= scale
-        x, y, least, corner = (x - kept[0, best]) * width, (y - kept[1, best]) * height, far, zero
-        for k in range(24):
-            distance = kept[4, k] - x * kept[2, k] - y * kept[3, k]
+        if left != cell_x or top != cell_y:  # divisions are slow, and neighbours share a cell
+            cell_x, cell_y, row, column = left, top, int(top) % rows, int(left) % columns
+        least, i, j, x, y = far, 0, 0, zero, zero
+        for a in range(-1, 2):
+            others = pointer(sites, (row + 2 + a, column + 2))
+            for b in range(-1, 2):
+                dx = xs[n] - left - others[2 * b] - np.float32(b)
+                dy = ys[n] - top - others[2 * b + 1] - np.float32(a)
+                square = dx * dx + weight * dy * dy
+                if square < least:
+                    least, i, j, x, y = square, row + a, column + b, dx * width, dy * height
+        i = rows - 1 if i < 0 else 0 if i == rows else i
+        j = columns - 1 if j < 0 else 0 if j == columns else j
+        lines, least, corner = pointer(sides, (i * columns + j,)), far, zero
+        for k in range(counts[i * columns + j]):
+            distance = lines[3 * k + 2] - x * lines[3 * k] - y * lines[3 * k + 1]
             within = max(rounding - distance, zero)
             least, corner = min(least, distance), corner + within * within
-        index[n], u[n], v[n], edge[n] = number, x, y, max(least, rounding) - np.sqrt(corner)
+        index[n], u[n], v[n] = i * columns + j, x, y
+        edge[n] = max(least, rounding) - np.sqrt(corner)

@@ -1,5 +1,7 @@
 """Marks that many materials share: cracks, veins, scratches, broken faces and wood grain."""
 
+import math
+
 import numpy as np
 
 from texturist.procedural.blocks.elements import uniform
@@ -8,7 +10,6 @@ from texturist.procedural.blocks.fields import (
     Field,
     Points,
     contour,
-    coordinates,
     extent,
     fraction,
     in_cells,
@@ -19,13 +20,22 @@ from texturist.procedural.blocks.fields import (
 )
 from texturist.procedural.blocks.layouts import stones
 from texturist.procedural.blocks.noise import level, noise, wander
-from texturist.procedural.blocks.pieces import FORM_U, FORM_V, blade_forms, scatter, strewn
+from texturist.procedural.blocks.pieces import (
+    FORM_U,
+    FORM_V,
+    Pieces,
+    blade_forms,
+    chip_forms,
+    scatter,
+    spaced,
+    strewn,
+)
 from texturist.procedural.canvas import Canvas
 
 
 def cracks(canvas: Canvas, frequency: float, width: float, share: float = 1) -> Field:
     """A mask of jagged, branching cracks. Only `share` of the network shows, tapering away."""
-    network = stones(canvas, frequency, at=wander(canvas, 0.07 / frequency, frequency, 200, 0.9))
+    network = stones(canvas, frequency, at=wander(canvas, 0.05 / frequency, frequency, 200, 1))
     opening = ramp(noise(canvas, frequency / 2, 8 * frequency, 0.8) - level(share), 0, 1.5)
     return line(canvas, network.edge, width * opening)
 
@@ -50,19 +60,18 @@ def scratches(
         aspect=radius / (2 * drawn),
         angle=None if angle is None else angle + 0.3 * (turn - 0.5),
     )
-    return strokes.form * strokes.each((0.25 + 0.75 * strength**2) * (width / drawn))
+    return np.sqrt(strokes.form) * strokes.each((0.35 + 0.65 * strength) * (width / drawn))
 
 
-def fractured(canvas: Canvas, frequency: float, stretch: float = 1, octaves: int = 2) -> Field:
-    """The heights of split stone, about 1 each way: flat faces that meet in steps and ridges."""
-    at, height = wander(canvas, 0.08 / frequency, frequency, 150, 0.9), 0.0
-    for octave in range(octaves):
-        faces = stones(canvas, frequency * 2.7**octave, stretch, at)
-        lean = faces.u * faces.random(-1, 1) / stretch + faces.v * faces.random(-1.6, 1.6)
-        lean = lean * frequency + faces.random(0, 0.9 / 2.7**octave)
-        # Each face falls to a common level at its edge, over a width of its own.
-        height = height + lean * ramp(faces.edge * faces.random(2, 14), 0, 1 / (frequency * 2.7**octave))
-    return height
+def fractured(canvas: Canvas, frequency: float, stretch: float = 1, dip: float = 0) -> Pieces:
+    """Split stone: overlapping blocks whose flat faces meet in steps and ridges.
+
+    They are `stretch` times as long as wide, and lie at about the angle `dip`, in radians.
+    """
+    places = spaced(canvas, canvas.cells(1.35 * frequency, stretch), 0.5, 1)
+    size, turn = uniform(canvas, 2, len(places[0]))
+    radius, angle = (0.8 + 0.7 * size**2) * stretch / frequency, dip + (turn - 0.5) * 2.4 / stretch**1.5
+    return scatter(canvas, chip_forms(canvas), places, radius, aspect=stretch, angle=angle, thickness=0.4, tilt=0.12 / stretch)
 
 
 def flaked(field: Field, sharpness: float = 5) -> Field:
@@ -78,56 +87,52 @@ def grain(
     The growth rings are contours of a smooth field, `rings` to a side. They close into arches where
     the saw ran along a ring, and bend round each knot.
     """
-    x, y = coordinates(canvas)
     places = strewn(canvas, 14 * knots)
-    sizes = uniform(canvas, len(places[0]), low=0.03, high=0.085) * (knots > 0) + 1e-6
-    disc = 1 - length(*np.meshgrid(*[np.linspace(-1, 1, 64, dtype=np.float32)] * 2))
-    near = scatter(canvas, disc[None], places, 1.7 * sizes, aspect=1.7, angle=0.0, thickness=1).form
-    age = 0.075 * noise(canvas, 2.5, 7, 1, 5) + 0.0022 * noise(canvas, 14, 120, 0.8, 6)
-    age += 0.07 * near**3
-    fibres = noise(canvas, 60, 700, 0, 30)
-    streaks = noise(canvas, 5, 90, 0.3, 14)
-    if at:
-        age, fibres, streaks, near = (sample(canvas, f, *at) for f in (age, fibres, streaks, near))
-    count = max(1, round(rings * canvas.shape[0] / canvas.side))
-    age = (age + 0.0006 * fibres) * rings + (at[1] if at else y + 0 * x) * (count * canvas.side / canvas.shape[0])
+    sizes = uniform(canvas, len(places[0]), low=0.05, high=0.15) if knots else 1e-6
+    cone = 1 - length(FORM_U, FORM_V)[None]
+    near = scatter(canvas, cone, places, sizes, aspect=1.7, angle=0.0, thickness=1).form
+    bends = 0.06 * noise(canvas, 2.5, 7, 1, 5) + 0.0022 * noise(canvas, 14, 160, 0.7, 6) + 0.07 * near**3
+    fields = bends, near, noise(canvas, 70, 800, -0.1, 22), noise(canvas, 5, 90, 0.3, 14)
+    bends, near, fibres, streaks = (sample(canvas, each, *at) if at else each for each in fields)
+    count = canvas.cells(rings)[0]
+    age = in_cells(canvas, (count, 1), at)[1] + rings * (bends + 0.0004 * fibres)
     # Years differ in width and in darkness.
-    years = uniform(canvas, count, low=0.35, high=1.25)
-    phase = fraction(age + 0.5 * np.sin(age * (2 * np.pi * round(count / 5.3) / count)))
-    late = np.minimum(phase**2 * 1.4, (1 - phase) * 6) - 0.35
-    late *= years.take(np.floor(age + 0.5 * np.sin(age * (2 * np.pi * round(count / 5.3) / count))).astype(np.int32), mode="wrap")
-    knot = ramp(near + 0.015 * fibres, 0.76, 0.84)
-    dark = 0.42 + 0.55 * canvas.sharpness(rings * 1.2) * late + 0.11 * streaks
-    return dark + fibres * (0.1 + 0.08 * late) + 0.35 * near**2, knot
+    age += 0.5 * np.sin(age * (TURN * round(count / 5.3) / count))
+    phase, year = fraction(age), np.floor(age).astype(np.int32) % count
+    late = np.minimum(1.4 * phase * phase, 7 * (1 - phase)) - 0.35
+    late *= uniform(canvas, count, low=0.35, high=1.25).take(year) * canvas.sharpness(1.2 * rings)
+    pores = ramp(fibres + late, 0.9, 1.9)
+    dark = 0.4 + 0.6 * late + 0.11 * streaks + 0.07 * fibres + 0.2 * pores + 0.35 * near * near
+    return dark, ramp(near + 0.02 * fibres, 0.74, 0.82) * (0.85 + 0.25 * np.sin(90 * near))
 
 
-def forking(canvas: Canvas, frequency: float, disorder: float, angle: float = 0) -> Field:
-    """The phase, in radians, of stripes that bend and fork, as ripples and a zebra's do.
+def forking(canvas: Canvas, frequency: float, disorder: float, angle: float = 0) -> tuple[Field, Field]:
+    """The phase and the strength of stripes that bend and fork, as ripples and a zebra's do.
 
-    It is the phase of a wave whose complex amplitude is noise. A stripe forks wherever that is 0.
+    They are a wave whose complex amplitude is noise. A stripe forks wherever that is 0.
     """
-    rows, columns = canvas.cells(frequency)
-    turn = np.radians(angle)
-    x, y = in_cells(canvas, (round(rows * np.cos(turn)), round(columns * np.sin(turn))))
+    (rows, columns), turn = canvas.cells(frequency), math.radians(angle)
+    x, y = in_cells(canvas, (round(rows * math.cos(turn)), round(columns * math.sin(turn))))
     real, imaginary = (noise(canvas, frequency / 6, frequency / 3, 0.5) for _ in range(2))
-    bends = disorder * (3.5 * noise(canvas, 1.5, frequency / 3, 1) + 0.25 * noise(canvas, frequency, 80, 1))
-    return TURN * (x + y) + bends + np.arctan2(imaginary, real + 2.5 * (1 - disorder) ** 2)
+    real += 2.5 * (1 - disorder) ** 2
+    bends = 3.5 * noise(canvas, 1.5, frequency / 3, 1) + 0.25 * noise(canvas, frequency, 80, 1)
+    phase = TURN * (x + y) + disorder * bends + np.arctan2(imaginary, real)
+    return phase, np.tanh(1.5 * length(real, imaginary))
 
 
 def marbling(canvas: Canvas, frequency: float, amount: float) -> Field:
     """A mask of mineral veins: a few bold ones with a haze beside them, and a net of fine ones."""
-    x, y = wander(canvas, 0.075 / frequency, 0.7 * frequency, 300, 0.95)
+    x, y = wander(canvas, 0.06 / frequency, 0.7 * frequency, 300, 1)
     width, height = extent(canvas)
     at = x, y + x * (max(1, round(0.7 * width / height)) * height / width)  # sheared, still tiling
     total = 0.0
-    for scale, strength in ((1, 1), (2.6, 0.55)):
-        distance = stones(canvas, frequency * scale, 2.4, at).edge * (frequency * scale)
-        swell = noise(canvas, frequency * scale * 0.7, 200, 0.7)
-        opening = ramp(swell + 2 * amount, 0.2, 2.8)
-        core = line(canvas, distance / (frequency * scale), 0.05 * opening**2 / (frequency * scale))
-        haze = np.exp(distance * -9 / (0.15 + opening)) * opening
-        total = total + strength * (0.55 * core + 0.6 * haze)
-    return ramp(total * (1 + 0.25 * noise(canvas, 30, 500, 0.2)))
+    for count, strength in ((frequency, 1), (2.7 * frequency, 0.5)):
+        distance = stones(canvas, count, 2, at).edge
+        opening = ramp(0.8 * noise(canvas, 0.6 * count, 200, 0.6) + 2 * amount, -0.4, 3)
+        core = line(canvas, distance, 0.045 * opening**2 / count)
+        haze = np.exp(distance * (-7 * count) / (0.1 + opening)) * opening
+        total = total + strength * (0.5 * core + 0.6 * haze)
+    return ramp(total * (1 + 0.3 * noise(canvas, 30, 600, 0.1)))
 
 
 def crumples(canvas: Canvas, frequency: float) -> Field:
@@ -135,8 +140,8 @@ def crumples(canvas: Canvas, frequency: float) -> Field:
     height = 0.0
     for octave in range(3):
         count = frequency * 2.3**octave
-        places = strewn(canvas, 5 * count**2)
+        places = strewn(canvas, 3.2 * count**2)
         peaks = np.minimum(1 - abs(FORM_V), (1 - abs(FORM_U)) * 1.6 - 0.3 * FORM_V)[None]
-        folds = scatter(canvas, peaks, places, 1.1 / count, aspect=uniform(canvas, len(places[0]), low=1.3, high=3.5), thickness=0.3 * 0.75**octave)
+        folds = scatter(canvas, peaks, places, 1.1 / count, aspect=uniform(canvas, len(places[0]), low=1.3, high=3.5), thickness=0.36 * 0.65**octave)
         height = height + (-1) ** octave * folds.height
     return height

@@ -37,14 +37,12 @@ def noise(
     grid = [scipy.fft.next_fast_len(int(3.2 * band[1] * each) + 8, True) for each in reach]
     enlarged = 2 * grid[0] * grid[1] < canvas.shape[0] * canvas.shape[1]
     rows, columns = map(min, grid, canvas.shape) if enlarged else canvas.shape
-    down = np.fft.ifftshift(np.arange(rows) - rows // 2)[:, None]
-    across = np.arange(columns // 2 + 1)[None]
+    down, by_row = (each[:, None] for each in _axis(rows, canvas.shape[0], half=False))
+    across, by_column = (each[None] for each in _axis(columns, canvas.shape[1], half=True))
     spectrum = _coefficients(canvas.key(), down, across)
     spectrum *= _amplitudes(band, down / height, across / width)
-    spectrum *= _response(down, rows, canvas.shape[0]) / _deviation(band, width, height)
-    # The transform counts the first column once, and each other one twice.
-    spectrum *= _response(across, columns, canvas.shape[1])
-    spectrum[:, 0] *= math.sqrt(2)
+    spectrum *= by_row / _deviation(band, width, height)
+    spectrum *= by_column
     field = scipy.fft.irfft2(spectrum, (rows, columns), norm="forward", overwrite_x=True)
     return upsample(field, canvas.shape) if enlarged else field
 
@@ -77,11 +75,18 @@ def _amplitudes(band: _Band, down: Array, across: Array) -> Field:
     return np.exp(np.maximum(exponent, -30, out=exponent), out=exponent)
 
 
-def _response(frequencies: Array, points: int, pixels: int) -> Field:
-    """Along one axis: move to the pixels' centres, and undo the blur of enlarging by splines."""
+@lru_cache(maxsize=256)
+def _axis(points: int, pixels: int, half: bool) -> tuple[Array, Array]:
+    """The frequencies along an axis, and their gains.
+
+    The gains average over each pixel, and undo the blur of enlarging by splines.
+    """
+    frequencies = np.arange(points // 2 + 1) if half else np.fft.ifftshift(np.arange(points) - points // 2)
     cycles = frequencies / points
     gain = np.sinc(frequencies / pixels) / (np.sinc(cycles) ** 4 if points < pixels else 1)
-    return (gain * np.exp(1j * np.pi * cycles)).astype(np.complex64)
+    if half:
+        gain[0] *= math.sqrt(2)  # the transform counts the first column once, and the others twice
+    return frequencies, (gain * np.exp(1j * np.pi * cycles)).astype(np.complex64)
 
 
 @lru_cache(maxsize=1024)
@@ -106,10 +111,10 @@ def patches(field: Field, share: float, soft: float = 0.2) -> Field:
 
 def specks(canvas: Canvas, frequency: float, share: float, stretch: float = 1) -> Field:
     """A mask of small irregular spots, in loose clusters, over about this share of the canvas."""
-    field = noise(canvas, frequency / 2, frequency * 1.5, 0, stretch)
+    field = noise(canvas, frequency / 2.5, frequency * 4, 0.3, stretch)
     # Spots too small to draw become a faint veil of the same mean.
     lost = 1 - canvas.sharpness(frequency / 2)
-    return patches(field + 0.35 * noise(canvas, 3, 24), share, 0.25) * (1 - lost) + lost * share
+    return patches(0.96 * field + 0.28 * noise(canvas, 3, 24), share, 0.3) * (1 - lost) + lost * share
 
 
 def wander(canvas: Canvas, amount: float, low: float, high: float = 0, fall: float = 1) -> Points:

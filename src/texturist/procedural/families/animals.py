@@ -42,30 +42,30 @@ from texturist.procedural.substances import grimy
 from texturist.procedural.surface import Surface
 
 
-def _pelt(canvas: Canvas, colour: Field, reach: float = 0.014, wave: float = 0.25) -> Surface:
+def _pelt(canvas: Canvas, colour: Field, reach: float = 0.018, wave: float = 0.25) -> Surface:
     """Hair that lies downwards. Each hair has the colour of the skin at its root."""
     flow = TURN / 4 + wave * noise(canvas, 2, 0.25 / reach, 0.7)
-    width = 0.0011 + 0.02 * reach
-    hairs = strands(canvas, 1.7 / (reach * width), reach, width, 2 * width, flow, 0.16, rise=0.08)
+    width = 0.0013 + 0.02 * reach
+    hairs = strands(canvas, 1.15 / (reach * width), reach, width, 2 * width, flow, 0.16, rise=0.08)
     x, y = coordinates(canvas)
-    back = (hairs.u + 1) * (0.6 * reach)
+    back = (hairs.u + 1) * (0.4 * reach)
     root = x - back * np.cos(flow), y - back * np.sin(flow)
     colour = np.stack([sample(canvas, channel, *root) for channel in colour])
     locks = sample(canvas, noise(canvas, 0.5 / reach, 2 / reach, 0.3, 4, 90), *root)
     high = hairs.height / (2 * width + 0.16 * reach)
-    colour *= (0.72 + 0.42 * high + 0.04 * locks) * hairs.random(0.9, 1.1)
-    return Surface(colour + 0.035 * hairs.u * hairs.mask, 0.35 * hairs.height + 0.025 * reach * locks, 0.68 - 0.15 * high)
+    colour *= (0.74 + 0.42 * high + (0.02 + reach) * locks) * hairs.random(0.9, 1.1)
+    return Surface(colour + 0.035 * hairs.u * hairs.mask, 0.35 * hairs.height + 0.04 * reach * locks, 0.68 - 0.15 * high)
 
 
 @covers(
     "leather, hide, calfskin, pebbled leather", suede={"gloss": 0, "relief": 0.1, "base_colour": "tan"},
-    worn_leather={"age": 0.9}, skin={"base_colour": "#c8977c", "gloss": 0.35, "age": 0.15, "relief": 0.25},
+    worn_leather={"age": 0.9}, 
     elephant_skin={"base_colour": "#6e6a66", "gloss": 0.1, "relief": 1, "frequency": 40, "age": 1},
 )
 def leather(
     canvas: Canvas,
     *,
-    frequency: Annotated[int, number_of("grains", 45, 110, 160)] = 75,
+    frequency: Annotated[int, number_of("grains", 55, 120, 160)] = 90,
     relief: Relief = 0.5,
     age: Age = 0.4,
     gloss: Gloss = 0.55,
@@ -74,18 +74,18 @@ def leather(
     ] = Colour("#633d27"),
 ) -> Surface:
     """Leather with a pebbled grain, creased and rubbed paler by use."""
-    at = wander(canvas, 0.22 / frequency, frequency / 4, 1.5 * frequency, 0.6)
+    at = wander(canvas, 0.16 / frequency, frequency / 6, frequency, 0.7)
     grains = stones(canvas, frequency, 1.25, at, 0.25 / frequency)
-    pebble = shoulder(grains.edge * frequency + 0.07 * noise(canvas, frequency / 3, 2 * frequency), 0.3)
+    pebble = shoulder(grains.edge * frequency + 0.04 * noise(canvas, frequency / 3, 7 * frequency, 0.2) + 0.03, 0.42)
     pebble = mix(0.7, pebble, canvas.sharpness(0.8 * frequency))
     creases = 0.0
     for angle in (15, -50):
         fold = noise(canvas, 7, 50, 0.9, 5, angle)
         creases = creases + ramp(abs(contour(canvas, fold)), 0.003, 0) * ramp(noise(canvas, 3, 20) + 2 * age, 0.6, 2.8)
     rubbed = age * ramp(noise(canvas, 3, 300, 0.3), -0.6, 2.5)
-    colour = mottled(canvas, rgb(base_colour), 0.02 + 0.08 * age, 0.02) * (0.86 + 0.18 * pebble - 0.16 * creases)
+    colour = mottled(canvas, rgb(base_colour), 0.02 + 0.07 * age, 0.05) * (0.86 + 0.18 * pebble - 0.16 * creases)
     colour = mix(colour, colour * triple(1.45, 1.4, 1.3) + 0.03, rubbed * pebble)
-    height = relief * (0.1 * pebble / frequency - 0.0012 * creases) + 0.0007 * noise(canvas, 4, 24, 1)
+    height = relief * (0.1 * pebble / frequency - 0.0012 * creases) + 0.0011 * noise(canvas, 3, 40, 1)
     return Surface(colour, height, 0.92 - 0.8 * gloss - 0.08 * pebble + 0.2 * rubbed)
 
 
@@ -122,7 +122,7 @@ def leopard(
 ) -> Surface:
     """A short, tawny coat with broken black rosettes or solid spots."""
     size = 1 / frequency
-    cells = stones(canvas, frequency, 1, wander(canvas, 0.045 * size, 1.5 * frequency), 0.4 * size, 0.7)
+    cells = stones(canvas, frequency, 1, wander(canvas, 0.045 * size, 1.5 * frequency), 0.4 * size, 0.62)
     inset = 0.5 * cells.edge * frequency + 0.5 * (0.45 - length(cells.u, cells.v) * frequency) + cells.random(-0.04, 0.03)
     coat = mottled(canvas, rgb(base_colour), 0.05)
     if style == "spots":
@@ -135,7 +135,7 @@ def leopard(
     return _pelt(canvas, mix(coat, rgb(pattern_colour), dark))
 
 
-@covers("zebra, zebra print, zebra stripes", tiger={"base_colour": "orange", "width": 0.28, "taper": 0.9})
+@covers("zebra, zebra print, zebra stripes", tiger={"base_colour": "orange", "width": 0.3, "taper": 0.7, "frequency": 10})
 def zebra(
     canvas: Canvas,
     *,
@@ -146,11 +146,11 @@ def zebra(
     pattern_colour: Markings = Colour("#211c19"),
 ) -> Surface:
     """A short coat with bold stripes that fork and taper."""
-    wave = np.cos(forking(canvas, frequency, 0.55, 75))
-    swell = taper * (0.7 * noise(canvas, 0.7 * frequency, 40, 1.1, 2.5, 75))
+    wave = np.cos(forking(canvas, frequency, 0.55, 75)[0])
+    swell = taper * (0.55 * noise(canvas, frequency, 40, 1.1, 4, 75))
     dark = ramp(wave + swell - float(np.cos(np.pi * width)), -0.08, 0.08)
     coat = mottled(canvas, rgb(base_colour), 0.035)
-    coat = mix(coat, paler(coat, 0.7), taper * ramp(noise(canvas, 2, 6), 0.2, 2))
+    coat = mix(coat, paler(coat, 0.7), taper * ramp(noise(canvas, 2, 4), -0.5, 3))
     return _pelt(canvas, mix(coat, rgb(pattern_colour), dark))
 
 
@@ -167,7 +167,7 @@ def cowhide(
     if style == "cow":
         inset = 0.1 * noise(canvas, frequency, 60, 1.25) - 0.015
     else:
-        cells = stones(canvas, frequency, 1, wander(canvas, 0.045 / frequency, frequency, 80), 0.15 / frequency, 0.85)
+        cells = stones(canvas, frequency, 1, wander(canvas, 0.025 / frequency, frequency, 80), 0.15 / frequency, 0.7)
         inset = cells.edge * frequency - 0.06
     patch = mottled(canvas, rgb(pattern_colour), 0.08) * (1.1 - ramp(inset, 0, 1))
     return _pelt(canvas, mix(mottled(canvas, rgb(base_colour), 0.03), patch, ramp(inset, -0.008, 0.008)))
@@ -186,8 +186,8 @@ def scales(
     gloss: Gloss = 0.7,
     variation: Variation = 0.45,
     base_colour: Annotated[
-        Colour, colour_of("the scales", teal="#4d8a8c", silver="#a9b1b5", green="#56753a", gold="#c29540", red="#87302a", tan="#b39c72")
-    ] = Colour("#4d8a8c"),
+        Colour, colour_of("the scales", teal="#5f9496", silver="#a9b1b5", green="#56753a", gold="#c29540", red="#87302a", tan="#b39c72")
+    ] = Colour("#5f9496"),
 ) -> Surface:
     """Overlapping scales: round like a fish's, or pointed like a snake's or a dragon's."""
     size, power = 1 / frequency, {"fish": 2, "snake": 1.35, "dragon": 1.45}[style]
@@ -195,13 +195,13 @@ def scales(
     places = spaced(canvas, (rows, columns), 0.5, 0.08)
     form = 1 - abs(FORM_U) ** power - abs(FORM_V) ** power
     aspect = 1.0 if style == "fish" else 1.35
-    laid = scatter(canvas, (1 - (1 - np.minimum(2 * form, 1)) ** 2)[None], places, 0.68 * size * aspect, aspect=aspect, angle=TURN / 4 + 0.04 * bell(canvas, rows * columns), thickness=0.05, rise=0.12, tilt=0.015)
+    laid = scatter(canvas, (1 - (1 - np.minimum(2 * form, 1)) ** 2)[None], places, 0.68 * size * aspect, aspect=aspect, angle=TURN / 4 + 0.04 * bell(canvas, rows * columns), thickness=0.1, rise=0.16, tilt=0.035)
     rays = sample(canvas, noise(canvas, 20, 100, 0.3, 12), 0.05 * laid.u + laid.random(), 0.25 * laid.v / (1.6 + laid.u) + laid.random())
     colour = laid.colours(rgb(base_colour), 0.16 * variation, 0.1 * variation)
     drift = laid.each(value_at(canvas, noise(canvas, 4, 9) if style == "snake" else noise(canvas, 2, 5), places).astype(np.float32))
     if style == "snake":
         colour *= 1 - triple(0.62, 0.68, 0.7) * (ramp(drift, -0.25, 0) - 0.55 * ramp(drift, 0.6, 0.9))
-    colour *= (0.8 + 0.38 * laid.u + 0.04 * rays) * (1 + 0.12 * variation * drift * WARM)
+    colour *= (0.8 + 0.38 * laid.u + 0.04 * rays) * (1 + 0.06 * variation * drift * (WARM + 1))
     colour = mix(colour, paler(colour, 0.4), ramp(laid.form, 0.45, 0.1))
     keel = (style != "fish") * 0.1 * (1 - abs(laid.v)) * laid.form
     skin = Surface(mottled(canvas, colour, 0.035, 0.03), laid.height + size * (keel + 0.003 * rays), 0.8 - 0.7 * gloss + 0.03 * rays, 0.5 * (style == "fish"))
@@ -220,19 +220,19 @@ def crocodile(
     ] = Colour("#5c3c26"),
 ) -> Surface:
     """Reptile leather: rows of glossy, cushioned plates that vary in size, with creases between."""
-    size, (x, y) = 1 / frequency, wander(canvas, 0.06 / frequency, frequency / 3, 4 * frequency, 1.1)
+    size, (x, y) = 1 / frequency, wander(canvas, 0.06 / frequency, frequency / 5, 6 * frequency, 1.2)
     width = extent(canvas)[0]
-    at = x + 0.075 * width * np.sin(x * (TURN / width)), y  # the plates shrink towards the flank
+    at = x + (0.08 if style == "plates" else 0.04) * width * np.sin(x * (TURN / width)), y  # the plates shrink towards the flank
     if style == "plates":
-        plates = courses(canvas, frequency, 1.05, "random", at, 0.3 * size, 0.4)
+        plates = courses(canvas, frequency, 1.15, "random", at, 0.17 * size)
     else:
         plates = stones(canvas, frequency, 1, at, 0.33 * size, 0.6)
     wrinkles = noise(canvas, 4 * frequency, 400, 0.5, 2, 90)
     edge = plates.edge * frequency + 0.006 * wrinkles
-    top = 0.6 * shoulder(edge, 0.1) + 0.5 * shoulder(edge, 0.45)
-    colour = plates.colours(rgb(base_colour), 0.09, 0.04) * (0.42 + 0.68 * top**2 + 0.03 * wrinkles)
-    height = size * (0.07 * top + 0.0025 * wrinkles * (1.4 - top)) + plates.tilt(0.05) * top
-    return Surface(mottled(canvas, colour, 0.08, 0.03), height, 1 - gloss * (0.4 + 0.55 * top) + 0.02 * wrinkles)
+    top = 0.65 * shoulder(edge + 0.01, 0.07) + 0.45 * shoulder(edge, 0.5)
+    colour = plates.colours(rgb(base_colour), 0.05, 0.03) * (0.5 + 0.55 * top**2 + 0.03 * wrinkles)
+    height = size * (0.075 * top + 0.004 * wrinkles * (1.4 - top)) + plates.tilt(0.05) * top
+    return Surface(mottled(canvas, colour, 0.08, 0.03), height, 0.9 - gloss * (0.5 + 0.4 * top) + 0.02 * wrinkles)
 
 
 @covers("feathers, plumage, feathered, bird")
@@ -248,14 +248,14 @@ def feathers(
 ) -> Surface:
     """A bird's plumage: overlapping feathers with fine barbs and pale fringes."""
     size, places = 1 / frequency, spaced(canvas, canvas.cells(1.5 * frequency, 1.3), 0.5, 0.6)
-    ragged = uniform(canvas, 8, 64, 1, low=0, high=0.14)
+    ragged = uniform(canvas, 8, 64, 1, low=0, high=0.09)
     forms = 1 - abs(FORM_U) ** 2.6 - FORM_V**2 - ragged
-    laid = scatter(canvas, forms, places, 1.25 * size, aspect=2.3, angle=TURN / 4 + 0.13 * bell(canvas, len(places[0])), thickness=0.06, rise=0.08)
+    laid = scatter(canvas, forms, places, 1.25 * size, aspect=2.3, angle=TURN / 4 + 0.13 * bell(canvas, len(places[0])), thickness=0.04, rise=0.045)
     side = abs(laid.v)
     barbs = sample(canvas, noise(canvas, 40, 200, 0, 20), 0.03 * laid.v + laid.random(), 0.2 * (laid.u - 0.75 * side) + laid.random())
     colour = laid.colours(rgb(base_colour), 0.22 * variation, 0.08 * variation)
     colour *= 1 - 0.5 * variation * ramp(np.sin(13 * (laid.u + 0.3 * side) + 0.5 * barbs), 0, 0.8)
-    colour = mix(colour, rgb(tip_colour), 0.75 * ramp(laid.form + 0.06 * barbs, 0.3, 0.05))
+    colour = mix(colour, rgb(tip_colour), 0.5 * ramp(laid.form + 0.12 * barbs, 0.4, 0))
     shaft = ramp(side, 0.05 * (1.1 - laid.u), 0)
     colour = mix(colour * (0.82 + 0.3 * laid.u + 0.08 * barbs), rgb(tip_colour), 0.5 * shaft)
     plumage = Surface(colour, laid.height + size * (0.003 * barbs + 0.012 * shaft - 0.07 * side**2), 0.58 + 0.04 * barbs)
@@ -271,8 +271,8 @@ def honeycomb(
     base_colour: Annotated[Colour, colour_of("the wax", yellow="#dbb25c", white="#e0d5b0", brown="#8f6230")] = Colour("#dbb25c"),
 ) -> Surface:
     """Six-sided cells of wax, some shining with honey and some sealed."""
-    size, (x, y) = 1 / frequency, coordinates(canvas)
-    cells = hexagons(canvas, frequency, wander(canvas, 0.014 * size, frequency / 2, 100, 0.8), 0.22 * size)
+    size, (x, y) = 1 / frequency, wander(canvas, 0.014 / frequency, frequency / 2, 100, 0.8)
+    cells = hexagons(canvas, frequency, (x, y), 0.16 * size)
     crumbs = noise(canvas, 30, 400, 0.5)
     edge, wax = cells.edge * frequency + 0.006 * crumbs, mottled(canvas, rgb(base_colour), 0.04) * (1 + 0.03 * crumbs)
     well, filled = ease(edge, 0.04, 0.12), cells.random(0.06, 0.3)

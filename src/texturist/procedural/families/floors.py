@@ -52,10 +52,10 @@ def _set_in_grout(
 
 @covers(
     "tiles, tiled, ceramic, bathroom tiles, kitchen tiles, glazed, porcelain, grid",
-    subway_tiles={"style": "subway", "base_colour": "white", "variation": 0.1, "frequency": 10},
+    subway_tiles={"style": "subway", "base_colour": "white", "variation": 0.1, "frequency": 10, "grout_colour": "grey"},
     hexagon_tiles={"style": "hexagon"},
     herringbone_tiles={"style": "herringbone", "frequency": 12},
-    terracotta={"base_colour": "terracotta", "gloss": 0.2, "frequency": 4, "age": 0.6},
+    terracotta={"base_colour": "terracotta", "gloss": 0.2, "frequency": 4, "age": 0.6, "grout_colour": "grey", "variation": 0.55},
     mosaic={"frequency": 20, "variation": 1},
     pool_tiles={"frequency": 16, "variation": 0.8, "base_colour": "turquoise"},
 )
@@ -75,7 +75,7 @@ def tiles(
     grout_colour: Grout = Colour("#cfcbc2"),
 ) -> Surface:
     """Glazed ceramic tiles, each a little different in shade and tilt, with grout between."""
-    at, rounding = wander(canvas, 0.0003 + 0.001 * age * variation, 6, 30), 0.07 / frequency
+    at, rounding = wander(canvas, 0.0001 + 0.001 * age * variation, 6, 30), 0.07 / frequency
     if style == "hexagon":
         laid = hexagons(canvas, frequency, at, rounding)
     elif style == "herringbone":
@@ -86,9 +86,9 @@ def tiles(
     # The glaze pools unevenly, and runs thin over the edges.
     pooled = laid.cut(noise(canvas, frequency, 200, 0.6, 1.5))
     colour = laid.colours(rgb(base_colour), 0.3 * variation**1.5, 0.1 * variation)
-    colour *= 1 + 0.09 * variation * pooled + 0.012 * noise(canvas, 100)
+    colour *= 1 + 0.09 * variation * pooled + (0.008 + 0.07 * (1 - gloss)) * noise(canvas, 14, 800, 0)
     colour = mix(colour, paler(colour, 0.5), variation * ramp(laid.edge * frequency + 0.02 * pooled, 0.12, 0))
-    ripples = 0.00016 * laid.cut(noise(canvas, 1.3 * frequency, 50, 1.2))
+    ripples = (0.0001 + 0.0007 * variation) * laid.cut(noise(canvas, 1.3 * frequency, 60, 1.2))
     face = Surface(colour, ripples, 0.75 - 0.75 * gloss + 0.015 * pooled)
     return _set_in_grout(canvas, laid, face, grout_colour, joint * (0.004 + 0.06 / frequency), age)
 
@@ -174,7 +174,7 @@ def concrete(
     skin = noise(canvas, 4, 300, 0.4)
     bare, sand = ramp(skin + relief, 0.9, 1.3), noise(canvas, 70, 700, 0.2)
     runs = noise(canvas, 6, 200, 0.35, 10, 90) * ramp(noise(canvas, 2, 8), -1, 1.5)
-    colour = mottled(canvas, rgb(base_colour), 0.02 + 0.06 * age, 0.03, 2)
+    colour = mottled(canvas, rgb(base_colour), 0.02 + 0.07 * age, 0.06, 2)
     colour *= 1 + 0.07 * age * runs + bare * (0.07 * sand - 0.04)
     height = relief * (0.0005 * noise(canvas, 5, 200, 0.8) + 0.00022 * sand * (0.4 + bare) - 0.0005 * bare)
     wall = Surface(colour, height, 0.9 - 0.7 * gloss + 0.04 * skin + 0.1 * bare)
@@ -216,16 +216,16 @@ def plaster(
     sand = noise(canvas, 60, 600, 0.4)
     if style == "trowelled":
         sweeps = scatter(canvas, pebble_forms(canvas), strewn(canvas, 260), 0.13, aspect=2, thickness=0.004, tilt=0.012)
-        drag = sweeps.cut(noise(canvas, 20, 200, 0.5, 0.125 * 64))
+        drag = sweeps.cut(noise(canvas, 20, 200, 0.5, 8))
         marks = warp(canvas, sweeps.height + 0.00006 * drag, 0.004, 8, 200)
         height = 1.6 * marks + 0.00018 * sand * ramp(noise(canvas, 5, 80), -0.8, 1.2)
     elif style == "stucco":
         lumps = noise(canvas, 16, 200, 0.75, 1.4)
-        height = 0.003 * ease(lumps, -0.35, 0.35) + 0.0003 * sand * ramp(lumps, 0.6, -0.2) + 0.0002 * lumps
+        height = 0.004 * ease(lumps, -0.35, 0.35) + 0.0003 * sand * ramp(lumps, 0.6, -0.2) + 0.0002 * lumps
     else:
-        height = 0.0016 * noise(canvas, 35, 130, 0.5) + 0.0004 * sand
+        height = 0.0022 * noise(canvas, 20, 200, 0.6) + 0.0004 * sand
     height = 1.4 * relief * height + 0.0008 * noise(canvas, 3, 14, 1)
-    colour = mottled(canvas, rgb(base_colour), 0.012 + 0.06 * age, 0.02)
+    colour = mottled(canvas, rgb(base_colour), 0.012 + 0.06 * age, 0.035)
     wall = grimy(canvas, Surface(colour, height, 0.85 + 0.02 * sand), 0.006, 0.012 + 0.03 * age)
     if damage:
         left = noise(canvas, 3, 200, 0.85, 1.5) - level(1 - damage)
@@ -260,7 +260,7 @@ def asphalt(
     if cracking:
         road.carve(cracks(canvas, 4, 0.007, cracking), 0.004, 0.65)
     if damage:
-        hole = noise(canvas, 3, 120, 1.1) - level(damage)
-        road.carve(0.6 * ramp(hole, 0, 0.1) + 0.4 * ramp(hole, 0, 0.8), 0.02, 0.3)
-        road.fill(loose_stones(canvas, paler(rgb(base_colour), 0.15), 4000, 0.007, 0.002 * worn - 0.017))
+        hole = noise(canvas, 2.5, 4) + 0.16 * noise(canvas, 12, 200, 0.7) - level(damage)
+        road.carve(0.6 * ramp(hole, 0, 0.1) + 0.4 * ramp(hole, 0, 0.8), 0.02, 0.15)
+        road.fill(loose_stones(canvas, paler(rgb(base_colour), 0.15), 9000, 0.008, 0.001 * worn - 0.018))
     return road

@@ -22,7 +22,7 @@ from texturist.procedural.surface import Surface
 @covers(
     "paper, crumpled paper, wrinkled, creased, crumpled",
     parchment={"base_colour": "cream", "age": 0.9, "creasing": 0.25}, kraft_paper={"base_colour": "brown", "creasing": 0.3},
-    cardboard={"base_colour": "brown", "creasing": 0.05, "fluted": True}, watercolour_paper={"creasing": 0, "age": 0},
+    cardboard={"base_colour": "brown", "creasing": 0.05, "fluted": True}, plain_paper={"creasing": 0.05},
 )
 def paper(
     canvas: Canvas,
@@ -40,7 +40,7 @@ def paper(
         height += 0.0005 * np.sin(TURN * in_cells(canvas, canvas.cells(36))[0]) * (1 + 0.3 * noise(canvas, 3, 20))
     stains = noise(canvas, 2, 300, 0.5)
     foxing = age * (ramp(stains, -1, 2.5) + 0.3 * ramp(abs(stains - 1), 0.15, 0) + 0.6 * specks(canvas, 60, 0.01))
-    colour = rgb(base_colour) * (1 - triple(0.16, 0.26, 0.42) * foxing) * (1 + 0.012 * tooth - 0.18 * scratches(canvas, 900, 0.012, 0.0008))
+    colour = rgb(base_colour) * (1 - triple(0.13, 0.2, 0.32) * foxing) * (1 + 0.02 * tooth - 0.18 * scratches(canvas, 900, 0.012, 0.0008))
     return grimy(canvas, Surface(colour, height, 0.8 + 0.02 * tooth), 0.003, 0.015 * creasing)
 
 
@@ -60,13 +60,13 @@ def plastic(
     if style != "stippled":
         cells = grid(canvas, canvas.cells(frequency))
         apart = length(cells.u, cells.v) if style == "studs" else abs(cells.v)
-        height = height + 0.08 / frequency * ease(apart * frequency, 0.34, 0.27)
-    dust = age * ramp(0.25 * hollows(canvas, height, 0.008) + 0.25 * noise(canvas, 3, 400, 0.2), 0, 3)
+        height = height + 0.12 / frequency * ease(apart * frequency, 0.34, 0.27)
+    dust = age * ramp(0.3 * hollows(canvas, height, 0.008) + 0.3 * noise(canvas, 3, 400, 0.2), -0.1, 2.2)
     moulded = Surface(mottled(canvas, rgb(base_colour), 0.02 * age), height - 0.0001 * scuffs, 0.9 - 0.8 * gloss - 0.06 * stipple)
     return moulded.coat(ramp(dust + 0.35 * scuffs), paler(rgb(base_colour), 0.5), 0.85)
 
 
-@covers("sponge, porous, foam rubber", pumice={"base_colour": "grey"}, bread={"base_colour": "cream"}, coral={"base_colour": "pink"}, cheese={"frequency": 6, "density": 0.1})
+@covers("sponge, porous, foam rubber", pumice={"base_colour": "grey"}, bread={"base_colour": "cream", "density": 1})
 def sponge(
     canvas: Canvas,
     *,
@@ -83,9 +83,9 @@ def sponge(
         size, aspect = uniform(canvas, 2, len(places[0]))
         holes = scatter(canvas, rounded(OVAL), places, (0.16 + 0.5 * size**4) / count, aspect=1 + 0.5 * aspect, thickness=1)
         hollow = hollow + holes.height
-    hollow, cells = warp(canvas, hollow, 0.035 / frequency, frequency, 250), noise(canvas, 100, 600, 0.1) * density
+    hollow, cells = warp(canvas, hollow, 0.02 / frequency, frequency, 250), noise(canvas, 100, 600, 0.1) * density
     shade = 1 - np.exp(-3 * frequency * hollow)
-    colour = mottled(canvas, rgb(base_colour), 0.025) * (1.04 - triple(0.45, 0.55, 0.65) * shade + 0.06 * cells)
+    colour = mottled(canvas, rgb(base_colour), 0.025) * (1.04 - triple(0.48, 0.53, 0.58) * shade + 0.06 * cells)
     return Surface(colour, 0.00025 * cells - 0.8 * hollow, 0.9)
 
 
@@ -110,6 +110,6 @@ def bubbles(
     domes = scatter(canvas, rounded(OVAL), places, radius, thickness=0.55)
     height = domes.height + (0.25 * crumples(canvas, 1.5 * frequency) if wrap else 0)
     wall = ramp(-hollows(canvas, -height, 0.002), 0, 2) * 0.7 + ramp(domes.form, 0.85, 0.1) ** 1.5
-    film = 1 + 0.05 * np.sin(7 * domes.form + domes.random(0, TURN) + triple(0, 2.1, 4.2))
+    film = 1 + 0.025 * np.sin(7 * domes.form + domes.random(0, TURN) + triple(0, 2.1, 4.2))
     behind = rgb(base_colour) * film * (1.1 - 0.3 * ramp(domes.height * frequency, 0, 0.3))
     return Surface(mix(behind, rgb("#eef1f2"), ramp(wall) * (0.55 if wrap else 0.9)), height, 0.14 + 0.25 * ramp(wall))

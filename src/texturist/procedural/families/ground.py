@@ -6,16 +6,7 @@ import numpy as np
 
 from texturist.core.registry import Colour, Option
 from texturist.procedural.blocks.colours import mix, mottled, rgb, triple
-from texturist.procedural.blocks.fields import (
-    blur,
-    coordinates,
-    hollows,
-    inside,
-    line,
-    ramp,
-    sample,
-    slopes,
-)
+from texturist.procedural.blocks.fields import blur, hollows, inside, line, ramp, slopes
 from texturist.procedural.blocks.layouts import stones
 from texturist.procedural.blocks.marks import cracks, flaked, forking, scratches
 from texturist.procedural.blocks.noise import level, noise, specks, wander, warp
@@ -45,9 +36,9 @@ def gravel(
     """A deep bed of sharp, crushed stones."""
     radius, colour = 0.85 / frequency, rgb(base_colour)
     bed = 0.2 * radius * noise(canvas, 4, 12)
-    ground = Surface(mottled(canvas, 0.5 * colour, 0.1, 0.2), bed, 0.9)
-    ground.fill(loose_stones(canvas, colour, 4.5 * frequency**2, radius, bed, variation, heap=0.7), 1e-5)
-    return grimy(canvas, ground, 0.4 * radius, 0.09)
+    ground = Surface(mottled(canvas, 0.65 * colour, 0.1, 0.2), bed, 0.9)
+    ground.fill(loose_stones(canvas, colour, 5.5 * frequency**2, radius, bed, variation, heap=0.45), 1e-5)
+    return grimy(canvas, ground, 0.4 * radius, 0.06)
 
 
 @covers("pebbles, river stones, shingle beach, riverbed, beach stones")
@@ -60,16 +51,16 @@ def pebbles(
 ) -> Surface:
     """Smooth, rounded stones of many shades, heaped on finer ones."""
     radius, colour = 0.72 / frequency, rgb(base_colour)
-    ground = Surface(0.35 * colour, 0.0, 0.9)
+    ground = Surface(0.55 * colour, 0.0, 0.9)
     ground.fill(loose_stones(canvas, 0.8 * colour, 25 * frequency**2, 0.3 * radius, 0.0, variation, True, 0.5), 1e-5)
-    ground.fill(loose_stones(canvas, colour, 2.2 * frequency**2, radius, 0.2 * radius, variation, True, 1), 1e-5)
+    ground.fill(loose_stones(canvas, colour, 3 * frequency**2, radius, 0.1 * radius, variation, True, 0.7), 1e-5)
     return grimy(canvas, ground, 0.3 * radius, 0.06)
 
 
 @covers(
     "soil, dirt, earth, ground, field",
     rocky_ground={"stoniness": 0.9, "base_colour": "tan"}, trail={"stoniness": 0.7, "base_colour": "tan"},
-    mud={"gloss": 0.7, "stoniness": 0.1, "base_colour": "black"},
+    mud={"gloss": 0.85, "stoniness": 0.1, "relief": 0.9, "base_colour": "#4d3c2b"},
 )
 def soil(
     canvas: Canvas,
@@ -84,13 +75,15 @@ def soil(
 ) -> Surface:
     """Bare, crumbly earth with clods and half-buried stones."""
     ground = earth(canvas, rgb(base_colour), relief)
-    bed, dusty = blur(canvas, ground.height, 0.006), mix(rgb(stone_colour), rgb(base_colour), 0.35)
+    bed, dusty = blur(canvas, ground.height, 0.006), mix(1.12 * rgb(stone_colour), rgb(base_colour), 0.35)
     drifts = noise(canvas, 3, 12)
     ground.fill(loose_stones(canvas, mix(dusty, rgb(base_colour), 0.6), 11000, 0.0055, bed + 0.0007 * drifts - 0.0007))
-    large = loose_stones(canvas, dusty, 1500 * stoniness**1.5, 0.012 + 0.012 * stoniness, bed + 0.0015 * drifts - 0.0035)
+    large = loose_stones(canvas, dusty, 2200 * stoniness**1.5, 0.012 + 0.012 * stoniness, bed + 0.0015 * drifts - 0.003)
     large.colour = mix(large.colour, ground.colour, ramp(large.height - ground.height, 0.003, -0.001))
     ground.fill(large)
-    ground.roughness = ground.roughness * (1 - 0.8 * gloss)
+    # Wet earth slumps, and loses its crumbs.
+    ground.height = mix(ground.height, 2.2 * blur(canvas, ground.height, 0.003), 0.9 * gloss)
+    ground.roughness = ground.roughness * (1 - 0.8 * gloss) + 0.08 * gloss * drifts
     return grimy(canvas, ground, 0.004, 0.06)
 
 
@@ -106,12 +99,12 @@ def sand(
     ] = Colour("#c2a97e"),
 ) -> Surface:
     """Fine sand, in forking ripples or in soft dimples."""
-    phase = forking(canvas, frequency, 0.45)
-    crest = np.sin(phase + 0.45 * np.sin(phase)) * (0.75 + 0.2 * noise(canvas, 3, 9))
+    phase, strength = forking(canvas, frequency, 0.5, 25)
+    crest = (0.6 - 2 * np.sqrt(np.sin(phase / 2 + 0.25 * np.cos(phase)) ** 2 + 0.02) + 0.7) * strength
     dimples = -np.sqrt(noise(canvas, 0.6 * frequency, 3 * frequency, 1.2) ** 2 + 0.1) + 0.6 * noise(canvas, 0.5 * frequency, 60, 1.3)
     shape, grains = mix(dimples, crest, ramp(ripples, 0.1, 0.9)), noise(canvas, 150, 900, -0.2)
-    colour = mottled(canvas, rgb(base_colour), 0.018) * (1 + 0.06 * grains + 0.02 * shape)
-    ground = Surface(colour, 0.12 * relief * shape / frequency + 0.00007 * grains + 0.002 * noise(canvas, 2, 80, 1.2), 0.85)
+    colour = mottled(canvas, rgb(base_colour), 0.018) * (1 + 0.085 * grains + 0.025 * shape)
+    ground = Surface(colour, 0.17 * relief * shape / frequency + 0.00007 * grains + 0.002 * noise(canvas, 2, 80, 1.2), 0.85)
     return ground.coat(0.55 * specks(canvas, 220, 0.012), rgb(base_colour) * 0.35, 0.6)
 
 
@@ -127,14 +120,14 @@ def cracked_mud(
 ) -> Surface:
     """Dried mud that has split into curling plates, with finer cracks across them."""
     size = 1 / frequency
-    plates = stones(canvas, frequency, at=wander(canvas, 0.06 * size, 0.7 * frequency, 250, 1.05), rounding=0.07 * size)
+    plates = stones(canvas, frequency, at=wander(canvas, 0.05 * size, 0.6 * frequency, 300, 1), rounding=0.07 * size)
     ground = earth(canvas, rgb(base_colour), 0)
     edge = plates.edge - size * joint * np.maximum(0.055 + 0.022 * noise(canvas, frequency / 2, 150, 0.6), 0.01)
     curl = ramp(edge, 0.35 * size, 0) ** 2
-    ground.colour = mix(ground.colour, rgb(base_colour), 0.45) * (plates.random(0.95, 1.04) + 0.07 * curl)
+    ground.colour = mix(ground.colour, rgb(base_colour), 0.25) * (plates.random(0.95, 1.04) + 0.07 * curl)
     ground.height = 0.7 * ground.height + size * curl * plates.random(0.01, 0.045) + plates.tilt(0.04)
-    ground.carve(plates.cut(cracks(canvas, 2.2 * frequency, 0.003, 0.6)), 0.002, 0.5)
-    return ground.carve(inside(canvas, -edge, 0.03 * size), 0.11 * size, 0.6)
+    ground.carve(plates.cut(cracks(canvas, 1.7 * frequency, 0.003, 0.75)), 0.002, 0.5)
+    return ground.carve(inside(canvas, -edge, 0.03 * size), 0.1 * size, 0.45)
 
 
 @covers("snow, snowy, snowdrift, powder, winter")
@@ -149,7 +142,7 @@ def snow(
     ridges = warp(canvas, noise(canvas, frequency, 3 * frequency, 1.2, 2, 15), 0.006, 8, 80)
     drifts = noise(canvas, frequency / 1.5, 50, 1.5, 1.5, 15) + 0.3 * flaked(1.2 * ridges, 2.2)
     grains = noise(canvas, 50, 700, 0.35) * (0.5 + ramp(noise(canvas, 4, 30), -1, 1))
-    height = 0.035 * relief * drifts / frequency + 0.00022 * grains
+    height = 0.05 * relief * drifts / frequency + 0.00022 * grains
     colour = rgb(base_colour) * (1 - triple(0.06, 0.035, 0.008) * ramp(hollows(canvas, height, 0.02), -0.5, 2))
     return Surface(colour * (1 + 0.008 * grains), height, 0.65 - 0.45 * specks(canvas, 250, 0.03))
 
@@ -176,7 +169,7 @@ def ice(
         broken = broken + strength * crack
     sheet = Surface(colour, 0.0006 * noise(canvas, 4, 40, 1.2) - 0.0004 * broken, 0.08)
     sheet.coat(0.6 * specks(canvas, 160, 0.02), white, 0.1)
-    rime = ramp(noise(canvas, 2, 400, 0.35) - level(frost), -1, 2) + 0.5 * scratches(canvas, 250, 0.15, 0.001)
+    rime = 0.7 * ramp(noise(canvas, 2, 900, 0.05, 1.6, 30) - level(frost), -0.8, 2.5) + 0.8 * scratches(canvas, 350, 0.15, 0.001)
     sheet.height += 0.0001 * rime * feathers
     return sheet.coat(0.8 * ramp(rime), white, 0.6)
 
@@ -193,13 +186,15 @@ def water(
     ] = Colour("#1f5573"),
 ) -> Surface:
     """Open water with sharp-crested waves, wind ripples and streaks of foam."""
-    swell = noise(canvas, frequency, 16 * frequency, 1.35, 2.2, 10)
-    across, down = slopes(canvas, blur(canvas, swell, 0.03 / frequency))
-    # Water moves towards each crest, which sharpens it.
-    (x, y), pull = coordinates(canvas), 0.0035 / frequency**2
-    swell = sample(canvas, swell, x - pull * across, y - pull * down)
-    colour = rgb(base_colour) * (1 + triple(0.12, 0.16, 0.12) * swell) + triple(0.5, 0.62, 0.7) * ramp(down / frequency, 2, 60)
-    sea = Surface(colour, 0.05 * relief * swell / frequency, 0.12)
-    froth = stones(canvas, 7 * frequency, 1.4, wander(canvas, 0.006, 12, 200, 0.7), 0.05 / frequency).edge
-    spread = 0.7 * swell + 0.7 * noise(canvas, 3, 400, 0.3) - level(0.4 * foam)
-    return sea.coat(0.85 * ramp(spread - 30 * frequency * froth, -0.4, 0.9), rgb("#dfe8ea"), 0.6)
+    swell = noise(canvas, 0.8 * frequency, 4 * frequency, 1.2, 2, 10)
+    # Waves are sharp at the crest and round in the trough.
+    chop = -np.sqrt(noise(canvas, 2 * frequency, 7 * frequency, 1, 2.2, -12) ** 2 + 0.03)
+    gusts = noise(canvas, 50, 220, 0.8, 2.5) * ramp(noise(canvas, 3, 10, 1, 2), -1.5, 1.5)
+    waves = swell + 0.12 * swell**2 + 0.42 * chop + 0.04 * gusts
+    # Slopes that face away mirror more of the sky.
+    sky = ramp(slopes(canvas, waves)[1] / frequency, -3, 45)
+    colour = mix(rgb(base_colour) * (0.95 + 0.09 * swell), rgb("#a9c6d6"), 0.6 * sky)
+    sea = Surface(colour, 0.04 * relief * waves / frequency, 0.12)
+    froth = abs(noise(canvas, 25, 300, 0.6, 1.6))
+    spread = 0.6 * (swell + chop + 0.8) + 0.7 * noise(canvas, 3, 500, 0.2) - level(0.4 * foam**1.5)
+    return sea.coat(0.85 * ramp(spread - 0.9 * froth, -0.7, 1), rgb("#dfe8ea"), 0.6)

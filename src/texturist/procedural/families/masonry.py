@@ -41,7 +41,7 @@ from texturist.procedural.surface import Surface
     old_brick={"age": 0.9, "variation": 0.8},
     new_brick={"age": 0.1, "variation": 0.25},
     brick_paving={"bond": "herringbone", "mortar_colour": "dark", "joint": 0.3},
-    cinder_block={"base_colour": "grey", "frequency": 6, "variation": 0.15, "joint": 0.2},
+    cinder_block={"base_colour": "grey", "frequency": 6, "variation": 0.15, "joint": 0.3, "age": 0.05, "mortar_colour": "dark"},
 )
 def bricks(
     canvas: Canvas,
@@ -56,8 +56,8 @@ def bricks(
     variation: Variation = 0.55,
     base_colour: Annotated[
         Colour,
-        colour_of("the bricks", red="#8f4e3a", orange="#ab6a45", brown="#735040", yellow="#b89f70", grey="#82807b", black="#403c3c", white="#cfcabf"),
-    ] = Colour("#8f4e3a"),
+        colour_of("the bricks", red="#87513f", orange="#ab6a45", brown="#735040", yellow="#b89f70", grey="#82807b", black="#403c3c", white="#cfcabf"),
+    ] = Colour("#87513f"),
     mortar_colour: Annotated[
         Colour, colour_of("the mortar", grey="#9d968a", cream="#bdb29b", dark="#55504a")
     ] = Colour("#9d968a"),
@@ -68,23 +68,23 @@ def bricks(
         laid = herringbone(canvas, frequency, 2, at, 0.2 * size)
     else:
         laid = courses(canvas, frequency, 3, bond, at, 0.2 * size)
-    ragged, own = noise(canvas, 1.5 * frequency, 300, 0.6), laid.cut(noise(canvas, frequency, 400, 0.3, 2))
-    edge = laid.edge + size * (0.012 * (0.3 + age) * ragged + laid.tilt(0.012) * frequency)
+    ragged, own = noise(canvas, 1.3 * frequency, 600, 0.6), laid.cut(noise(canvas, frequency, 400, 0.3, 2))
+    edge = laid.edge + size * (0.01 * (0.3 + age) * ragged + laid.tilt(0.012) * frequency)
     edge -= size * (0.15 * joint + laid.random(-0.015, 0.015))
     chips = ramp(ragged * -0.09 * age - 0.04 - edge * frequency, -0.06, 0.03)
 
-    colour = laid.colours(rgb(base_colour), 0.2 * variation, 0.1 * variation)
+    colour = laid.colours(rgb(base_colour), 0.18 * variation, 0.13 * variation)
     # The kiln scorches some bricks, and salts whiten others.
     scorch = ramp(0.45 * own + laid.random(-3, 1) + laid.tilt(0.5) * frequency, -0.3, 1.6)
     colour = mix(colour, colour.mean(0) * triple(0.66, 0.6, 0.6), scorch * variation)
     salts = ramp(noise(canvas, 3, 400, 0.1) - 0.5 * own + laid.random(-1, 0.6), 0.3, 3)
-    colour = mix(colour * (1 + 0.055 * own + 0.1 * chips), rgb(mortar_colour) * 1.15, salts * (0.2 + age))
-    height = size * (0.09 * shoulder(edge, 0.07 * size) - 0.03 * chips + laid.random(0, 0.05 * age))
-    height += laid.tilt(0.03 * age) + size * 0.006 * (0.4 + age) * own
-    wall = Surface(mottled(canvas, colour, 0.03 + 0.05 * age, 0.06), height, 0.8 + 0.04 * own)
-    wall.carve(specks(canvas, 9 * frequency, 0.012 + 0.03 * age, 1.6), 0.015 * size, 0.35)
+    colour = mix(colour * (1 + 0.055 * own + 0.1 * age * chips), rgb(mortar_colour) * 1.15, salts * (0.2 + age))
+    height = size * (0.09 * shoulder(edge, 0.07 * size) - 0.05 * age * chips + laid.random(0, 0.05 * age))
+    height += laid.tilt(0.03 * age) + size * 0.005 * (0.4 + age) * (own + 0.7 * ragged)
+    wall = Surface(mottled(canvas, colour, 0.03 + 0.05 * age, 0.1), height, 0.8 + 0.04 * own)
+    wall.carve(specks(canvas, 9 * frequency, 0.01 + 0.025 * age, 1.6), 0.015 * size, 0.28)
     wall.height += np.minimum(edge, 0)
-    mortar = size * (0.03 + 0.012 * noise(canvas, 4, 40) + 0.02 * ramp(laid.edge, 0, 0.15 * size))
+    mortar = size * (0.025 + (0.005 + 0.012 * age) * noise(canvas, 4, 40) + 0.02 * ramp(laid.edge, 0, 0.15 * size))
     wall.fill(joints(canvas, rgb(mortar_colour), mortar))
     return grimy(canvas, wall, 0.06 * size, 0.03 + 0.05 * age)
 
@@ -98,7 +98,7 @@ def bricks(
 def stone_wall(
     canvas: Canvas,
     *,
-    frequency: Annotated[int, number_of("courses", 6, 14)] = 9,
+    frequency: Annotated[int, number_of("courses", 7, 16)] = 11,
     style: Annotated[
         Literal["rubble", "dressed", "stacked"], Option("How the stones are shaped.", usual=True)
     ] = "rubble",
@@ -107,23 +107,24 @@ def stone_wall(
     variation: Variation = 0.6,
     base_colour: Annotated[Colour, colour_of("the stones", **STONES)] = Colour("#8c8575"),
     mortar_colour: Annotated[
-        Colour, colour_of("the mortar", grey="#847d70", cream="#b0a58d", dark="#38332d")
-    ] = Colour("#847d70"),
+        Colour, colour_of("the mortar", grey="#928a7a", cream="#b0a58d", dark="#38332d")
+    ] = Colour("#928a7a"),
 ) -> Surface:
     """A wall of rough stones of many sizes, laid in uneven courses."""
-    wild, aspect = {"rubble": (1, 1.9), "dressed": (0.15, 2), "stacked": (0.45, 4)}[style]
+    wild, aspect = {"rubble": (1, 1.9), "dressed": (0.15, 2), "stacked": (0.5, 4)}[style]
     size = 1 / frequency
-    at = wander(canvas, 0.075 * wild * size, 0.6 * frequency, 12 * frequency, 1.15)
-    laid = courses(canvas, frequency, aspect, "random", at, 0.28 * wild * size, 0.5 + wild / 2)
+    x, y = wander(canvas, 0.02 * (0.2 + wild) * size, frequency, 300, 0.7)
+    at = x, y + 0.1 * wild * size * noise(canvas, 1.5, frequency / 3.5)
+    laid = courses(canvas, frequency, aspect, "random", at, 0.1 * wild * size, 0.5 + wild / 2)
     wall = stone_faces(canvas, laid, rgb(base_colour), variation, 0.3 + relief)
-    faces = laid.cut(fractured(canvas, 1.3 * frequency, 1.7, 1))
-    edge = laid.edge + wild * (laid.tilt(0.05) + 0.025 * size * faces)
-    edge -= size * joint * (0.04 + 0.07 * wild)
-    bulk = 0.1 * shoulder(edge, 0.1 * size) + relief * (0.06 * faces + laid.random(0.03, 0.16))
-    wall.height += size * bulk * shoulder(edge, 0.05 * size) + laid.tilt(0.08 * relief) * ramp(edge, 0, 0.1 * size)
-    wall.height += np.minimum(edge, 0)
-    wall.fill(joints(canvas, rgb(mortar_colour), size * (0.025 + 0.015 * noise(canvas, 4, 40)), 1.3))
-    return grimy(canvas, wall, 0.05 * size, 0.09)
+    faces = laid.cut(fractured(canvas, 1.5 * frequency, 1.7).height) * frequency - 0.22
+    edge = laid.hewn(0.8 * wild) - size * joint * (0.04 + 0.04 * wild)
+    top = size * (0.1 + relief * (0.8 * faces + laid.random(0.03, 0.16))) + laid.tilt(0.1 * relief)
+    wall.height += np.minimum(np.maximum(top, 0.06 * size), edge * laid.random(0.8, 2.5) + 0.02 * size)
+    mortar = size * (0.04 + 0.02 * noise(canvas, 4, 60) - 0.1 * (style == "stacked"))
+    wall.coat(0.5 * ramp(wall.height - mortar, 0.05 * size, 0), rgb(mortar_colour), 0.9)
+    wall.fill(joints(canvas, rgb(mortar_colour), mortar, 1.3))
+    return grimy(canvas, wall, 0.05 * size, 0.08)
 
 
 @covers("cobblestone, cobbles, setts, cobbled street, old road", round_cobbles={"style": "round"})
@@ -143,13 +144,15 @@ def cobblestones(
 ) -> Surface:
     """A street of domed stones, worn smooth on top, with gritty earth between them."""
     size = 1 / frequency
-    at = wander(canvas, 0.06 * size, 0.4 * frequency, 14 * frequency, 0.95)
+    at = wander(canvas, 0.06 * size, 0.25 * frequency, 30 * frequency, 1.05)
     if style == "round":
         laid = stones(canvas, frequency, 1.15, at, 0.33 * size, 0.75)
+        edge = laid.edge
     else:
-        laid = courses(canvas, frequency, 1.25, "random", at, 0.25 * size)
+        laid = courses(canvas, frequency, 1.25, "random", at, 0.2 * size)
+        edge = laid.hewn(0.55)
     street = stone_faces(canvas, laid, rgb(base_colour), variation, 0.7)
-    edge = laid.edge + laid.tilt(0.06) - size * joint * laid.random(0.04, 0.14)
+    edge = edge + laid.tilt(0.03) - size * joint * laid.random(0.02, 0.1)
     crown = 0.08 * shoulder(edge, 0.1 * size) + shoulder(edge, 0.4 * size) * laid.random(0.04, 0.16)
     street.height += size * crown + laid.tilt(0.12) * ramp(edge, 0, 0.15 * size) + np.minimum(edge, 0)
     street.roughness -= 0.25 * ramp(crown, 0.08, 0.2)
@@ -179,14 +182,14 @@ def flagstones(
 ) -> Surface:
     """Paving of large, flat, split stones, as irregular pieces or as cut slabs."""
     size, wild = 1 / frequency, 1 if style == "crazy" else 0.2
-    at = wander(canvas, 0.035 * wild * size, frequency, 200, 1)
+    at = wander(canvas, 0.018 * wild * size, 0.7 * frequency, 200, 0.95)
     if style == "crazy":
         laid = stones(canvas, frequency, 1.15, at, 0.08 * size)
     else:
         laid = courses(canvas, frequency, 1.4, "random", at, 0.03 * size, 1)
     floor = stone_faces(canvas, laid, rgb(base_colour), variation, 0.2 + relief)
     chips = ramp(noise(canvas, 14, 200, 0.7), 0.3, 2.5)
-    edge = laid.edge - size * (joint * (0.02 + wild * laid.random(0.01, 0.06)) + 0.02 * chips)
+    edge = laid.edge - size * (joint * (0.02 + wild * laid.random(0.01, 0.06)) + 0.012 * chips)
     top = 0.007 + laid.random(0, 0.003) + laid.tilt(0.02)
     floor.height += top * shoulder(edge, 0.006 + 0.01 * chips) + 2 * np.minimum(edge, 0)
     floor.fill(joints(canvas, rgb(mortar_colour), 0.003 - 0.02 * ramp(edge, 0.002, 0.01), 1.3))
@@ -203,8 +206,8 @@ def roof_tiles(
     age: Age = 0.55,
     variation: Variation = 0.55,
     base_colour: Annotated[
-        Colour, colour_of("the tiles", orange="#a35f3c", red="#8a4634", brown="#664535", grey="#66655f")
-    ] = Colour("#a35f3c"),
+        Colour, colour_of("the tiles", orange="#9c6143", red="#8a4634", brown="#664535", grey="#66655f")
+    ] = Colour("#9c6143"),
 ) -> Surface:
     """A roof of overlapping half-round clay tiles, streaked by the weather."""
     rows, columns = canvas.cells(frequency, 0.62)
@@ -216,18 +219,18 @@ def roof_tiles(
     cone = np.minimum(cone, 25 * (0.99 - abs(FORM_U) - 0.06 * FORM_V**2))[None]
     turn = TURN / 4 + 0.025 * age * bell(canvas, len(x))
     reach = 0.66 * size
-    tiles = scatter(canvas, cone, (x, y), reach, aspect=reach / (0.41 * width), angle=turn, thickness=0.75, rise=0.08)
+    tiles = scatter(canvas, cone, (x, y), reach, aspect=reach / (0.41 * width), angle=turn, thickness=0.6, rise=0.08)
     channels = grid(canvas, (rows, columns), at=(coordinates(canvas)[0] + width / 2, coordinates(canvas)[1] + size / 3))
-    floor = 0.07 * channels.v + 1.5 * channels.u**2 / width - 0.15 * width
+    floor = 0.05 * channels.v + 0.5 * channels.u**2 / width - 0.02 * width
     on, clay = tiles.mask, rgb(base_colour)
-    colour = mix(channels.colours(0.7 * clay, 0.15, 0.08), tiles.colours(clay, 0.22 * variation, 0.13 * variation), on)
+    colour = mix(channels.colours(0.9 * clay, 0.15, 0.08), tiles.colours(clay, 0.22 * variation, 0.13 * variation), on)
     streaks = noise(canvas, 8, 400, 0.2, 3, 90) + tiles.random(-1.2, 1.2) - 0.5 * tiles.u
     colour = mix(colour, paler(colour, 0.5), ramp(streaks, -0.3, -3))
     colour = mix(colour, rgb("#3b362d"), age * ramp(streaks + 1.5 * (0.8 - tiles.form), -0.2, 2.4))
     height = mix(floor, tiles.height, on) + 0.00025 * noise(canvas, 20, 500, 0.6)
-    roof = Surface(mottled(canvas, colour, 0.06, 0.06), height, 0.78 + 0.03 * streaks)
-    roof.coat(0.7 * on * specks(canvas, 70, 0.05 * age), rgb("#b5b093"), 0.9)
-    return grimy(canvas, roof, 0.05 * size, 0.1)
+    roof = Surface(mottled(canvas, colour, 0.07, 0.09), height, 0.78 + 0.03 * streaks)
+    roof.coat(0.55 * on * specks(canvas, 70, 0.06 * age), rgb("#b5b093"), 0.9)
+    return grimy(canvas, roof, 0.05 * size, 0.06)
 
 
 @covers(

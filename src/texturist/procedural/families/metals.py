@@ -10,7 +10,6 @@ from texturist.procedural.blocks.fields import (
     TURN,
     blur,
     dome,
-    ease,
     extent,
     in_cells,
     inside,
@@ -44,9 +43,9 @@ Metal = Annotated[Colour, colour_of("the metal", **METALS)]
 
 def _sheet(canvas: Canvas, colour: str, gloss: float, age: float) -> Surface:
     """Bare metal that has been handled: clouded, smudged, spotted and finely scratched."""
-    smudges, marks = noise(canvas, 3, 400, 0.3), scratches(canvas, 700 * age, 0.09, 0.0008)
-    tone = mottled(canvas, rgb(colour), 0.012 + 0.07 * age, 0.012) * (1 + 0.22 * marks)
-    height = 0.0003 * noise(canvas, 2, 12, 1.2) - 0.00008 * marks
+    smudges, marks = noise(canvas, 3, 400, 0.3), scratches(canvas, 150 + 700 * age, 0.09, 0.0008)
+    tone = mottled(canvas, rgb(colour), 0.008 + 0.05 * age, 0.015) * (1 + 0.15 * marks)
+    height = 0.0009 * noise(canvas, 2, 12, 1.4) - 0.00008 * marks
     sheet = Surface(tone, height, 0.75 - 0.62 * gloss + (0.015 + 0.07 * age) * smudges + 0.15 * marks, 1.0)
     tarnish = age * ramp(0.5 * ramp(smudges, 0.6, 3) + specks(canvas, 110, 0.015))
     return sheet.coat(tarnish, rgb(colour) * triple(0.42, 0.38, 0.33), 0.75, 0.4)
@@ -68,12 +67,12 @@ def metal(
     frequency: Annotated[int, number_of("dents or crystals", 10, 30)] = 18,
     gloss: Gloss = 0.65,
     age: Age = 0.25,
-    base_colour: Metal = Colour("#b4b6b8"),
+    base_colour: Metal = Colour("#c4c6c8"),
 ) -> Surface:
     """A sheet of bare metal: brushed, plain, hammered, galvanised, cast or crumpled."""
     sheet = _sheet(canvas, base_colour, gloss, age)
     if style == "brushed":
-        finish = noise(canvas, 40, 900, -0.1, 70) + 0.4 * noise(canvas, 4, 40, 0, 10)
+        finish = 1.2 * noise(canvas, 70, 900, -0.35, 50) + 0.25 * noise(canvas, 4, 40, 0, 10)
         sheet.height += 0.000025 * finish
     elif style == "hammered":
         dents = stones(canvas, frequency, at=wander(canvas, 0.06 / frequency, frequency / 2, frequency))
@@ -91,21 +90,22 @@ def metal(
         sheet.height += crumples(canvas, frequency / 3)
         finish = 0.0
     else:
-        finish = 0.0
+        sheet.height += 0.0022 * noise(canvas, 3, 30, 1.3)
+        finish = 5 * scratches(canvas, 900, 0.12, 0.0007)
     sheet.colour *= 1 + 0.05 * finish
-    sheet.roughness -= 0.035 * finish
+    sheet.roughness += 0.02 * finish
     return sheet
 
 
-@covers("rust, rusty, corroded, rusted iron, oxidised, corten", verdigris={"base_colour": "green", "metal_colour": "copper", "cover": 0.65})
+@covers("rust, rusty, corroded, rusted iron, oxidised, corten", verdigris={"base_colour": "green", "metal_colour": "#96664d", "cover": 0.65})
 def rust(
     canvas: Canvas,
     *,
     cover: Annotated[float, amount_of("The share of the metal that has rusted.", 0.4, 1)] = 0.85,
     base_colour: Annotated[
-        Colour, colour_of("the rust", brown="#744027", orange="#94522a", dark="#4f2c1d", green="#579482")
+        Colour, colour_of("the rust", brown="#744027", orange="#94522a", dark="#4f2c1d", green="#5f8f80")
     ] = Colour("#744027"),
-    metal_colour: Metal = Colour("#7d7c7c"),
+    metal_colour: Metal = Colour("#949392"),
 ) -> Surface:
     """Iron that is deep in flaking, pitted rust."""
     iron, crust = _sheet(canvas, metal_colour, 0.45, 0.9), corrosion(canvas, rgb(base_colour))
@@ -123,7 +123,7 @@ def corrugated(
     style: Annotated[Literal["wavy", "boxed"], Option("The ribs' profile.")] = "wavy",
     painted: Annotated[bool, Option("Paint it, instead of leaving the zinc bare.")] = False,
     age: Age = 0.5,
-    base_colour: Metal = Colour("#b4b6b8"),
+    base_colour: Metal = Colour("#c4c6c8"),
     paint_colour: Annotated[Colour, colour_of("the paint", **DYES)] = Colour("#96403c"),
 ) -> Surface:
     """Ribbed steel sheet with rows of screws, and streaks where the rain runs."""
@@ -147,27 +147,26 @@ def corrugated(
 def tread_plate(
     canvas: Canvas,
     *,
-    frequency: Annotated[int, number_of("rows of lugs", 6, 16)] = 10,
+    frequency: Annotated[int, number_of("rows of lugs", 6, 16)] = 12,
     bars: Annotated[int, Option("Number of lugs side by side.", 1, 5, usual=True)] = 1,
     gloss: Gloss = 0.55,
     age: Age = 0.5,
-    base_colour: Metal = Colour("#b4b6b8"),
+    base_colour: Metal = Colour("#c4c6c8"),
 ) -> Surface:
     """Steel floor plate with raised lugs that point two ways in turn."""
     plate, size = _sheet(canvas, base_colour, gloss, age), 1 / frequency
-    rows, columns = canvas.cells(frequency, multiple=2)
-    cells = grid(canvas, (rows, columns))
-    turned = cells.each((np.indices((rows, columns)).sum(0) % 2 * 2 - 1).astype(np.float32).ravel())
-    u, v = cells.u * frequency, cells.v * frequency
+    rows, columns = 2 * canvas.cells(frequency / 2)[0], canvas.cells(frequency / 2)[1]
     if bars == 1:
-        along, across = (u + turned * v) / 1.24, (v - turned * u) / 0.19
+        reach, across = 1.0 * size, FORM_V / 0.21
     else:
-        along, across = np.where(turned > 0, u, v) / 0.47, zigzag(np.where(turned > 0, v, u) * bars + (bars - 1) / 2) / 0.34
-    lug = ease(1 - along**2 - abs(across), 0, 0.4)
-    plate.height += 0.06 * size * lug / bars**0.5
-    beside = ramp(blur(canvas, lug, 0.07 * size) - lug, 0, 0.4) * ramp(noise(canvas, 4, 300, 0.2), -2, 1.5)
-    plate.colour *= 0.88 + 0.2 * lug
-    plate.roughness -= 0.12 * lug
+        reach, across = 0.64 * size, zigzag((FORM_V + 1) * bars / 2 + 0.5) / 0.36
+    form = shoulder(1 - FORM_U**2 - abs(across), 0.45)[None] - 0.02
+    angle = TURN / 8 + TURN / 4 * (np.arange(rows * columns) // columns % 2)
+    lug = scatter(canvas, form, spaced(canvas, (rows, columns), 0.5), reach, angle=angle).form
+    plate.height += 0.09 * size * lug / bars**0.5
+    beside = ramp(blur(canvas, lug, 0.1 * size) - lug, 0, 0.4) * ramp(noise(canvas, 4, 300, 0.2), -2, 1.5)
+    plate.colour *= 0.9 + 0.18 * lug
+    plate.roughness -= 0.1 * lug
     return plate.coat(age * beside, rgb("#38322b"), 0.85)
 
 
@@ -180,7 +179,7 @@ def perforated(
     width: Annotated[float, Option("A hole's width, as a share of the spacing.", 0.1, 0.95, (0.4, 0.8))] = 0.6,
     gloss: Gloss = 0.6,
     age: Age = 0.3,
-    base_colour: Metal = Colour("#b4b6b8"),
+    base_colour: Metal = Colour("#c4c6c8"),
 ) -> Surface:
     """Sheet metal with rows of punched holes."""
     sheet, size = _sheet(canvas, base_colour, gloss, age), 1 / frequency
@@ -204,7 +203,7 @@ def wire_mesh(
     style: Annotated[Literal["chain-link", "woven", "rings"], Option("How the wires are joined.")] = "chain-link",
     width: Annotated[float, Option("How thick the wire is.", 0.1, 1, (0.3, 0.7))] = 0.45,
     age: Age = 0.4,
-    base_colour: Metal = Colour("#b4b6b8"),
+    base_colour: Metal = Colour("#c4c6c8"),
 ) -> Surface:
     """Steel wire, as a chain-link fence, a woven screen or linked rings."""
     wire, size = _sheet(canvas, base_colour, 0.55, age), 1 / frequency
@@ -215,7 +214,7 @@ def wire_mesh(
         ring = rounded(1 - ((length(FORM_U, FORM_V) - 0.78) / (0.1 + 0.12 * width)) ** 2)[None]
         rows, columns = 2 * canvas.cells(frequency)[0], canvas.cells(frequency)[1]
         angle = np.pi * (np.arange(rows * columns) // columns % 2)
-        rings = scatter(canvas, ring, spaced(canvas, (rows, columns), 0.5, 0.06), 0.66 * size, angle=angle, thickness=0.18, rise=0.25, tilt=0.04)
+        rings = scatter(canvas, ring, spaced(canvas, (rows, columns), 0.5, 0.06), 0.56 * size, angle=angle, thickness=0.18, rise=0.25, tilt=0.04)
         wire.height, wire.opacity = rings.height, rings.mask
     else:
         x, y = in_cells(canvas, canvas.cells(frequency), wander(canvas, 0.012 * size, 2, frequency))
@@ -239,7 +238,7 @@ def panels(
     gloss: Gloss = 0.5,
     age: Age = 0.55,
     variation: Variation = 0.4,
-    base_colour: Metal = Colour("#9a9da1"),
+    base_colour: Metal = Colour("#b0b3b6"),
 ) -> Surface:
     """Metal plates of several sizes, with rows of rivets along their seams."""
     hull, size = _sheet(canvas, base_colour, gloss, age), 1 / frequency

@@ -9,7 +9,7 @@ from texturist.procedural.blocks.colours import WARM, mix, mottled, rgb, triple
 from texturist.procedural.blocks.elements import uniform
 from texturist.procedural.blocks.fields import TURN, ramp, shoulder, zigzag
 from texturist.procedural.blocks.marks import scratches
-from texturist.procedural.blocks.noise import noise, patches
+from texturist.procedural.blocks.noise import level, noise, patches
 from texturist.procedural.blocks.pieces import FORM_U, FORM_V, scatter, strands, strewn
 from texturist.procedural.canvas import Canvas
 from texturist.procedural.declaring import Variation, amount_of, colour_of, covers, number_of
@@ -22,22 +22,25 @@ def grass(
     canvas: Canvas,
     *,
     frequency: Annotated[int, number_of("blades, end to end,", 14, 36, 48)] = 22,
-    density: Annotated[float, amount_of("How thickly it grows.", 0.4, 1)] = 0.85,
+    density: Annotated[float, amount_of("How thickly it grows.", 0.5, 1)] = 0.95,
     dryness: Annotated[float, amount_of("The share of the blades that are dry.", 0.03, 0.5)] = 0.12,
     base_colour: Annotated[
-        Colour, colour_of("the grass", green="#587a2d", dark="#3f5c28", lime="#78933a", olive="#6b7038")
-    ] = Colour("#587a2d"),
-    soil_colour: Annotated[Colour, colour_of("the soil", brown="#453624", tan="#7d6a4d")] = Colour("#453624"),
+        Colour, colour_of("the grass", green="#5f7833", dark="#445c2b", lime="#78933a", olive="#6b7038")
+    ] = Colour("#5f7833"),
+    soil_colour: Annotated[Colour, colour_of("the soil", brown="#54422c", tan="#7d6a4d")] = Colour("#54422c"),
 ) -> Surface:
     """A lawn seen from above: tangled green blades, with dry ones among them."""
     size, lush = 1 / frequency, noise(canvas, 3, 24, 0.3)
-    blades = strands(canvas, 70 * density * frequency**2, 0.55 * size, 0.062 * size, 0.12 * size, 1.3 * noise(canvas, 6, 24), 1.5)
-    green = blades.colours(rgb(base_colour), 0.12, 0.08) * (1 + 0.05 * lush - 0.05 * WARM * lush)
+    blades = strands(canvas, 48 * frequency**2, 0.55 * size, 0.075 * size, 0.12 * size, 1.3 * noise(canvas, 6, 24), 1.5)
+    # Where it is thin, grass survives in tufts.
+    tufts = noise(canvas, 6, 2 * frequency, 0.2) + blades.random(-1, 1) - 1.15 * level(density)
+    grown = blades.mask * ramp(tufts, -0.5, -0.3)
+    green = blades.colours(rgb(base_colour), 0.12, 0.1) * (1 + 0.04 * lush + 0.03 * WARM * lush)
     dry = ramp(blades.random() + 0.05 * lush, dryness + 0.05, dryness - 0.05)
     high = ramp(blades.height, 0.04 * size, 0.36 * size)
-    colour = mix(green, rgb("#a89c62"), 0.8 * dry) * (0.55 + 0.65 * high)
-    ground = Surface(mottled(canvas, rgb(soil_colour), 0.1, 0.15), 0.45 * blades.height + 0.02 * size * lush, 0.9)
-    return ground.coat(blades.mask, colour, 0.55 + 0.2 * dry)
+    colour = mix(green, rgb("#b5a26b"), 0.9 * dry) * (0.55 + 0.65 * high)
+    ground = Surface(mottled(canvas, rgb(soil_colour), 0.1, 0.15), 0.45 * blades.height * grown + 0.02 * size * lush, 0.9)
+    return ground.coat(grown, colour, 0.55 + 0.2 * dry)
 
 
 @covers("moss, mossy ground, lichen, algae")
@@ -56,7 +59,7 @@ def moss(
     carpet.colour *= 0.72 + 95 * shoots.height
     carpet.height += 0.45 * shoots.height
     dead = patches(noise(canvas, 4, 200, 0.3), dryness, 0.8)
-    carpet.colour = mix(carpet.colour, carpet.colour.mean(0) * triple(1.45, 1.15, 0.6), 0.8 * dead)
+    carpet.colour = mix(carpet.colour, carpet.colour.mean(0) * triple(1.45, 1.15, 0.6), 0.55 * dead)
     return carpet.coat(ramp(2 * scratches(canvas, 70, 0.04, 0.002)), rgb("#80653f"), 0.7)
 
 
@@ -70,7 +73,7 @@ def leaves(
     frequency: Annotated[int, number_of("leaves, end to end,", 5, 14)] = 8,
     variation: Variation = 0.65,
     base_colour: Annotated[
-        Colour, colour_of("the leaves", brown="#8f6035", orange="#b56a28", yellow="#b8963a", red="#8f3a26", green="#486b2c")
+        Colour, colour_of("the leaves", brown="#8f6035", orange="#b56a28", yellow="#b8963a", red="#8f3a26", green="#4d6630")
     ] = Colour("#8f6035"),
 ) -> Surface:
     """A thick layer of veined, curling leaves."""
@@ -84,8 +87,9 @@ def leaves(
     side = abs(laid.v)
     ribs = zigzag(4 * laid.u - 2.2 * side + 0.25 * np.sign(laid.v))
     vein = np.maximum(ramp(side, 0.045, 0.01), 0.6 * canvas.sharpness(12 * frequency) * ramp(ribs, 0.09, 0.02))
+    own = rgb(base_colour)
     blotch = noise(canvas, 2 * frequency, 400, 0.35)
-    colour = laid.colours(rgb(base_colour), 0.28 * variation, 0.24 * variation)
+    colour = laid.colours(own, 0.24 * variation, 0.16 * variation, own, own * (1 + variation * triple(0.2, 0.36, 0.12)))
     colour *= 1 + 0.06 * blotch + 0.22 * vein - 0.18 * ramp(laid.form, 0.2, 0) + laid.v * laid.random(-0.1, 0.1)
     colour = mix(colour, colour * triple(0.55, 0.48, 0.5), variation * ramp(blotch + laid.random(-1.5, 1), 0.9, 1.8))
     curl = size * (laid.v**2 * laid.random(-0.05, 0.09) + 0.014 * side * shoulder(ribs, 0.5) + 0.002 * blotch)

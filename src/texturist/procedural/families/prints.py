@@ -59,7 +59,7 @@ def _printed(canvas: Canvas, colour: Field, ground: str) -> Surface:
 
 @covers(
     "stripes, striped, awning, ticking",
-    pinstripe={"width": 0.08, "frequency": 20, "base_colour": "charcoal", "pattern_colour": "white"},
+    pinstripe={"width": 0.08, "frequency": 20, "base_colour": "#2f3138", "pattern_colour": "#c9c7c2"},
     zigzag={"style": "zigzag"}, zigzagged={"style": "zigzag"}, chevron={"style": "zigzag"}, wavy={"style": "wavy"},
     diagonal_stripes={"style": "diagonal"}, barcode={"style": "uneven"},
     hazard_stripes={"style": "diagonal", "base_colour": "yellow", "pattern_colour": "black", "frequency": 4, "ground": "paper"},
@@ -127,9 +127,9 @@ def paisley(
     u, v = (start + np.cumsum(step * (1 - 0.55 * t), 0) * 0.033 for start, step in ((-0.42, np.cos(heading)), (-0.05, np.sin(heading))))
     form = (0.5 * (1 - t) ** 1.5 + 0.07 - length(FORM_U - u, FORM_V - v)).max(0)
     rows, columns = canvas.cells(frequency, multiple=2)
-    angle = 0.9 + np.pi * (np.arange(rows * columns) // columns % 2) + 0.2 * bell(canvas, rows * columns)
-    drops = scatter(canvas, form[None], spaced(canvas, (rows, columns), 0.5), 0.72 / frequency, angle=angle)
-    unit, inset = 0.72 / frequency, drops.form
+    angle = 0.85 + np.pi * (np.arange(rows * columns) % 2) + 0.12 * bell(canvas, rows * columns)
+    drops = scatter(canvas, form[None], spaced(canvas, (rows, columns), 1), 0.6 / frequency, angle=angle)
+    unit, inset = 0.6 / frequency, drops.form
     dark, pale, accent = rgb(base_colour), rgb(pattern_colour), rgb(accent_colour)
     sprigs = hexagons(canvas, 7 * frequency)
     blossom = (0.02 + 0.014 * np.cos(5 * np.arctan2(sprigs.v, sprigs.u))) * sprigs.random(0.5, 1.5) / frequency - length(sprigs.u, sprigs.v)
@@ -186,11 +186,11 @@ def swirls(
         ink = np.maximum(line(canvas, zigzag(phase) / (8 * frequency), 0.06 / frequency), line(canvas, coils.edge, 0.04 / frequency))
         return _printed(canvas, mix(pale, mix(dark, accent, coils.some(0.25) * inside(canvas, coils.edge - 0.02 / frequency)), ink), "paper")
     # Follow a flow with no sources, which stretches the bands and never tears them.
-    across, down = slopes(canvas, noise(canvas, 0.8 * frequency, 2.5 * frequency, 1.6) * (0.0035 / frequency**2))
+    across, down = slopes(canvas, noise(canvas, 0.8 * frequency, 2.5 * frequency, 1.6) * (0.006 / frequency**2))
     x, y = coordinates(canvas)
     for _ in range(6):
         x, y = x + sample(canvas, down, x, y), y - sample(canvas, across, x, y)
-    bands = sample(canvas, noise(canvas, 2 * frequency, 70, 0.7, 5), x, y)
+    bands = sample(canvas, noise(canvas, 2 * frequency, 90, 0.55, 6), x, y)
     colour = gradient(0.5 + 0.24 * bands, 0.5 * dark, dark, dark, paler(dark, 0.4), pale, pale, accent, pale, dark)
     return _printed(canvas, colour, "paper")
 
@@ -207,7 +207,7 @@ def splatter(
 ) -> Surface:
     """Drops of paint, confetti or sugar sprinkles, thrown on paper."""
     paper, first = _printed(canvas, rgb(base_colour), "paper"), rgb(pattern_colour)
-    inks = [mix(first, rgb(each), ramp(1.6 * variation)) for each in ("#2f66a8", "#e0b53a", "#2e8a6b", "#d9668a")]
+    inks = [mix(first, rgb(each), min(1.6 * variation, 1)) for each in ("#2f66a8", "#e0b53a", "#2e8a6b", "#d9668a")]
     if style != "paint":
         long = style == "sprinkles"
         form = rounded(1 - FORM_U**8 - FORM_V**2)[None] if long else np.minimum(6 * OVAL, 1)

@@ -9,7 +9,7 @@ from texturist.procedural.blocks.colours import gradient, mix, mottled, paler, r
 from texturist.procedural.blocks.elements import uniform
 from texturist.procedural.blocks.fields import TURN, coordinates, ramp, sample, shoulder, slopes
 from texturist.procedural.blocks.layouts import stones
-from texturist.procedural.blocks.marks import cracks, flaked, fractured, marbling
+from texturist.procedural.blocks.marks import flaked, fractured, marbling
 from texturist.procedural.blocks.noise import noise, specks, wander, warp
 from texturist.procedural.blocks.pieces import FORM_U, FORM_V, scatter, strewn
 from texturist.procedural.canvas import Canvas
@@ -66,7 +66,7 @@ def granite(
     fleck_colour: Annotated[Colour, colour_of("the mica", black="#222224", brown="#45332a")] = Colour("#222224"),
 ) -> Surface:
     """Granite: interlocking crystals of pale feldspar, grey quartz and black mica."""
-    at = wander(canvas, 0.3 / frequency, frequency / 2.5, 500, 0.6)
+    at = wander(canvas, 0.2 / frequency, frequency / 3, 600, 0.6)
     large, small = stones(canvas, frequency, at=at), stones(canvas, 2.1 * frequency, at=at)
     feldspar, drift = rgb(base_colour), noise(canvas, 4, frequency / 2, 0)
     quartz = feldspar.mean() * triple(0.68, 0.68, 0.69)
@@ -90,23 +90,24 @@ def rock(
     base_colour: Annotated[Colour, colour_of("the rock", **STONES)] = Colour("#75726b"),
 ) -> Surface:
     """A weathered rock face, broken into ledges and flat faces."""
-    stretch = 1.2 + 3 * layering
-    faces = fractured(canvas, frequency * (1 + layering), stretch, 3)
-    flakes = flaked(1.6 * noise(canvas, 6, 200, 0.85, stretch, 8), 4)
-    grit = noise(canvas, 30, 700, 0.4)
-    height = (0.3 + relief) * (0.1 * faces / (frequency * (1 + layering)) + 0.0017 * flakes + 0.0004 * grit)
-    height += 0.008 * relief * noise(canvas, 2, 10, 1, stretch)
-    colour = mottled(canvas, rgb(base_colour), 0.09, 0.07) * (1 + 0.1 * faces + 0.025 * flakes + 0.04 * grit)
-    iron = ramp(noise(canvas, 3, 300, 0.35, 2, 90) - faces, 0.2, 2.5)
-    face = Surface(mix(colour, colour * triple(1.2, 0.98, 0.72), iron), height, 0.76 + 0.04 * grit)
+    stretch, count = 1.3 + 3 * layering, frequency * (1 + layering)
+    dip = float(uniform(canvas, 1, low=-0.3, high=0.3)[0])
+    blocks, chips = fractured(canvas, count, stretch, dip), fractured(canvas, 3.3 * count, stretch, dip)
+    at = wander(canvas, 0.005, 5, 300, 0.85)
+    split = sample(canvas, blocks.height + 0.55 * chips.height, *at)
+    tone = sample(canvas, blocks.random(-1, 1) + chips.random(-0.6, 0.6), *at)
+    flakes, grit = flaked(1.3 * noise(canvas, 7, 300, 0.75, stretch, -57 * dip), 4), noise(canvas, 30, 800, 0.3)
+    height = (0.35 + relief) * (split + 0.001 * flakes + 0.00028 * grit)
+    colour = mottled(canvas, rgb(base_colour), 0.08, 0.08) * (1 + 0.06 * tone + 0.025 * flakes + 0.04 * grit)
+    iron = ramp(noise(canvas, 3, 300, 0.25, 2, 90) - tone, -0.3, 2.5)
+    face = Surface(mix(colour, colour * triple(1.1, 0.95, 0.78), iron), height, 0.76 + 0.04 * grit)
     face.coat(0.45 * specks(canvas, 75, 0.04), paler(rgb(base_colour), 0.6), 0.9)
-    face.carve(cracks(canvas, frequency, 0.003, 0.4), 0.004, 0.5)
-    return grimy(canvas, face, 0.006, 0.1)
+    return grimy(canvas, face, 0.005, 0.1)
 
 
 @covers(
     "sandstone, stratified, banded, sedimentary, strata, canyon, layered rock",
-    travertine={"base_colour": "cream", "band_colour": "brown", "relief": 0.02, "frequency": 10},
+    travertine={"base_colour": "cream", "band_colour": "cream", "relief": 0.02, "frequency": 12},
     limestone={"base_colour": "cream", "band_colour": "white", "relief": 0.2},
 )
 def sandstone(
@@ -115,24 +116,27 @@ def sandstone(
     frequency: Annotated[int, number_of("thick beds", 4, 12)] = 6,
     relief: Relief = 0.55,
     base_colour: Annotated[
-        Colour, colour_of("the stone", orange="#b58459", red="#9e5c41", cream="#c9b999", grey="#918c82")
-    ] = Colour("#b58459"),
+        Colour, colour_of("the stone", orange="#ab815d", red="#9e5c41", cream="#c9b999", grey="#918c82")
+    ] = Colour("#ab815d"),
     band_colour: Annotated[
-        Colour, colour_of("the other beds", cream="#d1b78f", white="#d4cdbd", brown="#8f6c4a")
-    ] = Colour("#d1b78f"),
+        Colour, colour_of("the other beds", cream="#c4ab88", white="#d4cdbd", brown="#8f6c4a")
+    ] = Colour("#c4ab88"),
 ) -> Surface:
     """Stone in level beds of several shades, of which the softer have weathered back."""
     x, y = coordinates(canvas)
-    y = y + 0.012 * noise(canvas, 2, 100, 1.3, 1.5) + 0.002 * fractured(canvas, 5, 1, 1)
+    blocks = warp(canvas, fractured(canvas, 1.6 * frequency, 2.2).height, 0.003, 8, 250)
+    y = y + 0.007 * noise(canvas, 1.5, 150, 1.1) + 0.15 * blocks
     beds, hard, fine = (
-        sample(canvas, noise(canvas, low, high, fall, stretch), x, y)
-        for low, high, fall, stretch in ((frequency, 200, 0.4, 14), (frequency, 70, 0.8, 7), (50, 350, 0.2, 14))
+        sample(canvas, noise(canvas, low, high, fall, 40), x, y)
+        for low, high, fall in ((0.7 * frequency, 120, 0.5), (frequency, 50, 0.8), (40, 250, 0.2))
     )
-    colour = mix(rgb(base_colour), rgb(band_colour), ramp(beds, -0.5, 2)) * (1 + 0.035 * fine + 0.05 * np.minimum(beds + hard / 2, 0))
-    ledges = 0.006 * flaked(1.1 * hard, 3) + 0.0005 * fine + 0.0012 * noise(canvas, 10, 500, 0.8)
-    face = Surface(mottled(canvas, colour, 0.035, 0.05), relief * ledges, 0.88)
-    face.carve(specks(canvas, 140, 0.05, 3) * ramp(beds, 0.3, -0.8), 0.001, 0.35)
-    return grimy(canvas, face, 0.005, 0.09 * relief)
+    colour = mix(rgb(base_colour), rgb(band_colour), ramp(beds, -0.5, 1.6))
+    colour *= 1 + 0.02 * fine + 0.05 * np.minimum(beds + hard / 2, 0)
+    crumbs = noise(canvas, 12, 700, 0.6)
+    ledges = 0.005 * flaked(0.9 * hard + 0.12 * crumbs, 3) + 0.00025 * fine + 0.0011 * crumbs + 1.2 * blocks
+    face = Surface(mottled(canvas, colour, 0.05, 0.08), relief * ledges, 0.88)
+    face.carve(specks(canvas, 140, 0.05, 2.5) * ramp(beds, 0.3, -0.8), 0.001, 0.25)
+    return grimy(canvas, face, 0.005, 0.08 * relief)
 
 
 @covers("crystals, crystalline, amethyst, geode, gems, faceted", quartz={"base_colour": "white"}, salt={"base_colour": "white", "frequency": 24})
@@ -142,22 +146,22 @@ def crystals(
     frequency: Annotated[int, number_of("crystals", 7, 20)] = 10,
     variation: Variation = 0.5,
     base_colour: Annotated[
-        Colour, colour_of("the crystals", purple="#6f4799", white="#c4c6cc", blue="#3f73ab", green="#388562", amber="#bd8233", pink="#c98f9e")
-    ] = Colour("#6f4799"),
+        Colour, colour_of("the crystals", purple="#674a85", white="#c4c6cc", blue="#3f73ab", green="#388562", amber="#bd8233", pink="#c98f9e")
+    ] = Colour("#674a85"),
 ) -> Surface:
     """A crust of six-sided crystal points, glassy and clouded within."""
     angle = (np.arange(6) + 0.25 * uniform(canvas, 10, 6)) * (TURN / 6)
     a, b, reach = (each.T[..., None, None] for each in (np.cos(angle), np.sin(angle), uniform(canvas, 10, 6, low=0.6, high=0.85)))
     inset = reach - a * FORM_U - b * FORM_V
     forms = np.minimum((inset * uniform(canvas, 6, 10, 1, 1, low=0.8, high=1.3) + 0.25).min(0), 8 * inset.min(0))
-    places = strewn(canvas, 6 * frequency**2)
+    places = strewn(canvas, 7 * frequency**2)
     size, aspect = uniform(canvas, 2, len(places[0]))
     points = scatter(canvas, forms, places, (0.45 + 0.9 * size**3) / frequency, aspect=1 + 0.7 * aspect, thickness=0.9, tilt=0.25)
     flaws = sample(canvas, flaked(noise(canvas, 8, 200, 0.6, 2.5), 9), points.u * 0.05 + points.random(), points.v * 0.05 + points.random())
     across, down = slopes(canvas, points.height)
     # Light that enters one face leaves by another, so that faces differ in brightness.
     glow = np.sin(3 * np.clip(across, -2, 2) + 2 * np.clip(down, -2, 2) + points.random(0, TURN))
-    colour = points.colours(rgb(base_colour), 0.25 * variation, 0.12 * variation) * (1 + 0.16 * glow + 0.09 * flaws)
+    colour = points.colours(rgb(base_colour), 0.25 * variation, 0.12 * variation) * (1 + 0.24 * glow + 0.14 * flaws)
     colour = mix(colour, paler(colour, 0.6), ramp(0.25 * flaws + 0.2 * glow - points.form, -0.6, 0.5))
     return Surface(colour * (0.4 + 0.6 * points.mask), points.height, 0.16 + 0.03 * flaws)
 
@@ -172,10 +176,10 @@ def lava(
     glow_colour: Annotated[Colour, colour_of("the melt", orange="#f5600f", red="#d92a0b")] = Colour("#f5600f"),
 ) -> Surface:
     """Plates of black crust on molten rock. The glow is only a colour, and gives no light."""
-    at = wander(canvas, 0.08 / frequency, frequency / 1.5, 200, 0.9)
+    at = wander(canvas, 0.07 / frequency, frequency / 2, 200, 0.95)
     plates, crazing = stones(canvas, frequency, at=at, rounding=0.2 / frequency), stones(canvas, 3.3 * frequency, at=at)
     heat, clinker = noise(canvas, 2, 30, 0.8), noise(canvas, 20, 500, 0.55)
-    edge = plates.edge * frequency - 0.1 * joint * (1 + 0.6 * heat) + 0.008 * clinker
+    edge = plates.edge * frequency - 0.07 * joint * (0.8 + 0.9 * heat) + 0.008 * clinker
     molten = np.maximum(ramp(edge, 0.06, -0.09), 0.55 * ramp(crazing.edge, 0.005, 0) * ramp(edge - 0.08 * heat, 0.22, 0))
     crust, glow = mottled(canvas, rgb(base_colour), 0.12, 0.15), rgb(glow_colour)
     melt = gradient(molten * (1 + 0.12 * clinker), glow * 0.2, glow * triple(0.55, 0.25, 0.3), glow, mix(glow, rgb("#ffdf6b"), 0.8))

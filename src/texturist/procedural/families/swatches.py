@@ -1,6 +1,9 @@
 """Named colours that several families share. They are albedos, and so duller than screen colours."""
 
 
+
+
+
 STONES = {
     "grey": "#7c7b78", "buff": "#8c8575", "beige": "#a39478", "brown": "#75624f",
     "red": "#8c6252", "blue": "#626972", "black": "#444547", "white": "#bdb9ae",
@@ -10,8 +13,8 @@ WOODS = {
     "walnut": "#5c4130", "mahogany": "#62301f", "ebony": "#322823", "grey": "#7d756a",
 }
 METALS = {
-    "steel": "#b4b6b8", "aluminium": "#d9dbdd", "iron": "#7d7c7c", "gold": "#e8c170",
-    "brass": "#cdb070", "copper": "#d9957a", "bronze": "#9c7a52", "black": "#404144",
+    "steel": "#c4c6c8", "aluminium": "#e3e5e7", "iron": "#949392", "gold": "#f2cc7a",
+    "brass": "#dbbf7d", "copper": "#e8a487", "bronze": "#b08c61", "black": "#404144",
 }
 DARK_DYES = {
     "red": "#962b2c", "navy": "#26334f", "blue": "#3d6091", "green": "#35573f", "teal": "#2c6568",

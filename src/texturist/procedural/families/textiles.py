@@ -46,13 +46,13 @@ from texturist.procedural.surface import Surface
 
 def _yarn(canvas: Canvas, laid: Pieces, colour: Field, plies: float) -> Surface:
     """Pieces as lengths of twisted yarn, with `plies` turns showing on each."""
-    slant = laid.u * plies + 0.6 * laid.v + laid.random()
+    slant = laid.u * plies + 0.9 * laid.v + laid.random()
     twist = abs(np.sin(np.pi * slant))
-    fibres = sample(canvas, noise(canvas, 60, 300, 0, 10), 0.02 * laid.v + laid.random(), 0.07 * slant / plies)
+    fibres = sample(canvas, noise(canvas, 60, 300, 0, 10), 0.02 * laid.v + laid.random(), 0.035 * slant)
     top = float(laid.height.max())
-    light = (0.42 + 0.66 * laid.height / top) * (0.88 + 0.16 * twist + 0.055 * fibres) * laid.random(0.96, 1.04)
+    light = (0.42 + 0.66 * laid.height / top) * (0.88 + 0.16 * twist + 0.075 * fibres) * laid.random(0.96, 1.04)
     height = laid.height + top * laid.form * (0.08 * twist + 0.012 * fibres)
-    return Surface(colour * light * (1 + 0.04 * noise(canvas, 100, 700, 0)), height, 0.9)
+    return Surface(colour * light * (1 + 0.07 * noise(canvas, 100, 800, 0)), height, 0.9)
 
 
 @covers("knit, knitted, knitting, sweater, jumper, jersey, yarn", ribbed={"style": "ribbed"}, fair_isle={"style": "patterned", "frequency": 32}, striped_knit={"style": "striped"})
@@ -68,14 +68,14 @@ def knit(
     rows, columns = canvas.cells(1.4 * frequency, 1.4, {"plain": 1, "ribbed": 3}.get(style, 8))
     (row, leg), width = np.indices((rows, 2 * columns)).reshape(2, -1), extent(canvas)[0] / columns
     x, y = spaced(canvas, (rows, 2 * columns), jitter=0.1)
-    lean = TURN / 4 + 0.42 * (2 * (leg % 2) - 1) + 0.04 * bell(canvas, len(x))
+    lean = TURN / 4 + 0.4 * (2 * (leg % 2) - 1) + 0.04 * bell(canvas, len(x))
     raised = (style == "ribbed") * (leg // 2 % 3 > 0) * 0.3 * width
-    reach = 0.95 * extent(canvas)[1] / rows
-    legs = scatter(canvas, rounded(OVAL), (x, y + 0.05 * width * bell(canvas, rows)[row]), reach, aspect=reach / (0.27 * width), angle=lean, thickness=1, lift=raised)
+    reach = 0.92 * extent(canvas)[1] / rows
+    legs = scatter(canvas, rounded(OVAL), (x, y + 0.05 * width * bell(canvas, rows)[row]), reach, aspect=reach / (0.25 * width), angle=lean, thickness=1, lift=raised)
     motif = uniform(canvas, 5, 5) < 0.45
     second = motif[abs(row % 8 - 4), abs(leg // 2 % 8 - 4)] if style == "patterned" else (row % 8 < 3) & (style == "striped")
     colour = mix(rgb(base_colour), rgb(pattern_colour), legs.each(second.astype(np.float32)) * legs.mask)
-    wool = _yarn(canvas, legs, mottled(canvas, colour, 0.025), 2)
+    wool = _yarn(canvas, legs, mottled(canvas, colour, 0.025), 1.1)
     return wool.coat(0.45 * scratches(canvas, 2500, 0.025, 0.0007), paler(colour, 0.2), 0.9)
 
 
@@ -98,7 +98,7 @@ def rope(
     else:
         places, angle, reach, girth = (x, y), -0.95, 0.8 * width, 0.23 * width
     strands = scatter(canvas, rounded(OVAL), places, reach, aspect=reach / girth, angle=angle, thickness=1.1)
-    coil = _yarn(canvas, strands, mottled(canvas, rgb(base_colour), 0.05), 3.5)
+    coil = _yarn(canvas, strands, mottled(canvas, rgb(base_colour), 0.05), 2.2)
     return coil.coat(0.6 * scratches(canvas, 900, 0.03, 0.0008), paler(rgb(base_colour), 0.3), 0.9)
 
 
@@ -106,7 +106,7 @@ def rope(
 def carpet(
     canvas: Canvas,
     *,
-    frequency: Annotated[int, number_of("tufts", 50, 110, 140)] = 80,
+    frequency: Annotated[int, number_of("tufts", 60, 120, 140)] = 100,
     style: Annotated[Literal["cut", "loops", "shag", "felt"], Option("The pile.", usual=True)] = "cut",
     variation: Variation = 0.4,
     base_colour: Annotated[Colour, colour_of("the pile", **DYES)] = Colour("#bfae92"),
@@ -116,13 +116,16 @@ def carpet(
     if style == "loops":
         places = spaced(canvas, canvas.cells(0.7 * frequency), 0.5, 0.22)
         tufts = scatter(canvas, pebble_forms(canvas), places, 1.1 * size, aspect=1.25, angle=1.2, thickness=0.7, tilt=0.12)
+    elif style == "cut":
+        places = spaced(canvas, canvas.cells(1.5 * frequency), 0.5, 1)
+        tufts = scatter(canvas, OVAL, places, 0.75 * size, aspect=1.3, lift=0.6 * size * uniform(canvas, len(places[0])))
     else:
-        count, reach, width = {"cut": (3.5, 0.9, 0.6), "shag": (1.2, 3.2, 0.65), "felt": (3, 3, 0.12)}[style]
+        count, reach, width = {"shag": (1.1, 2.6, 1.3), "felt": (3, 3, 0.12)}[style]
         tufts = strands(canvas, count * frequency**2, reach * size, width * size, width * size, lean, 1.8, 0.5, 0.5 * width / reach)
     high, nap = tufts.height / float(tufts.height.max()), noise(canvas, 130, 800, 0)
-    light = (0.88 + 0.3 * high if style == "felt" else 0.66 + 0.56 * high) + 0.018 * lean + 0.06 * nap
+    light = (0.88 + 0.3 * high if style == "felt" else 0.7 + 0.4 * high) + 0.02 * lean + 0.13 * nap
     colour = tufts.colours(rgb(base_colour), 0.16 * variation, 0.03 * variation) * light
-    return Surface(colour, 0.45 * tufts.height + 0.0001 * nap, 0.95)
+    return Surface(colour, 0.45 * tufts.height + 0.0003 * nap, 0.95)
 
 
 @covers("corduroy, cord, ribbed cloth, wale, lined")
@@ -187,23 +190,23 @@ def satin(
 ) -> Surface:
     """Smooth, shining cloth that lies in soft folds, pleats or ruffles."""
     if style == "draped":
-        folds = warp(canvas, noise(canvas, 0.7 * frequency, 1.6 * frequency, 1.5, 4, 55), 0.035, 1.3, 2.5)
-        shape = np.sqrt(folds * folds + 0.12) + 0.5 * folds
+        folds = warp(canvas, noise(canvas, frequency, 2.2 * frequency, 1.2, 5, 55), 0.022, 1.3, 2.2)
+        shape = 0.9 * folds - 0.5 * np.sqrt(folds * folds + 0.3)
     elif style == "pleated":
-        x, _ = in_cells(canvas, canvas.cells(2 * frequency))
+        x, _ = in_cells(canvas, canvas.cells(1.4 * frequency))
         phase = TURN * x + 0.7 * noise(canvas, frequency / 2, frequency, 0.5, 8, 90)
-        shape = 0.5 * np.sin(phase + 0.7 * np.sin(phase))
+        shape = 0.9 * np.sin(phase + 0.4 * np.sin(phase))
     else:
         gathers = noise(canvas, 2 * frequency, 4 * frequency, 1, 6, 90)
         _, y = in_cells(canvas, canvas.cells(0.7 * frequency))
         hang = fraction(y + 0.045 * gathers)
         shape = (2.2 + 0.4 * gathers) * np.minimum(hang, (1 - hang) * 25)
-    height = 0.1 * shape / frequency
+    height = 0.075 * shape / frequency
     threads = noise(canvas, 150, 800, 0, 10)
     steep = ramp(length(*slopes(canvas, height)), 0, 1.2)
     # Satin is brightest where it faces the eye, and velvet where it turns away.
-    light = 1.02 + (0.3 - 0.75 * gloss) * steep + 0.025 * threads - 0.07 * np.clip(hollows(canvas, height, 0.02), -1, 3)
-    return Surface(rgb(base_colour) * light, height, 0.85 - 0.68 * gloss + 0.02 * threads, 0.45 * gloss)
+    light = 1.02 + (0.3 - 0.75 * gloss) * steep + 0.045 * threads - 0.05 * np.clip(hollows(canvas, height, 0.02), -1, 3)
+    return Surface(rgb(base_colour) * light, height, 0.85 - 0.58 * gloss + 0.03 * threads, 0.45 * gloss)
 
 
 @covers("lace, lacelike, lacy, doily, crochet, embroidery")
@@ -233,7 +236,7 @@ def lace(
     return Surface(colour, 0.0008 * cover + blur(canvas, cords, 0.001) * (0.0016 + 0.0002 * twist), 0.8, opacity=cover)
 
 
-@covers("waffle, waffled, wafer", waffle_cloth={"base_colour": "white", "frequency": 16})
+@covers("waffle, waffled, wafer", )
 def waffle(
     canvas: Canvas,
     *,
@@ -247,6 +250,6 @@ def waffle(
     pockets = grid(canvas, canvas.cells(frequency), at=wander(canvas, 0.012 * size, frequency, 100), rounding=0.24 * size)
     ridge, crumb = ease(pockets.edge * frequency, 0.3, 0.07), noise(canvas, 25, 500, 0.45)
     browned = ramp(0.9 * abs(ridge - 0.4) + 0.16 * noise(canvas, 2, 60, 0.5) + 0.08 * crumb, 0.1, 1)
-    colour = rgb(base_colour) * (1.06 - triple(0.3, 0.48, 0.62) * browned * ramp(float(np.ptp(rgb(base_colour))), -0.05, 0.3))
+    colour = rgb(base_colour) * (1.06 - triple(0.3, 0.48, 0.62) * browned * ramp(np.ptp(rgb(base_colour)), -0.05, 0.3))
     baked = Surface(colour, 0.2 * size * ridge + 0.00035 * crumb, 0.68 - 0.2 * browned)
     return baked.carve(specks(canvas, 90, 0.03), 0.001, 0.2)

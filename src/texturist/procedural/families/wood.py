@@ -55,10 +55,10 @@ Knots = Annotated[float, amount_of("How many knots it has.", 0, 0.8)]
 def _timber(canvas: Canvas, colour: Field, figure: tuple[Field, Field], gloss: float, age: float) -> Surface:
     """Colour a `grain`. With age it greys, and its soft wood wears away."""
     dark, knot = figure
-    tone = colour * (1 + triple(0.58, 0.7, 0.8) * (0.45 - dark)) * (1 - triple(0.42, 0.52, 0.55) * knot)
-    weather = age * ramp(noise(canvas, 3, 200, 0.35, 4) + 2 * age, -0.5, 3)
-    tone = mix(tone, tone.mean(0) * triple(1.02, 0.98, 0.92), weather)
-    return Surface(tone, (0.0001 + 0.0011 * age) * -dark, 0.85 - 0.7 * gloss + 0.15 * (dark - 0.45) + 0.25 * weather)
+    tone = colour * (1 + triple(0.48, 0.58, 0.66) * (0.45 - dark)) * (1 - triple(0.36, 0.48, 0.56) * knot)
+    weather = age * ramp(noise(canvas, 5, 400, 0.1, 6) + 3 * dark, -3, 4.5)
+    tone = mix(tone, tone.mean(0) * triple(1.04, 0.98, 0.9), weather)
+    return Surface(tone, (0.0001 + 0.0014 * age) * -dark, 0.85 - 0.7 * gloss + 0.15 * (dark - 0.45) + 0.25 * weather)
 
 
 def _boards(canvas: Canvas, laid: Layout, floor: Surface, gap: float, age: float) -> Surface:
@@ -136,7 +136,7 @@ def parquet(
     lay = {"herringbone": herringbone, "chevron": chevron, "basket": basket}[style]
     laid = lay(canvas, frequency, 4 if style == "basket" else 5)
     colour = laid.colours(rgb(base_colour), 0.24 * variation, 0.06 * variation)
-    floor = _timber(canvas, colour, grain(canvas, 95, 0.1, laid.places()), gloss, age)
+    floor = _timber(canvas, colour, grain(canvas, 110, 0.05, laid.places()), gloss, age)
     return _boards(canvas, laid, floor, 0.0011 + 0.003 * age, age)
 
 
@@ -147,21 +147,21 @@ def bark(
     frequency: Annotated[int, number_of("ridges", 8, 20)] = 12,
     relief: Relief = 0.6,
     base_colour: Annotated[
-        Colour, colour_of("the bark", brown="#75644f", grey="#7a766c", red="#805a42", black="#453c33")
-    ] = Colour("#75644f"),
+        Colour, colour_of("the bark", brown="#7d6c57", grey="#7a766c", red="#805a42", black="#453c33")
+    ] = Colour("#7d6c57"),
 ) -> Surface:
     """Tree bark: flaky upright ridges that part and join, with deep furrows between."""
     size = 1 / frequency
-    x, y = wander(canvas, 0.1 * size, frequency / 2, 250, 0.75)
-    x = x + 0.2 * size * noise(canvas, 3, 12, 0.5)
-    ridges = stones(canvas, frequency / 5, 1 / 5, (x, y), 0.2 * size)
-    scales = stones(canvas, 1.2 * frequency, 0.55, (x, y))
+    x, y = wander(canvas, 0.035 * size, 1.5 * frequency, 300, 0.6)
+    x = x + 0.16 * size * noise(canvas, frequency / 2, 2 * frequency, 0.8, 3, 90)
+    ridges = stones(canvas, frequency / 4, 1 / 4, (x, y), 0.2 * size)
+    scales = stones(canvas, 1.3 * frequency, 0.8, (x, y))
     flakes = flaked(1.3 * ridges.cut(noise(canvas, 1.5 * frequency, 300, 0.7, 2.5, 90)), 4)
     fibres = noise(canvas, 60, 600, 0.2, 4, 90)
     crest = shoulder(ridges.edge + 0.02 * size * flakes, 0.36 * size)
     split = ramp(scales.edge, 0.06 * size, 0) * ramp(noise(canvas, frequency, 60), -0.6, 0.8)
     top = ridges.random(0.2, 0.3) + scales.random(0, 0.06) + scales.tilt(0.12) * frequency - 0.07 * split
-    height = (0.3 + relief) * size * (crest * top + 0.018 * flakes + 0.005 * fibres)
+    height = (0.3 + relief) * size * (crest * top + 0.012 * flakes + 0.005 * fibres)
     outer = scales.colours(rgb(base_colour), 0.07, 0.04) * (1 + 0.05 * flakes)
     colour = mix(rgb(base_colour) * triple(0.55, 0.45, 0.38), outer, ramp(crest - 0.5 * split, 0.2, 0.9))
     trunk = Surface(mottled(canvas, colour, 0.07, 0.06) * (1 + 0.07 * fibres), height, 0.86)
@@ -187,8 +187,8 @@ def chipboard(
     fibres = sample(canvas, noise(canvas, 30, 400, 0.1, 20), 0.06 * flakes.u + flakes.random(), 0.012 * flakes.v + flakes.random())
     colour = flakes.colours(rgb(base_colour), 0.2 * variation, 0.08 * variation) * (1 + 0.055 * fibres)
     colour *= 1 - triple(0.35, 0.42, 0.48) * flakes.some(0.07 * variation)
-    board = Surface(colour, relief * flakes.height + 0.0001 * fibres, flakes.random(0.5, 0.75))
-    return grimy(canvas, board, 0.003, 0.06 + 0.1 * relief)
+    board = Surface(mottled(canvas, colour, 0.03, 0.05), relief * flakes.height + 0.0001 * fibres, flakes.random(0.5, 0.75))
+    return grimy(canvas, board, 0.003, 0.07 + 0.1 * relief)
 
 
 @covers("cork, corkboard, pinboard")
@@ -200,7 +200,7 @@ def cork(
     base_colour: Annotated[Colour, colour_of("the cork", tan="#b58a5a", brown="#70503a")] = Colour("#b58a5a"),
 ) -> Surface:
     """A sheet of pressed cork granules, with dark pits between them."""
-    granules = stones(canvas, frequency, 1.2, wander(canvas, 0.3 / frequency, frequency / 2.5, 400, 0.7), 0.15 / frequency)
+    granules = stones(canvas, frequency, 1.2, wander(canvas, 0.2 / frequency, frequency / 3, 400, 0.65), 0.15 / frequency)
     pores = noise(canvas, 90, 700, 0.1)
     colour = granules.colours(rgb(base_colour), 0.16 * variation, 0.05 * variation) * (1 + 0.06 * pores)
     colour *= 1 - triple(0.36, 0.42, 0.45) * granules.some(0.08 * variation)
@@ -253,14 +253,14 @@ def wicker(
     """A basket's side: round rods that weave in and out of upright stakes."""
     rows, columns = canvas.cells(frequency, 4.5, 2)
     size, (x, y) = 1 / frequency, wander(canvas, 0.07 / frequency, 3, 16)
-    across = x * (columns / extent(canvas)[0])
-    stake = dome(zigzag(across) * 9)
-    basket = Surface(rgb(base_colour) * (0.15 + 0.5 * stake), size * (0.45 * stake - 0.25 * (stake == 0)), 0.7)
+    gap, pitch = extent(canvas)[0] / columns, extent(canvas)[1] / rows
+    stake = dome(zigzag(x / gap) * 9)
+    basket = Surface(rgb(base_colour) * (0.15 + 0.5 * stake), size * (0.45 * stake - 0.25 * ramp(stake, 0.01, 0)), 0.7)
     fibres = noise(canvas, 60, 600, 0.1, 14)
     # Odd and even rods are drawn apart, as each spreads over its neighbours where it is in front.
     for side in (1, -1):
-        rods = grid(canvas, (rows // 2, columns // 2), at=(x + (1 + side) * extent(canvas)[0] / columns / 2 + extent(canvas)[0] / columns * 0, y + side * extent(canvas)[1] / rows / 2))
-        front = -np.cos(rods.u * (columns / extent(canvas)[0]) * np.pi + np.pi)
+        rods = grid(canvas, (rows // 2, columns // 2), at=(x + (1 + side) * gap / 2, y + side * pitch / 2))
+        front = np.cos(rods.u * (TURN / 2 / gap))
         body = dome((rods.v + rods.u * rods.random(-0.02, 0.02) * (1 + front)) * frequency / (0.56 + 0.13 * front))
         height = size * (0.55 * front + 0.5 * body + 0.25) + 0.0001 * fibres - (body == 0)
         colour = rods.colours(rgb(base_colour), 0.2 * variation, 0.08 * variation)

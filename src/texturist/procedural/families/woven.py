@@ -39,7 +39,7 @@ def linen(
 ) -> Surface:
     """Plain cloth of uneven threads, which give it a fine crosshatch of streaks."""
     woven = weave(canvas, frequency, DRAFTS[style], slub=slub)
-    return cloth(canvas, woven, woven.dyed(rgb(base_colour), paler(rgb(base_colour), 0.12)))
+    return cloth(canvas, woven, woven.dyed(rgb(base_colour), paler(rgb(base_colour), 0.12) * (1 if style == "plain" else 0.86)))
 
 
 @covers(
