@@ -22,7 +22,10 @@ _PNG_HEADER = 33  # bytes up to the end of the first chunk
 
 def png(levels: Array, profile: bytes) -> bytes:
     # Four times as quick as the default, for a file that is a little larger.
-    encoded = bytes(imagecodecs.png_encode(levels, 1, filter=imagecodecs.PNG.FILTER.UP))
+    # The low bytes of 16 bits seldom repeat, and looking only for runs halves the time again.
+    strategy = imagecodecs.PNG.STRATEGY.RLE if levels.dtype == np.uint16 else None
+    up = imagecodecs.PNG.FILTER.UP
+    encoded = bytes(imagecodecs.png_encode(levels, 1, strategy=strategy, filter=up))
     chunks = [b"iCCPprofile\0\0" + zlib.compress(profile)] if profile else []
     if levels.dtype == np.uint16:  # or a dark picture could be taken for one of 12 bits
         chunks.append(b"sBIT" + bytes([16] * levels.shape[2]))
@@ -65,7 +68,8 @@ def exr(values: Array, _profile: bytes) -> bytes:
     """OpenImageIO writes only to the disk, so its file is read back to see that it is whole."""
     import OpenImageIO
 
-    spec = OpenImageIO.ImageSpec(values.shape[1], values.shape[0], values.shape[2], "float")
+    kind = "half" if values.dtype == np.float16 else "float"
+    spec = OpenImageIO.ImageSpec(values.shape[1], values.shape[0], values.shape[2], kind)
     spec["compression"], spec["DateTime"] = "zip", "1970:01:01 00:00:00"  # so that runs repeat
     with tempfile.TemporaryDirectory() as scratch:
         path = Path(scratch, "image.exr")
@@ -73,7 +77,7 @@ def exr(values: Array, _profile: bytes) -> bytes:
         whole = output.open(str(path), spec) and output.write_image(values)
         whole = output.close() and whole
         stored: Any = OpenImageIO.ImageInput.open(str(path))
-        whole = whole and stored and np.array_equal(stored.read_image("float"), values)
+        whole = whole and stored and np.array_equal(stored.read_image(kind), values)
         for source in filter(None, (output, stored, OpenImageIO)):
             source.geterror()  # it would otherwise be printed
         if stored:

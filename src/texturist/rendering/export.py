@@ -12,9 +12,12 @@ from texturist.core.errors import TexturistError, check_choice
 from texturist.core.files import PathLike, check_output
 from texturist.core.provenance import Origin, is_made_by, making
 from texturist.core.threads import run_each
+from texturist.images.colour import to_linear
 from texturist.images.pixels import as_rgb
-from texturist.images.writing import depth_for, write_picture
+from texturist.images.transparency import with_alpha
+from texturist.images.writing import write_picture
 from texturist.rendering.gltf import write_gltf
+from texturist.rendering.materialx import write_materialx
 
 if TYPE_CHECKING:
     from texturist.rendering.maps import MaterialMaps
@@ -30,6 +33,7 @@ class _Target(NamedTuple):
     """The maps that are left out if the material has no metal, or no holes."""
     normals: str = "opengl"
     scene: str = ""
+    formats: Sequence[str] = FORMATS
 
 
 def _plain(*kinds: str) -> dict[str, str]:
@@ -40,12 +44,16 @@ _FIVE = "albedo", "height", "normal", "ao", "roughness"
 _SEPARATE = _Target(_plain(*_FIVE, "metalness", "opacity"), ("metalness", "opacity"))
 TARGETS = {
     "blender": _SEPARATE,
-    "godot": _Target(_plain("albedo", "height", "normal", "orm")),
+    "godot": _Target(_plain("albedo", "height", "normal", "orm"), formats=("png", "exr")),
+    "unity": _Target(
+        {"albedo": "{}_BaseMap", "height": "{}_Height", "normal": "{}_Normal", "mask": "{}_MaskMap"}
+    ),
     "unreal": _Target(
         {"albedo": "T_{}_BC", "height": "T_{}_H", "normal": "T_{}_N", "orm": "T_{}_ORM"},
         normals="directx",
     ),
-    "gltf": _Target(_plain(*_FIVE, "orm"), ("orm",), scene=".gltf"),
+    "gltf": _Target(_plain(*_FIVE, "orm"), ("orm",), scene=".gltf", formats=("png",)),
+    "materialx": _SEPARATE._replace(scene=".mtlx"),
 }
 
 
@@ -57,15 +65,20 @@ class Export:
     ) -> None:
         self.is_default = (target, normals, format) == (None, None, "png")
         self._format = check_choice("format", str(format).lower(), FORMATS)
-        self._name = target and check_choice("target", str(target).lower(), TARGETS)
+        self._name = (
+            None if target is None else check_choice("target", str(target).lower(), TARGETS)
+        )
         self._target = TARGETS[self._name] if self._name else _SEPARATE
         self._normals = self._target.normals if self._name else None
         if normals is not None:
             self._normals = check_normals(normals)
         if self._target.scene and self._normals != "opengl":
-            raise TexturistError(f"A {self._target.scene} file needs OpenGL's normals.")
-        if self._name == "gltf" and self._format != "png":
-            raise TexturistError("A .gltf file needs PNG maps. Leave the format as it is.")
+            raise TexturistError(
+                f"A {self._target.scene} file needs OpenGL's normals. Leave normals as they are."
+            )
+        if self._format not in self._target.formats:
+            allowed = " or ".join(self._target.formats)
+            raise TexturistError(f"Maps for {self._name} must be {allowed}, not {self._format}.")
 
     def paths(self, folder: PathLike, name: str) -> list[Path]:
         """The files that `write` writes for every material."""
@@ -95,15 +108,24 @@ class Export:
         extras = self._extras(folder, name)
 
         def work(kind: str) -> None:
-            bits = depth_for(files[kind], 16 if kind in ("height", "normal") else 8)
-            write_picture(files[kind], _pixels(maps, kind), bits, data=kind != "albedo")
+            pixels, is_fine = _pixels(maps, kind), kind in ("height", "normal")
+            if kind == "albedo" and self._format == "exr":
+                # OpenEXR's usual premultiplied alpha would darken the rim of each hole.
+                alpha = None if "opacity" in files else maps.opacity
+                pixels = with_alpha(to_linear(pixels[..., :3]), alpha)
+            if self._format == "exr":
+                pixels = np.ascontiguousarray(pixels, np.float32 if is_fine else np.float16)
+            write_picture(files[kind], pixels, 16 if is_fine else 8, data=True)
 
         with making_maps([*files.values(), *extras], inputs):
             maps.ao  # noqa: B018  (derived once, on all threads, before several maps ask for it)
             maps = maps.replace(normals=self._normals or maps.normals)
             run_each(work, list(files))
+            if self._name == "gltf":
+                write_gltf(extras[0], files, maps.albedo.shape, maps.depth)
+            elif self._name == "materialx":
+                write_materialx(extras[0], files, maps.depth)
             if extras:
-                write_gltf(extras[0], files, maps.albedo.shape)
                 write_picture(extras[1], as_rgb(np.tile(maps.lit(**light), (2, 2, 1))), 8)
         return [*files.values(), *extras]
 
@@ -134,6 +156,8 @@ def _origin(inputs: Sequence[PathLike]) -> Origin:
 def _pixels(maps: "MaterialMaps", kind: str) -> Picture:
     if kind == "orm":
         return np.dstack([maps.ao, maps.roughness, maps.metalness])
+    if kind == "mask":  # blue is where HDRP's detail map applies
+        return np.dstack([maps.metalness, maps.ao, np.ones_like(maps.ao), 1 - maps.roughness])
     if kind == "opacity" and maps.opacity is None:
         return np.ones_like(maps.height)
     pixels: Picture = getattr(maps, kind)

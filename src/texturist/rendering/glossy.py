@@ -10,7 +10,6 @@ import math
 from functools import cache
 from typing import Any
 
-import cv2
 import numpy as np
 
 from texturist.core.arrays import Array, Picture
@@ -48,13 +47,15 @@ def shade(
     sunlit = np.full_like(nz, sun)
     cast_shadows(relief, slant, tilt, sunlit, soft=True)
     hidden = occlusion(relief, _DIRECTIONS)
-    arriving = sunlit * facing.clip(0) + f32(glow) * (1 - hidden) * (1 + f32(2 / 3) * facing)
-    around = cv2.blur(relief.padded(arriving, 4), (9, 9))[4:-4, 4:-4]
-    planes = nz, facing, sunlit, hidden, arriving, around, roughness, metalness
+    # A slope that faces away from the light has the dim side of the sky hidden from it.
+    lost = hidden * (1 - 2 * (nz * light[2] - facing)).clip(0)
+    arriving = sunlit * facing.clip(0) + f32(glow) * (1 + f32(2 / 3) * facing - lost).clip(0)
+    planes = nz, facing, sunlit, hidden, arriving, roughness, metalness
+    constants = light[2], f32(glow), arriving.mean()
     out, table = to_linear(albedo[..., :3]), _lobes()
 
     def work(part: slice) -> None:
-        _shade(np.stack([each[part] for each in planes]), table, light[2], f32(glow), out[part])
+        _shade(np.stack([each[part] for each in planes]), table, *constants, out[part])
 
     run_strips(nz.shape, work, 2**14)
     return out
@@ -122,34 +123,35 @@ def _highlight(roughness: Any, nl: Any, nv: Any, nh: Any) -> Any:
 
 
 @kernel
-def _shade(planes: Array, table: Array, lz: Any, glow: Any, colours: Array) -> None:
-    """Turn linear albedos into reflected light, in place. The view is along z."""
+def _shade(planes: Array, table: Array, lz: Any, glow: Any, around: Any, colours: Array) -> None:
+    """Turn linear albedos into reflected light, in place. The view is along z.
+
+    `around` is the mean light that arrives, which the surroundings are taken to reflect.
+    """
     one, zero, f0 = f32(1), f32(0), f32(_DIELECTRIC)
     vh = math.sqrt(f32(0.5) * (one + lz))
     grazing = (one - vh) ** 5
     for y in range(colours.shape[0]):
         for x in range(colours.shape[1]):
             nv, nl, sun = planes[0, y, x], planes[1, y, x], planes[2, y, x]
-            hidden, arriving, around = planes[3, y, x], planes[4, y, x], planes[5, y, x]
-            roughness, metal = planes[6, y, x], planes[7, y, x]
+            hidden, arriving = planes[3, y, x], planes[4, y, x]
+            roughness, metal = planes[5, y, x], planes[6, y, x]
             highlight = sun * _highlight(roughness, max(nl, zero), nv, (nl + nv) / (vh + vh))
             a, b = _look_up(table, roughness, nv, 0), _look_up(table, roughness, nv, 1)
             p, q = _look_up(table, roughness, nv, 2), _look_up(table, roughness, nv, 3)
-            # A narrow lobe sees the sky if it points above the horizon; a wide one sees as much
-            # as a matt surface does.
-            width = roughness * roughness
-            above = (p * nv + q - f32(0.8) * math.sqrt(hidden)) / (f32(0.3) + width)
-            seen = min(max(f32(0.5) + above, zero), one) * (one - width * hidden)
+            # A lobe that points down meets the surface. So does more of a wide one in a hollow.
+            upward = min(max(f32(0.5) + p * nv + q, zero), one)
+            seen = upward * (one - roughness * roughness * hidden)
             sky = seen * glow * (one + p * nl + q * lz)
-            # Smooth metal passes on little of the distant light, but mirrors the sky.
-            around += metal * (one - width) * (glow * (one - hidden) - around)
+            # Polished metal passes the light on as a few glints, and the rest of a hollow is dark.
+            glints = one - metal * (one - roughness) * hidden
             matt = (one - metal) * (one - a * f0 - b)
             for channel in range(3):
                 base = colours[y, x, channel]
                 head_on = f0 + metal * (base - f0)
                 mirrored = a * head_on + b
                 whole = matt * base + mirrored
-                bounced = whole * around / (one - f32(0.9) * whole * hidden)
+                bounced = whole * around * glints / (one - f32(0.9) * whole * hidden)
                 colours[y, x, channel] = (
                     matt * base * (arriving + hidden * bounced)
                     + mirrored * (sky + (one - seen) * bounced)

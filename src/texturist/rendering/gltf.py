@@ -14,12 +14,13 @@ from texturist.core.version import VERSION
 _FLOAT, _VERTICES, _STRIP, _REPEAT, _LINEAR, _TRILINEAR = 5126, 34962, 5, 10497, 9729, 9987
 
 
-def write_gltf(path: Path, maps: Mapping[str, Path], shape: tuple[int, ...]) -> None:
+def write_gltf(path: Path, maps: Mapping[str, Path], shape: tuple[int, ...], depth: float) -> None:
     """Write a glTF file that refers to maps in its folder. `shape` is the albedo map's shape.
 
     The normals must follow OpenGL's convention. The rectangle is one unit wide. glTF reads
     occlusion from the red channel and roughness from the green one, so grey maps serve for both.
-    Metalness is in the blue one, so a material with metal needs the packed map, "orm".
+    Metalness is in the blue one, so a material with metal needs the packed map, "orm". glTF has
+    no place for heights, so their file and depth go into the material's extras.
     """
     corners = np.array([(0, 0), (0, 1), (1, 0), (1, 1)])  # in the picture, from its top left
     attributes = {
@@ -61,6 +62,7 @@ def write_gltf(path: Path, maps: Mapping[str, Path], shape: tuple[int, ...]) -> 
         },
         "normalTexture": texture["normal"],
         "occlusionTexture": texture["orm" if is_packed else "ao"],
+        "extras": {"height": maps["height"].name, "depth": depth},
         **({"alphaMode": "MASK", "doubleSided": True} if shape[2:] == (4,) else {}),
     }
     scene = {

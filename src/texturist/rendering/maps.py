@@ -156,7 +156,7 @@ class MaterialMaps:
             Use this engine's or format's names, packing and normals.
         format : {"png", "tif", "exr"}, default "png"
             In PNG and TIFF, the height and normal maps have 16 bits, and the others 8. OpenEXR
-            holds floats, and its albedo is linear.
+            holds floats of 32 and 16 bits, and its albedo is linear.
 
         Returns
         -------
