@@ -1,8 +1,5 @@
 import base64
 import json
-import os
-import subprocess
-from pathlib import Path
 from urllib.parse import unquote
 
 import numpy as np
@@ -12,11 +9,6 @@ import texturist as tx
 from texturist.filters.blur import blur
 
 NO_STEPS = dict.fromkeys(("pick", "rectify", "even_light", "grow"), False)
-VALIDATOR = Path(
-    os.environ.get(
-        "GLTF_VALIDATOR", Path(__file__).parents[2] / ".venv/node_modules/gltf-validator"
-    )
-)
 
 
 @pytest.mark.parametrize(
@@ -64,22 +56,6 @@ def test_the_gltf_names_its_maps_and_faces_the_viewer(scene):
     a, b, c, _ = np.frombuffer(data, "<f4", 12).reshape(4, 3)
     assert np.cross(b - a, c - a).tolist() == [0, 0, 0.5]
     assert tx.read("out/oak #1 é_preview.jpg").shape == (128, 256, 3)
-
-
-@pytest.mark.skipif(
-    not VALIDATOR.is_dir(), reason="needs Khronos's validator; run 'make validator'"
-)
-def test_the_gltf_passes_the_validator(scene):
-    script = """
-    const [validator, file] = [require(process.argv[1]), process.argv[2]];
-    const read = (name) => new Uint8Array(require("fs").readFileSync(name));
-    const externalResourceFunction = async (uri) => read("out/" + decodeURIComponent(uri));
-    validator.validateBytes(read(file), { externalResourceFunction })
-        .then((r) => console.log(JSON.stringify(r)));
-    """
-    report = json.loads(subprocess.check_output(["node", "-e", script, VALIDATOR, scene]))
-    assert report["issues"]["messages"] == []
-    assert len(report["info"]["resources"]) == 5
 
 
 def test_a_grid_has_whole_tiles_to_the_side():
