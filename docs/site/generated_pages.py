@@ -43,7 +43,8 @@ def families():
         if not isinstance(function, FamilyFunction):
             continue
         family, name = function.family, function.__name__
-        parts += [f"(options-of-{name})=\n## {family.kind.capitalize()}s of `tx.{name}`"]
+        kinds = re.sub("y$", "ie", family.kind.capitalize()) + "s"
+        parts += [f"(options-of-{name})=\n## {kinds} of `tx.{name}`"]
         for member in family:
             parts += [f"### {member}", f"```text\n{inspect.getdoc(family.function(member))}\n```"]
             if rows := [

@@ -5,9 +5,11 @@ from typing import Annotated, Any
 
 import typer
 
+from texturist.cli.layers import LayerNames
 from texturist.cli.lighting import Depth, For, MapFormat, Normals
 from texturist.cli.options import Json, Seed, Size, check_folder, output_option, parse_size
 from texturist.cli.terminal import report_written, working
+from texturist.procedural.layers import add_layers, checked_layers
 from texturist.rendering.export import Export, making_maps
 from texturist.workflows.material.photo import make_material
 
@@ -54,6 +56,7 @@ def run(
         float | None,
         typer.Option(metavar="X", help="The surface's roughness, from 0 to 1. Default: 0.7."),
     ] = None,
+    layer: LayerNames = None,
     target: For = None,
     normals: Normals = None,
     map_format: MapFormat = "png",
@@ -62,6 +65,7 @@ def run(
 ) -> None:
     """Turn a photo into a seamless albedo with estimated maps, a glTF file and a lit preview."""
     check_folder(output)
+    layers = checked_layers(layer or ())
     suits_gltf = (normals or "opengl").lower() == "opengl" and map_format.lower() == "png"
     export = Export(target or ("gltf" if suits_gltf else None), normals, map_format)
     paths = export.paths(output, photo.stem)
@@ -82,7 +86,8 @@ def run(
             seed=seed,
             progress=progress,
         )
-        paths = export.write(made.maps, output, photo.stem, [photo])
+        maps = add_layers(made.maps, layers, seed) if layers else made.maps
+        paths = export.write(maps, output, photo.stem, [photo])
     down, across = made.box
     box = {
         "x": across.start,
@@ -94,7 +99,7 @@ def run(
         "sample": box,
         "slant": made.slant,
         "light": made.light._asdict(),
-        "depth": made.maps.depth,
+        "depth": maps.depth,
     }
     remark = (
         f". The sample was {box['width']}x{box['height']}, at a slant of {made.slant:.0f} degrees"

@@ -150,8 +150,9 @@ def _flag(name: str, parameters: Mapping[str, Parameter], hidden: bool) -> inspe
     meanings: dict[str, list[str]] = {}
     for member, parameter in parameters.items():
         meanings.setdefault(parameter.summary, []).append(member)
+    is_on = any(parameter.default is True for parameter in parameters.values())
     option = typer.Option(
-        first.flag,
+        f"{first.flag}/--no{first.flag[1:]}" if is_on else first.flag,
         metavar=metavar,
         help=" ".join(f"({', '.join(members)}) {text}" for text, members in meanings.items()),
         show_default=False,

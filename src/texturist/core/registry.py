@@ -11,13 +11,10 @@ from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
 from types import NoneType, UnionType
-from typing import Annotated, Any, Literal, NewType, Union, get_args, get_origin, get_type_hints
+from typing import Annotated, Any, Literal, Union, get_args, get_origin, get_type_hints
 
 from texturist.core.errors import TexturistError, check_choice, check_integer, check_number
 from texturist.core.files import path_of
-
-Colour = NewType("Colour", str)
-"""The type of an option that is a colour. Once checked, it has the form "#rrggbb"."""
 
 _LONGEST_LIST = 1024
 _NO_LIMIT = 2**31
@@ -47,7 +44,7 @@ class Option:
         Whether the default gives a distinct kind of picture. Half of the random recipes then
         keep it.
     swatches : tuple of (str, str)
-        For a colour, the names and values of some that suit it. Random recipes take one of them.
+        Named colours, which make it a colour option. Random recipes take one of them.
 
     Examples
     --------
@@ -272,7 +269,10 @@ def _parameters(function: Callable[..., Any]) -> dict[str, Parameter]:
     for name, hint in get_type_hints(function, include_extras=True).items():
         if get_origin(hint) is Annotated and isinstance(option := get_args(hint)[1], Option):
             kind, choices = _kind_of(get_args(hint)[0])
-            found[name] = Parameter(name, kind, signature[name].default, option, choices)
+            default = signature[name].default
+            if option.swatches:
+                kind, default = "colour", dict(option.swatches).get(default, default)
+            found[name] = Parameter(name, kind, default, option, choices)
     return found
 
 
@@ -285,4 +285,4 @@ def _kind_of(hint: Any) -> tuple[str, tuple[str, ...]]:
     if get_origin(hint) is Sequence:
         kind, choices = _kind_of(get_args(hint)[0])
         return {"choice": "choices", "int": "ints", "tuple": "offsets"}[kind], choices
-    return hint.__name__.lower(), ()
+    return hint.__name__, ()

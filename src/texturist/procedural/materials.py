@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
+from texturist.core.member_help import documents_members
 from texturist.core.registry import Registry
 from texturist.procedural.family import Model
 
@@ -61,6 +62,7 @@ class Family(Model):
         return {word: dict(options) for word, options in words.items()}
 
 
+@documents_members(FAMILIES)
 def materials() -> dict[str, Family]:
     """List the material families.
 

@@ -29,7 +29,13 @@ MAKERS = FAMILIES.joined(MODELS, "family or model")
 
 _LEAST_DRAWN = 256  # a smaller material is averaged down from one of at least this side
 _MOST_BYTES = 2**16
-_LIMITS = {"depth": (0, 1), "roughness": (0, 1), "slant": (0, 89), "tilt": (-360, 360), "sky": (0, 1)}
+_LIMITS = {
+    "depth": (0, 1),
+    "roughness": (0, 1),
+    "slant": (0, 89),
+    "tilt": (-360, 360),
+    "sky": (0, 1),
+}
 
 
 @dataclass(frozen=True)
@@ -106,12 +112,12 @@ class Recipe:
             ramp_colours(self.ramp)
             if self.model in FAMILIES:
                 raise TexturistError(f"{self.model} takes no ramp. Set its base_colour instead.")
-        if self.sky is not None and not self._is_material:
+        if self.sky is not None and not self.is_material:
             raise TexturistError(f"{self.model} is rendered with no sky. Leave sky out.")
 
     @property
-    def _is_material(self) -> bool:
-        """Whether it has more to it than the heights and the ramp of a format 1 recipe."""
+    def is_material(self) -> bool:
+        """Whether it is a family or has layers, and so is more than a model's heights."""
         return self.model in FAMILIES or bool(self.layers)
 
     @classmethod
@@ -134,7 +140,7 @@ class Recipe:
 
     @property
     def light(self) -> dict[str, Any]:
-        """A dictionary of whichever of `slant`, `tilt` and `sky` are set, as keywords for `render`."""
+        """Whichever of `slant`, `tilt` and `sky` are set, as keywords for `render`."""
         angles = {"slant": self.slant, "tilt": self.tilt, "sky": self.sky}
         return {name: angle for name, angle in angles.items() if angle is not None}
 
@@ -151,7 +157,7 @@ class Recipe:
         (H, W) float32 array
             The heights, from 0 to 1.
         """
-        return self.maps(shape).height if self._is_material else self._heights(shape)
+        return self.maps(shape).height if self.is_material else self._heights(shape)
 
     def _heights(self, shape: Shape) -> Picture:
         if not self.transposed:
@@ -177,7 +183,7 @@ class Recipe:
             The lit image, which tiles. It is grey for a bare model with no ramp, and has alpha for
             a family with holes.
         """
-        if self._is_material:
+        if self.is_material:
             for key in light:
                 check_choice("setting of the light", key, ("slant", "tilt", "sky", "linear"))
             maps = self.maps(shape)
@@ -236,7 +242,7 @@ class Recipe:
         given["parameters"] = dict(self.parameters)
         if layers := given.pop("layers"):
             given["layers"] = [dict(layer) for layer in layers]
-        return {"format": FORMAT if self._is_material else 1, **given}
+        return {"format": FORMAT if self.is_material else 1, **given}
 
     def save(self, path: PathLike) -> None:
         """Save the recipe as JSON, for `load_recipe`.

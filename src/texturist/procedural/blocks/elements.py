@@ -51,9 +51,13 @@ class Elements:
         With `others`, each element starts from one of all the colours.
         """
         palette = np.hstack([colour, *others])[..., 0]
-        chosen = palette[:, (uniform(self.canvas, self.count) * 0.9999 * palette.shape[1]).astype(int)]
+        chosen = palette[
+            :, (uniform(self.canvas, self.count) * 0.9999 * palette.shape[1]).astype(int)
+        ]
         tone, warm, green = bell(self.canvas, 3, self.count)
-        change = light * tone + hue * (0.5 * WARM[:, 0] * (warm + 0.3 * abs(warm)) + 0.12 * GREEN[:, 0] * green)
+        change = light * tone + hue * (
+            0.5 * WARM[:, 0] * (warm + 0.3 * abs(warm)) + 0.12 * GREEN[:, 0] * green
+        )
         return self.each(chosen * np.exp(change))
 
     def tilt(self, slope: float) -> Field:

@@ -22,7 +22,7 @@ from texturist.procedural.blocks.fields import (
 )
 from texturist.procedural.canvas import Canvas
 
-_MOST_SIDES, _NEAR = 16, 1.8  # sites further apart than this many cells hardly ever share a side
+_MOST_SIDES, _NEAR = 18, 2.05  # sites further apart than this many cells hardly ever share a side
 _STEPS = 24  # the joints of a course lie on a grid of this many steps to an element
 
 # For each course in turn: its shift, and the lengths that repeat along it, in steps.
@@ -54,7 +54,13 @@ class Courses(Layout):
             angle, depth = uniform(self.canvas, 2, self.count)
             a, b = np.cos(0.12 + 1.33 * angle), np.sin(0.12 + 1.33 * angle)
             along, across = a * self.halves[:, 0], b * self.halves[:, 1]
-            reach = along + across - amount * (0.2 + depth) * np.minimum(np.minimum(along, across), 0.5 * self.halves.min(1))
+            reach = (
+                along
+                + across
+                - amount
+                * (0.2 + depth)
+                * np.minimum(np.minimum(along, across), 0.5 * self.halves.min(1))
+            )
             cut = self.each(reach) - self.u * self.each(right * a) - self.v * self.each(down * b)
             edge = np.minimum(edge, cut)
         return edge
@@ -78,7 +84,11 @@ def grid(
     canvas: Canvas, lattice: Shape, shift: float = 0, at: Points | None = None, rounding: float = 0
 ) -> Layout:
     """Equal rectangles, numbered row by row. Every other row is moved by `shift` of one."""
-    (rows, columns), (x, y), (width, height) = lattice, in_cells(canvas, lattice, at), extent(canvas)
+    (rows, columns), (x, y), (width, height) = (
+        lattice,
+        in_cells(canvas, lattice, at),
+        extent(canvas),
+    )
     row = np.floor(y)
     if shift:
         x = x + 2 * shift * fraction(row / 2)
@@ -221,7 +231,10 @@ def _voronoi(
     x, y = (whole(canvas, each) for each in in_cells(canvas, (rows, columns), at))
     padded = np.pad(sites, ((2, 2), (2, 2), (0, 0)), "wrap")
     sizes = np.array([width / columns, height / rows, squash**2, rounding], np.float32)
-    sides, counts = np.empty((rows * columns, 3 * _MOST_SIDES), np.float32), np.empty(rows * columns, np.uint8)
+    sides, counts = (
+        np.empty((rows * columns, 3 * _MOST_SIDES), np.float32),
+        np.empty(rows * columns, np.uint8),
+    )
     _bisect(padded, sizes, sides, counts)
     index = np.empty(canvas.shape, np.int32)
     u, v, edge = (np.empty(canvas.shape, np.float32) for _ in range(3))
@@ -232,8 +245,6 @@ def _voronoi(
 
     run_strips(canvas.shape, work)
     return Layout(canvas, rows * columns, index, u, v, edge)
-
-
 
 
 @kernel
@@ -258,7 +269,16 @@ def _bisect(sites: Array, sizes: Array, sides: Array, counts: Array) -> None:
 
 @kernel
 def _nearest(
-    sites: Array, sizes: Array, sides: Array, counts: Array, xs: Array, ys: Array, index: Array, u: Array, v: Array, edge: Array
+    sites: Array,
+    sizes: Array,
+    sides: Array,
+    counts: Array,
+    xs: Array,
+    ys: Array,
+    index: Array,
+    u: Array,
+    v: Array,
+    edge: Array,
 ) -> None:
     """Find each point's nearest site among nine, and its distance to the sides of that cell."""
     rows, columns = sites.shape[0] - 4, sites.shape[1] - 4

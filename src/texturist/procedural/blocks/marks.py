@@ -35,8 +35,10 @@ from texturist.procedural.canvas import Canvas
 
 def cracks(canvas: Canvas, frequency: float, width: float, share: float = 1) -> Field:
     """A mask of jagged, branching cracks. Only `share` of the network shows, tapering away."""
-    network = stones(canvas, frequency, at=wander(canvas, 0.05 / frequency, frequency, 200, 1))
-    opening = ramp(noise(canvas, frequency / 2, 8 * frequency, 0.8) - level(share), 0, 1.5)
+    network = stones(
+        canvas, frequency, at=wander(canvas, 0.035 / frequency, 0.8 * frequency, 300, 0.92)
+    )
+    opening = ramp(noise(canvas, frequency / 2, 40 * frequency, 0.7) - level(share), -0.3, 2.2)
     return line(canvas, network.edge, width * opening)
 
 
@@ -70,8 +72,20 @@ def fractured(canvas: Canvas, frequency: float, stretch: float = 1, dip: float =
     """
     places = spaced(canvas, canvas.cells(1.35 * frequency, stretch), 0.5, 1)
     size, turn = uniform(canvas, 2, len(places[0]))
-    radius, angle = (0.8 + 0.7 * size**2) * stretch / frequency, dip + (turn - 0.5) * 2.4 / stretch**1.5
-    return scatter(canvas, chip_forms(canvas), places, radius, aspect=stretch, angle=angle, thickness=0.4, tilt=0.12 / stretch)
+    radius, angle = (
+        (0.8 + 0.7 * size**2) * stretch / frequency,
+        dip + (turn - 0.5) * 2.4 / stretch**1.5,
+    )
+    return scatter(
+        canvas,
+        chip_forms(canvas),
+        places,
+        radius,
+        aspect=stretch,
+        angle=angle,
+        thickness=0.4,
+        tilt=0.12 / stretch,
+    )
 
 
 def flaked(field: Field, sharpness: float = 5) -> Field:
@@ -91,7 +105,11 @@ def grain(
     sizes = uniform(canvas, len(places[0]), low=0.05, high=0.15) if knots else 1e-6
     cone = 1 - length(FORM_U, FORM_V)[None]
     near = scatter(canvas, cone, places, sizes, aspect=1.7, angle=0.0, thickness=1).form
-    bends = 0.06 * noise(canvas, 2.5, 7, 1, 5) + 0.0022 * noise(canvas, 14, 160, 0.7, 6) + 0.07 * near**3
+    bends = (
+        0.06 * noise(canvas, 2.5, 7, 1, 5)
+        + 0.0022 * noise(canvas, 14, 160, 0.7, 6)
+        + 0.07 * near**3
+    )
     fields = bends, near, noise(canvas, 70, 800, -0.1, 22), noise(canvas, 5, 90, 0.3, 14)
     bends, near, fibres, streaks = (sample(canvas, each, *at) if at else each for each in fields)
     count = canvas.cells(rings)[0]
@@ -100,13 +118,17 @@ def grain(
     age += 0.5 * np.sin(age * (TURN * round(count / 5.3) / count))
     phase, year = fraction(age), np.floor(age).astype(np.int32) % count
     late = np.minimum(1.4 * phase * phase, 7 * (1 - phase)) - 0.35
-    late *= uniform(canvas, count, low=0.35, high=1.25).take(year) * canvas.sharpness(1.2 * rings)
+    late *= uniform(canvas, count, low=0.35, high=1.25).take(year) * (
+        0.2 + 0.8 * canvas.sharpness(1.2 * rings)
+    )
     pores = ramp(fibres + late, 0.9, 1.9)
     dark = 0.4 + 0.6 * late + 0.11 * streaks + 0.07 * fibres + 0.2 * pores + 0.35 * near * near
     return dark, ramp(near + 0.02 * fibres, 0.74, 0.82) * (0.85 + 0.25 * np.sin(90 * near))
 
 
-def forking(canvas: Canvas, frequency: float, disorder: float, angle: float = 0) -> tuple[Field, Field]:
+def forking(
+    canvas: Canvas, frequency: float, disorder: float, angle: float = 0
+) -> tuple[Field, Field]:
     """The phase and the strength of stripes that bend and fork, as ripples and a zebra's do.
 
     They are a wave whose complex amplitude is noise. A stripe forks wherever that is 0.
@@ -142,6 +164,13 @@ def crumples(canvas: Canvas, frequency: float) -> Field:
         count = frequency * 2.3**octave
         places = strewn(canvas, 3.2 * count**2)
         peaks = np.minimum(1 - abs(FORM_V), (1 - abs(FORM_U)) * 1.6 - 0.3 * FORM_V)[None]
-        folds = scatter(canvas, peaks, places, 1.1 / count, aspect=uniform(canvas, len(places[0]), low=1.3, high=3.5), thickness=0.36 * 0.65**octave)
+        folds = scatter(
+            canvas,
+            peaks,
+            places,
+            1.1 / count,
+            aspect=uniform(canvas, len(places[0]), low=1.3, high=3.5),
+            thickness=0.36 * 0.65**octave,
+        )
         height = height + (-1) ** octave * folds.height
     return height

@@ -81,7 +81,9 @@ def _axis(points: int, pixels: int, half: bool) -> tuple[Array, Array]:
 
     The gains average over each pixel, and undo the blur of enlarging by splines.
     """
-    frequencies = np.arange(points // 2 + 1) if half else np.fft.ifftshift(np.arange(points) - points // 2)
+    frequencies = (
+        np.arange(points // 2 + 1) if half else np.fft.ifftshift(np.arange(points) - points // 2)
+    )
     cycles = frequencies / points
     gain = np.sinc(frequencies / pixels) / (np.sinc(cycles) ** 4 if points < pixels else 1)
     if half:
@@ -114,7 +116,9 @@ def specks(canvas: Canvas, frequency: float, share: float, stretch: float = 1) -
     field = noise(canvas, frequency / 2.5, frequency * 4, 0.3, stretch)
     # Spots too small to draw become a faint veil of the same mean.
     lost = 1 - canvas.sharpness(frequency / 2)
-    return patches(0.96 * field + 0.28 * noise(canvas, 3, 24), share, 0.3) * (1 - lost) + lost * share
+    return (
+        patches(0.96 * field + 0.28 * noise(canvas, 3, 24), share, 0.3) * (1 - lost) + lost * share
+    )
 
 
 def wander(canvas: Canvas, amount: float, low: float, high: float = 0, fall: float = 1) -> Points:

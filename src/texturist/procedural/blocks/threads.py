@@ -80,17 +80,22 @@ def weave(
     sharp, fine = canvas.sharpness(frequency * 0.85), canvas.sharpness(frequency * 2)
     numbers, heights, tones, covers = [], [], [], []
     for across, along, lift, angle in ((x, y, lifts.T, 90), (y, x, 1 - lifts, 0)):
-        (count, crossings), thread, crossing = np.array(lift.shape) - 1, np.floor(across), along - 0.5
+        (count, crossings), thread, crossing = (
+            np.array(lift.shape) - 1,
+            np.floor(across),
+            along - 0.5,
+        )
         number, before = thread.astype(np.int32) % int(count), np.floor(crossing)
         place = number * int(crossings + 1) + before.astype(np.int32) % int(crossings)
         flat = lift.ravel()
         raised = mix(flat.take(place), flat[1:].take(place), smoothstep(crossing - before))
         swell = slub * noise(canvas, frequency / 3, frequency, 0, 12, angle)
         offset = (across - thread - 0.5) * 2
-        profile = 1 - (offset / np.maximum(width * (1 + 0.22 * swell), 0.05)) ** 2
+        breadth = np.maximum(width * (1 + 0.22 * swell), 0.05)
+        profile = 1 - (offset / breadth) ** 2
         plies = 0.1 * twist * fine * np.sin((along * 2 + offset * 0.8 + swell) * TURN)
-        soft = 2 * frequency / canvas.side / width
-        covers.append(mix(min(width, 1), ramp(profile, -soft, soft), sharp))
+        gap = line(canvas, (1 - abs(offset)) / (2 * frequency), (1 - breadth) / frequency)
+        covers.append(mix(np.minimum(breadth, 1), 1 - gap, sharp))
         body = mix(0.75, np.sqrt(np.maximum(profile, 0)), sharp)
         heights.append((0.35 + 0.6 * raised + (0.5 + plies) * body) * covers[-1])
         own = (0.035 * slub * bell(canvas, int(count))).take(number)

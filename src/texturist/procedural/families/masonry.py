@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 import numpy as np
 
-from texturist.core.registry import Colour, Option
+from texturist.core.registry import Option
 from texturist.procedural.blocks.colours import mix, mottled, paler, rgb, triple
 from texturist.procedural.blocks.elements import bell
 from texturist.procedural.blocks.fields import (
@@ -41,7 +41,14 @@ from texturist.procedural.surface import Surface
     old_brick={"age": 0.9, "variation": 0.8},
     new_brick={"age": 0.1, "variation": 0.25},
     brick_paving={"bond": "herringbone", "mortar_colour": "dark", "joint": 0.3},
-    cinder_block={"base_colour": "grey", "frequency": 6, "variation": 0.15, "joint": 0.3, "age": 0.05, "mortar_colour": "dark"},
+    cinder_block={
+        "base_colour": "grey",
+        "frequency": 6,
+        "variation": 0.15,
+        "joint": 0.3,
+        "age": 0.05,
+        "mortar_colour": "dark",
+    },
 )
 def bricks(
     canvas: Canvas,
@@ -55,12 +62,21 @@ def bricks(
     age: Age = 0.5,
     variation: Variation = 0.55,
     base_colour: Annotated[
-        Colour,
-        colour_of("the bricks", red="#87513f", orange="#ab6a45", brown="#735040", yellow="#b89f70", grey="#82807b", black="#403c3c", white="#cfcabf"),
-    ] = Colour("#87513f"),
+        str,
+        colour_of(
+            "the bricks",
+            red="#87513f",
+            orange="#ab6a45",
+            brown="#735040",
+            yellow="#b89f70",
+            grey="#82807b",
+            black="#403c3c",
+            white="#cfcabf",
+        ),
+    ] = "red",
     mortar_colour: Annotated[
-        Colour, colour_of("the mortar", grey="#9d968a", cream="#bdb29b", dark="#55504a")
-    ] = Colour("#9d968a"),
+        str, colour_of("the mortar", grey="#9d968a", cream="#bdb29b", dark="#55504a")
+    ] = "grey",
 ) -> Surface:
     """A wall of fired clay bricks with chipped edges, in recessed mortar."""
     size, at = 1 / frequency, wander(canvas, 0.018 * (0.3 + age) / frequency, 4, 20, 0.6)
@@ -68,7 +84,10 @@ def bricks(
         laid = herringbone(canvas, frequency, 2, at, 0.2 * size)
     else:
         laid = courses(canvas, frequency, 3, bond, at, 0.2 * size)
-    ragged, own = noise(canvas, 1.3 * frequency, 600, 0.6), laid.cut(noise(canvas, frequency, 400, 0.3, 2))
+    ragged, own = (
+        noise(canvas, 1.3 * frequency, 600, 0.6),
+        laid.cut(noise(canvas, frequency, 400, 0.3, 2)),
+    )
     edge = laid.edge + size * (0.01 * (0.3 + age) * ragged + laid.tilt(0.012) * frequency)
     edge -= size * (0.15 * joint + laid.random(-0.015, 0.015))
     chips = ramp(ragged * -0.09 * age - 0.04 - edge * frequency, -0.06, 0.03)
@@ -78,13 +97,23 @@ def bricks(
     scorch = ramp(0.45 * own + laid.random(-3, 1) + laid.tilt(0.5) * frequency, -0.3, 1.6)
     colour = mix(colour, colour.mean(0) * triple(0.66, 0.6, 0.6), scorch * variation)
     salts = ramp(noise(canvas, 3, 400, 0.1) - 0.5 * own + laid.random(-1, 0.6), 0.3, 3)
-    colour = mix(colour * (1 + 0.055 * own + 0.1 * age * chips), rgb(mortar_colour) * 1.15, salts * (0.2 + age))
-    height = size * (0.09 * shoulder(edge, 0.07 * size) - 0.05 * age * chips + laid.random(0, 0.05 * age))
+    colour = mix(
+        colour * (1 + 0.055 * own + 0.1 * age * chips),
+        rgb(mortar_colour) * 1.15,
+        salts * (0.2 + age),
+    )
+    height = size * (
+        0.09 * shoulder(edge, 0.07 * size) - 0.05 * age * chips + laid.random(0, 0.05 * age)
+    )
     height += laid.tilt(0.03 * age) + size * 0.005 * (0.4 + age) * (own + 0.7 * ragged)
     wall = Surface(mottled(canvas, colour, 0.03 + 0.05 * age, 0.1), height, 0.8 + 0.04 * own)
     wall.carve(specks(canvas, 9 * frequency, 0.01 + 0.025 * age, 1.6), 0.015 * size, 0.28)
     wall.height += np.minimum(edge, 0)
-    mortar = size * (0.025 + (0.005 + 0.012 * age) * noise(canvas, 4, 40) + 0.02 * ramp(laid.edge, 0, 0.15 * size))
+    mortar = size * (
+        0.025
+        + (0.005 + 0.012 * age) * noise(canvas, 4, 40)
+        + 0.02 * ramp(laid.edge, 0, 0.15 * size)
+    )
     wall.fill(joints(canvas, rgb(mortar_colour), mortar))
     return grimy(canvas, wall, 0.06 * size, 0.03 + 0.05 * age)
 
@@ -105,10 +134,10 @@ def stone_wall(
     joint: Annotated[float, amount_of("How wide the joints are.", 0.2, 0.7)] = 0.4,
     relief: Relief = 0.6,
     variation: Variation = 0.6,
-    base_colour: Annotated[Colour, colour_of("the stones", **STONES)] = Colour("#8c8575"),
+    base_colour: Annotated[str, colour_of("the stones", **STONES)] = "buff",
     mortar_colour: Annotated[
-        Colour, colour_of("the mortar", grey="#928a7a", cream="#b0a58d", dark="#38332d")
-    ] = Colour("#928a7a"),
+        str, colour_of("the mortar", grey="#928a7a", cream="#b0a58d", dark="#38332d")
+    ] = "grey",
 ) -> Surface:
     """A wall of rough stones of many sizes, laid in uneven courses."""
     wild, aspect = {"rubble": (1, 1.9), "dressed": (0.15, 2), "stacked": (0.5, 4)}[style]
@@ -120,7 +149,9 @@ def stone_wall(
     faces = laid.cut(fractured(canvas, 1.5 * frequency, 1.7).height) * frequency - 0.22
     edge = laid.hewn(0.8 * wild) - size * joint * (0.04 + 0.04 * wild)
     top = size * (0.1 + relief * (0.8 * faces + laid.random(0.03, 0.16))) + laid.tilt(0.1 * relief)
-    wall.height += np.minimum(np.maximum(top, 0.06 * size), edge * laid.random(0.8, 2.5) + 0.02 * size)
+    wall.height += np.minimum(
+        np.maximum(top, 0.06 * size), edge * laid.random(0.8, 2.5) + 0.02 * size
+    )
     mortar = size * (0.04 + 0.02 * noise(canvas, 4, 60) - 0.1 * (style == "stacked"))
     wall.coat(0.5 * ramp(wall.height - mortar, 0.05 * size, 0), rgb(mortar_colour), 0.9)
     wall.fill(joints(canvas, rgb(mortar_colour), mortar, 1.3))
@@ -137,10 +168,11 @@ def cobblestones(
     ] = "square",
     joint: Annotated[float, amount_of("How wide the joints are.", 0.2, 0.8)] = 0.45,
     variation: Variation = 0.45,
-    base_colour: Annotated[Colour, colour_of("the stones", **STONES)] = Colour("#7c7b78"),
+    base_colour: Annotated[str, colour_of("the stones", **STONES)] = "grey",
     soil_colour: Annotated[
-        Colour, colour_of("the earth in the joints", brown="#4d4335", sand="#8d7e63", green="#4d4f2c")
-    ] = Colour("#4d4335"),
+        str,
+        colour_of("the earth in the joints", brown="#4d4335", sand="#8d7e63", green="#4d4f2c"),
+    ] = "brown",
 ) -> Surface:
     """A street of domed stones, worn smooth on top, with gritty earth between them."""
     size = 1 / frequency
@@ -154,7 +186,9 @@ def cobblestones(
     street = stone_faces(canvas, laid, rgb(base_colour), variation, 0.7)
     edge = edge + laid.tilt(0.03) - size * joint * laid.random(0.02, 0.1)
     crown = 0.08 * shoulder(edge, 0.1 * size) + shoulder(edge, 0.4 * size) * laid.random(0.04, 0.16)
-    street.height += size * crown + laid.tilt(0.12) * ramp(edge, 0, 0.15 * size) + np.minimum(edge, 0)
+    street.height += (
+        size * crown + laid.tilt(0.12) * ramp(edge, 0, 0.15 * size) + np.minimum(edge, 0)
+    )
     street.roughness -= 0.25 * ramp(crown, 0.08, 0.2)
     earth = joints(canvas, rgb(soil_colour), size * (0.035 + 0.018 * noise(canvas, 3, 30)), 1.7)
     earth.fill(loose_stones(canvas, rgb(base_colour) * 0.9, 5000, 0.0035, earth.height))
@@ -164,7 +198,9 @@ def cobblestones(
 
 @covers(
     "flagstone, crazy paving, stone path, patio, stone floor",
-    paving={"style": "slabs"}, paving_slabs={"style": "slabs"}, pavement={"style": "slabs"},
+    paving={"style": "slabs"},
+    paving_slabs={"style": "slabs"},
+    pavement={"style": "slabs"},
     sidewalk={"style": "slabs", "base_colour": "grey", "variation": 0.2},
 )
 def flagstones(
@@ -175,10 +211,10 @@ def flagstones(
     joint: Annotated[float, amount_of("How wide the joints are.", 0.2, 0.8)] = 0.45,
     relief: Relief = 0.5,
     variation: Variation = 0.45,
-    base_colour: Annotated[Colour, colour_of("the stones", **STONES)] = Colour("#a39478"),
+    base_colour: Annotated[str, colour_of("the stones", **STONES)] = "beige",
     mortar_colour: Annotated[
-        Colour, colour_of("the joints", grey="#6b665c", cream="#a89e88", dark="#3d382f")
-    ] = Colour("#6b665c"),
+        str, colour_of("the joints", grey="#6b665c", cream="#a89e88", dark="#3d382f")
+    ] = "grey",
 ) -> Surface:
     """Paving of large, flat, split stones, as irregular pieces or as cut slabs."""
     size, wild = 1 / frequency, 1 if style == "crazy" else 0.2
@@ -206,8 +242,9 @@ def roof_tiles(
     age: Age = 0.55,
     variation: Variation = 0.55,
     base_colour: Annotated[
-        Colour, colour_of("the tiles", orange="#9c6143", red="#8a4634", brown="#664535", grey="#66655f")
-    ] = Colour("#9c6143"),
+        str,
+        colour_of("the tiles", orange="#9c6143", red="#8a4634", brown="#664535", grey="#66655f"),
+    ] = "orange",
 ) -> Surface:
     """A roof of overlapping half-round clay tiles, streaked by the weather."""
     rows, columns = canvas.cells(frequency, 0.62)
@@ -219,11 +256,28 @@ def roof_tiles(
     cone = np.minimum(cone, 25 * (0.99 - abs(FORM_U) - 0.06 * FORM_V**2))[None]
     turn = TURN / 4 + 0.025 * age * bell(canvas, len(x))
     reach = 0.66 * size
-    tiles = scatter(canvas, cone, (x, y), reach, aspect=reach / (0.41 * width), angle=turn, thickness=0.6, rise=0.08)
-    channels = grid(canvas, (rows, columns), at=(coordinates(canvas)[0] + width / 2, coordinates(canvas)[1] + size / 3))
+    tiles = scatter(
+        canvas,
+        cone,
+        (x, y),
+        reach,
+        aspect=reach / (0.41 * width),
+        angle=turn,
+        thickness=0.6,
+        rise=0.08,
+    )
+    channels = grid(
+        canvas,
+        (rows, columns),
+        at=(coordinates(canvas)[0] + width / 2, coordinates(canvas)[1] + size / 3),
+    )
     floor = 0.05 * channels.v + 0.5 * channels.u**2 / width - 0.02 * width
     on, clay = tiles.mask, rgb(base_colour)
-    colour = mix(channels.colours(0.9 * clay, 0.15, 0.08), tiles.colours(clay, 0.22 * variation, 0.13 * variation), on)
+    colour = mix(
+        channels.colours(0.9 * clay, 0.15, 0.08),
+        tiles.colours(clay, 0.22 * variation, 0.13 * variation),
+        on,
+    )
     streaks = noise(canvas, 8, 400, 0.2, 3, 90) + tiles.random(-1.2, 1.2) - 0.5 * tiles.u
     colour = mix(colour, paler(colour, 0.5), ramp(streaks, -0.3, -3))
     colour = mix(colour, rgb("#3b362d"), age * ramp(streaks + 1.5 * (0.8 - tiles.form), -0.2, 2.4))
@@ -249,8 +303,16 @@ def shingles(
     age: Age = 0.5,
     variation: Variation = 0.45,
     base_colour: Annotated[
-        Colour, colour_of("the shingles", grey="#565b61", black="#38393d", brown="#7a6652", red="#85503f", green="#55625a")
-    ] = Colour("#565b61"),
+        str,
+        colour_of(
+            "the shingles",
+            grey="#565b61",
+            black="#38393d",
+            brown="#7a6652",
+            red="#85503f",
+            green="#55625a",
+        ),
+    ] = "grey",
 ) -> Surface:
     """A roof of thin slates or wooden shingles, each row lapping over the next."""
     size, wooden = 1 / frequency, style == "wooden"
@@ -265,7 +327,9 @@ def shingles(
     lip = 0.5 / frequency - laid.v - np.maximum(short, 0)
     side = np.where(laid.edge < 0.499 / frequency - abs(laid.v), laid.edge, 1)
     top = inside(canvas, lip) * (1 - line(canvas, side, 0.035 * size))
-    face = laid.cut(noise(canvas, 14, 500, 0.15, 22, 90) if wooden else noise(canvas, 6, 300, 0.7, 2, 70))
+    face = laid.cut(
+        noise(canvas, 14, 500, 0.15, 22, 90) if wooden else noise(canvas, 6, 300, 0.7, 2, 70)
+    )
     layers = face if wooden else flaked(1.2 * face)
     colour = laid.colours(rgb(base_colour), 0.22 * variation, 0.07 * variation)
     colour *= 1 + (0.13 if wooden else 0.04) * layers + 0.25 * laid.v / size
@@ -273,6 +337,10 @@ def shingles(
     colour = mix(rgb(base_colour) * 0.55, colour, top)
     lean = 0.09 * laid.v + 0.05 * size + laid.random(0, 0.02 * size) + laid.tilt(0.03)
     height = top * (lean + 0.0005 * layers) * (0.7 + 0.3 * shoulder(lip, 0.06 * size))
-    roof = Surface(mottled(canvas, colour, 0.03 + 0.07 * age, 0.05), height, (0.8 if wooden else 0.55) + 0.04 * face)
+    roof = Surface(
+        mottled(canvas, colour, 0.03 + 0.07 * age, 0.05),
+        height,
+        (0.8 if wooden else 0.55) + 0.04 * face,
+    )
     roof.coat(0.5 * specks(canvas, 80, 0.02 * age), rgb("#a5a58f"), 0.9)
     return grimy(canvas, roof, 0.06 * size, 0.11)

@@ -94,6 +94,8 @@ def add_design_routes(app: FastAPI, workspace: Workspace) -> None:
             raise TexturistError(
                 f"{name} has a seed too large for a page. Use 'texturist generate'."
             )
+        if recipe.is_material:
+            raise TexturistError(f"{name} has a family or layers. Use 'texturist generate'.")
         return replace(recipe, ramp=recipe.ramp or _RAMP_OF_FILES).to_dict()
 
     @app.post("/api/preview")
