@@ -8,7 +8,7 @@ from texturist.procedural.blocks.fields import Field, hollows, ramp, sample
 from texturist.procedural.blocks.layouts import Layout
 from texturist.procedural.blocks.marks import flaked
 from texturist.procedural.blocks.noise import noise, specks
-from texturist.procedural.blocks.pieces import chip_forms, pebble_forms, scatter, strewn
+from texturist.procedural.blocks.pieces import chip_forms, scatter, strewn
 from texturist.procedural.blocks.threads import Weave
 from texturist.procedural.canvas import Canvas
 from texturist.procedural.surface import Surface
@@ -55,22 +55,20 @@ def loose_stones(
     radius: float,
     bed: Field,
     variation: float = 0.5,
-    worn: bool = False,
     heap: float = 0,
 ) -> Surface:
-    """Stones of up to about this radius, mostly smaller, that lie on a bed or `heap` radii deep."""
+    """Broken stones of about this radius, mostly smaller, on a bed or `heap` radii deep."""
     places = strewn(canvas, count)
     size, aspect, lift = uniform(canvas, 3, len(places[0]))
-    radii = radius * 0.42 / (1 - 0.72 * size)
-    forms = pebble_forms(canvas) if worn else chip_forms(canvas)
+    radii, lift = radius * 0.42 / (1 - 0.72 * size), heap * radius * lift
     laid = scatter(
         canvas,
-        forms,
+        chip_forms(canvas),
         places,
         radii,
         aspect=1 + 0.7 * aspect,
         thickness=0.55,
-        lift=heap * radius * lift,
+        lift=lift,
         tilt=0.2,
     )
     tone = laid.colours(
@@ -78,13 +76,8 @@ def loose_stones(
     )
     grit = noise(canvas, min(0.5 / radius, 120), 700, 0.2)
     tone *= (0.72 + 0.36 * laid.form) * (1 + grit * laid.random(0.04, 0.12))
-    height = (
-        bed
-        + laid.height
-        + (0.004 if worn else 0.018) * radius * grit
-        - (1 - laid.mask) * (radius + 0.01)
-    )
-    return Surface(tone, height, laid.random(0.45, 0.65) if worn else 0.78)
+    height = bed + laid.height + 0.018 * radius * grit - (1 - laid.mask) * (radius + 0.01)
+    return Surface(tone, height, 0.78)
 
 
 def earth(canvas: Canvas, colour: Field, relief: float = 0.5) -> Surface:

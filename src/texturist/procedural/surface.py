@@ -10,7 +10,8 @@ from texturist.core.arrays import Array, Shape
 from texturist.core.errors import TexturistError
 from texturist.core.limits import check_pixels, check_shape
 from texturist.procedural.blocks.colours import mix
-from texturist.procedural.blocks.fields import Field, ramp
+from texturist.procedural.blocks.fields import Field, blur, ramp
+from texturist.procedural.canvas import Canvas
 from texturist.rendering.maps import MaterialMaps
 
 _MOST_PIXELS, _LONGEST = 8192**2, 2**15 - 2  # OpenCV cannot warp a longer side
@@ -87,6 +88,15 @@ class Surface:
         mask = ramp(other.height - self.height, -soft, soft)
         self.height = np.maximum(self.height, other.height)
         return self.coat(mask, other.colour, other.roughness, other.metalness)
+
+    def antialias(self, canvas: Canvas, width: float) -> "Surface":
+        """Calm the speckle of strands or grains of this width, where they are under two pixels."""
+        if share := float(ramp(width * canvas.side, 2, -0.3)):
+            radius = 0.7 / canvas.side
+            soft = np.stack([blur(canvas, channel, radius) for channel in self.colour])
+            self.colour = mix(self.colour, soft, share)
+            self.height = mix(self.height, blur(canvas, self.height, radius), share)
+        return self
 
     def carve(self, mask: Field, depth: float, dark: float = 0.5) -> "Surface":
         """Cut pits or cracks, which are darker by this share, and matt."""

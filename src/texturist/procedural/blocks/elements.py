@@ -55,6 +55,7 @@ class Elements:
             :, (uniform(self.canvas, self.count) * 0.9999 * palette.shape[1]).astype(int)
         ]
         tone, warm, green = bell(self.canvas, 3, self.count)
+        tone = np.where(tone > 0, tone * np.clip(2.2 * (1 - chosen.max(0)), 0, 1), tone)  # no glare
         change = light * tone + hue * (
             0.5 * WARM[:, 0] * (warm + 0.3 * abs(warm)) + 0.12 * GREEN[:, 0] * green
         )

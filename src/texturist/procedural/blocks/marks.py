@@ -110,10 +110,10 @@ def grain(
         + 0.0022 * noise(canvas, 14, 160, 0.7, 6)
         + 0.07 * near**3
     )
-    fields = bends, near, noise(canvas, 70, 800, -0.1, 22), noise(canvas, 5, 90, 0.3, 14)
+    fields = bends, near, noise(canvas, 90, 900, -0.45, 16), noise(canvas, 5, 160, 0.25, 14)
     bends, near, fibres, streaks = (sample(canvas, each, *at) if at else each for each in fields)
     count = canvas.cells(rings)[0]
-    age = in_cells(canvas, (count, 1), at)[1] + rings * (bends + 0.0004 * fibres)
+    age = in_cells(canvas, (count, 1), at)[1] + rings * (bends + 0.0006 * fibres)
     # Years differ in width and in darkness.
     age += 0.5 * np.sin(age * (TURN * round(count / 5.3) / count))
     phase, year = fraction(age), np.floor(age).astype(np.int32) % count
@@ -121,8 +121,8 @@ def grain(
     late *= uniform(canvas, count, low=0.35, high=1.25).take(year) * (
         0.2 + 0.8 * canvas.sharpness(1.2 * rings)
     )
-    pores = ramp(fibres + late, 0.9, 1.9)
-    dark = 0.4 + 0.6 * late + 0.11 * streaks + 0.07 * fibres + 0.2 * pores + 0.35 * near * near
+    pores = ramp(fibres + 1.2 * late, 0.6, 1.4)
+    dark = 0.4 + 0.6 * late + 0.11 * streaks + 0.09 * fibres + 0.2 * pores + 0.35 * near * near
     return dark, ramp(near + 0.02 * fibres, 0.74, 0.82) * (0.85 + 0.25 * np.sin(90 * near))
 
 
@@ -158,7 +158,7 @@ def marbling(canvas: Canvas, frequency: float, amount: float) -> Field:
 
 
 def crumples(canvas: Canvas, frequency: float) -> Field:
-    """The heights of a sheet that was crushed and flattened: flat facets between straight creases."""
+    """The heights of a sheet that was crushed and flattened: facets between straight creases."""
     height = 0.0
     for octave in range(3):
         count = frequency * 2.3**octave

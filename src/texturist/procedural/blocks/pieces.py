@@ -179,19 +179,25 @@ def strands(
     canvas: Canvas,
     count: float,
     reach: float,
-    width: float,
+    width: Field,
     heap: float,
     angle: Field = None,
     spread: float = 0.5,
     taper: float = 1,
     rise: float = 0.2,
+    thriving: Field = None,
 ) -> Pieces:
-    """Blades, hairs or fibres, piled `heap` high. `angle` is a field, or None for any direction."""
+    """Blades, hairs or fibres, piled `heap` high.
+
+    `angle` is a field, or None for any direction. `thriving` is a field of the share that grow.
+    """
     places = strewn(canvas, count)
-    size, lift, turn = uniform(canvas, 3, len(places[0]))
+    size, lift, turn, chance = uniform(canvas, 4, len(places[0]))
     if angle is not None:
         angle = value_at(canvas, whole(canvas, angle), places) + spread * (2 * turn - 1)
     radius, forms = reach * (0.5 + 0.7 * size), blade_forms(0.4, taper)
+    if thriving is not None:
+        width = np.where(chance < value_at(canvas, thriving, places), width, 1e-9)
     return scatter(
         canvas,
         forms,

@@ -10,6 +10,7 @@ from texturist.procedural.blocks.elements import bell, uniform
 from texturist.procedural.blocks.fields import (
     TURN,
     Field,
+    blur,
     contour,
     coordinates,
     ease,
@@ -22,7 +23,7 @@ from texturist.procedural.blocks.fields import (
     shoulder,
     zigzag,
 )
-from texturist.procedural.blocks.layouts import Layout, courses, hexagons, stones
+from texturist.procedural.blocks.layouts import grid, hexagons, stones
 from texturist.procedural.blocks.marks import forking, scratches
 from texturist.procedural.blocks.noise import level, noise, wander
 from texturist.procedural.blocks.pieces import FORM_U, FORM_V, scatter, spaced, strands, value_at
@@ -53,12 +54,9 @@ def _pelt(canvas: Canvas, colour: Field, reach: float = 0.018, wave: float = 0.2
     colour = np.stack([sample(canvas, channel, *root) for channel in colour])
     locks = sample(canvas, noise(canvas, 0.5 / reach, 2 / reach, 0.3, 4, 90), *root)
     high = hairs.height / (2 * width + 0.16 * reach)
-    colour *= (0.74 + 0.42 * high + (0.02 + reach) * locks) * hairs.random(0.9, 1.1)
-    return Surface(
-        colour + 0.035 * hairs.u * hairs.mask,
-        0.35 * hairs.height + 0.04 * reach * locks,
-        0.68 - 0.15 * high,
-    )
+    colour *= (0.7 + 0.44 * high + (0.02 + reach) * locks) * hairs.random(0.9, 1.1)
+    height = 0.2 * hairs.height + 0.04 * reach * locks
+    return Surface(colour + 0.025 * hairs.u, height, 0.68 - 0.15 * high).antialias(canvas, width)
 
 
 @covers(
@@ -343,26 +341,33 @@ def crocodile(
     """Reptile leather: rows of glossy, cushioned plates that vary in size, with creases between."""
     size, (x, y) = (
         1 / frequency,
-        wander(canvas, 0.06 / frequency, frequency / 5, 6 * frequency, 1.2),
+        wander(canvas, 0.05 / frequency, frequency / 4, 6 * frequency, 1.2),
     )
-    width = extent(canvas)[0]
-    at = (
-        x + (0.08 if style == "plates" else 0.04) * width * np.sin(x * (TURN / width)),
-        y,
-    )  # the plates shrink towards the flank
+    plates = beads = stones(
+        canvas, frequency * (1.7 if style == "plates" else 1), 1, (x, y), 0.14 * size, 0.55
+    )
+    edge = plates.edge
     if style == "plates":
-        plates: Layout = courses(canvas, frequency, 1.15, "random", at, 0.17 * size)
-    else:
-        plates = stones(canvas, frequency, 1, at, 0.33 * size, 0.6)
-    wrinkles = noise(canvas, 4 * frequency, 400, 0.5, 2, 90)
-    edge = plates.edge * frequency + 0.006 * wrinkles
-    top = 0.65 * shoulder(edge + 0.01, 0.07) + 0.45 * shoulder(edge, 0.5)
-    colour = plates.colours(rgb(base_colour), 0.05, 0.03) * (0.5 + 0.55 * top**2 + 0.03 * wrinkles)
-    height = size * (0.075 * top + 0.004 * wrinkles * (1.4 - top)) + plates.tilt(0.05) * top
+        # The belly's plates shrink towards the flank, and there break up into beads.
+        turns = TURN * canvas.cells(1)[1] / extent(canvas)[0]
+        along = (
+            x
+            + 0.4 / turns * np.sin(turns * x)
+            + 0.08 * size * noise(canvas, frequency / 3, frequency / 2, 0, 2)
+        )
+        plates = grid(canvas, canvas.cells(frequency, 1.05), 0.2, (along, y), 0.2 * size)
+        flank = np.cos(turns * (x - beads.u)) > 0.6
+        border = (0.5 - blur(canvas, flank, 0.15 * size)) * 0.5 * size
+        edge = np.where(flank, edge, np.minimum(plates.edge, border))
+    wrinkles = noise(canvas, 5 * frequency, 500, 0.4, 2.5, 90)
+    edge = edge * frequency + 0.005 * wrinkles
+    top = 0.6 * shoulder(edge + 0.012, 0.08) + 0.5 * shoulder(edge, 0.4)
+    colour = rgb(base_colour) * (0.55 + 0.5 * top**2 + 0.035 * wrinkles) * plates.random(0.95, 1.05)
+    height = size * (0.085 * top + 0.003 * wrinkles * (1.3 - top)) + 0.0015 * noise(canvas, 3, 10)
     return Surface(
-        mottled(canvas, colour, 0.08, 0.03),
+        mottled(canvas, colour, 0.09, 0.04),
         height,
-        0.9 - gloss * (0.5 + 0.4 * top) + 0.02 * wrinkles,
+        0.9 - gloss * (0.5 + 0.35 * top) + 0.02 * wrinkles,
     )
 
 

@@ -8,7 +8,7 @@ from texturist.core.registry import Option
 from texturist.procedural.blocks.colours import mix, mottled, paler, rgb, triple
 from texturist.procedural.blocks.elements import uniform
 from texturist.procedural.blocks.fields import ease, inside, length, line, ramp, shoulder
-from texturist.procedural.blocks.layouts import Layout, courses, grid, herringbone, hexagons, stones
+from texturist.procedural.blocks.layouts import Layout, courses, grid, herringbone, hexagons
 from texturist.procedural.blocks.marks import cracks, marbling
 from texturist.procedural.blocks.noise import level, noise, specks, wander, warp
 from texturist.procedural.blocks.pieces import chip_forms, pebble_forms, scatter, spaced, strewn
@@ -198,7 +198,7 @@ def terrazzo(
         size, aspect = uniform(canvas, 2, len(places[0]))
         radius = (0.12 + 0.55 * size**2) / count
         chips = scatter(canvas, chip_forms(canvas), places, radius, aspect=1 + aspect)
-        mask = ramp(chips.form * chips.each(radius * (0.4 * canvas.side)))
+        mask = ramp(chips.form * chips.each(radius * (0.3 * canvas.side) + 6))
         floor.coat(
             mask, chips.colours(rgb(chip_colour), 0.08, 0.04, *others) * figure, 0.75 - 0.75 * gloss
         )
@@ -234,6 +234,10 @@ def concrete(
     runs = noise(canvas, 6, 200, 0.35, 10, 90) * ramp(noise(canvas, 2, 8), -1, 1.5)
     colour = mottled(canvas, rgb(base_colour), 0.02 + 0.07 * age, 0.06, 2)
     colour *= 1 + 0.07 * age * runs + bare * (0.07 * sand - 0.04)
+    damp = warp(canvas, noise(canvas, 3, 400, 0.3, 1.8, 90), 0.008, 8, 60)
+    colour *= 1 - triple(0.26, 0.3, 0.38) * age * (
+        ramp(damp + 0.25 * sand, 0.2, 2.6) + 0.3 * ramp(damp, 0.8, 0.9)
+    )
     height = relief * (
         0.0005 * noise(canvas, 5, 200, 0.8) + 0.00022 * sand * (0.4 + bare) - 0.0005 * bare
     )
@@ -321,7 +325,9 @@ def plaster(
         wall.carve(cracks(canvas, 4, 0.002, 0.5), 0.001)
         wall.coat(ramp(left, 0.32, 0.28), mottled(canvas, rgb("#9c9282"), 0.06, 0.09), 0.95)
         wall.height += 0.003 * ramp(left, 0.26, 0.32) + 0.03 * ramp(left, -0.12, 0.02) - 0.016
-        wall.fill(bricks(canvas, frequency=18, age=0.9))
+        wall.fill(
+            bricks(canvas, frequency=18, age=0.9, base_colour="#85543f", mortar_colour="#968d7d")
+        )
     return wall
 
 
@@ -345,27 +351,19 @@ def asphalt(
     ] = "grey",
 ) -> Surface:
     """A road of small stones bound in tar, whose tops the traffic has bared."""
-    grit = stones(
-        canvas,
-        frequency,
-        at=wander(canvas, 0.2 / frequency, frequency / 2, frequency),
-        rounding=0.2 / frequency,
+    worn, size = noise(canvas, 2, 100, 0.4), 1 / frequency
+    sand = noise(canvas, 90, 800, 0)
+    tar = mottled(canvas, rgb(base_colour) * 0.88, 0.055, low=2) * (1 + 0.14 * sand)
+    road = Surface(tar, 0.00016 * sand + size * (0.1 - 0.08 * age + 0.012 * worn), 0.88)
+    grit = loose_stones(
+        canvas, paler(rgb(base_colour), 0.22), 2.3 * frequency**2, 0.62 * size, 0.0, 0.7
     )
-    proud = shoulder(grit.edge * frequency - grit.random(0, 0.2), 0.2)
-    worn = noise(canvas, 2, 100, 0.4)
-    bared = (
-        proud
-        * ramp(grit.random(-1, 1) + 0.15 * worn + age, 0.3, 1.4)
-        * (0.4 + 0.6 * canvas.sharpness(frequency))
+    grit.colour = mix(
+        tar, grit.colour, ramp(grit.height - road.height, 0, (0.4 - 0.3 * age) * size)
     )
-    tar = mottled(canvas, rgb(base_colour) * 0.9, 0.055, 0.13, 2)
-    colour = mix(
-        tar * (0.8 + 0.25 * proud), grit.colours(paler(rgb(base_colour), 0.25), 0.22, 0.07), bared
-    )
-    height = proud * grit.random(0.04, 0.2) / frequency + 0.00012 * noise(canvas, 150, 700)
-    road = Surface(colour, height + 0.0003 * worn, 0.86 - 0.15 * bared)
+    road.fill(grit, 0.0001).antialias(canvas, 0.3 * size)
     if cracking:
-        road.carve(cracks(canvas, 4, 0.007, cracking), 0.004, 0.65)
+        road.carve(cracks(canvas, 4, 0.008, cracking), 0.004, 0.65)
     if damage:
         hole = noise(canvas, 2.5, 4) + 0.16 * noise(canvas, 12, 200, 0.7) - level(damage)
         road.carve(0.6 * ramp(hole, 0, 0.1) + 0.4 * ramp(hole, 0, 0.8), 0.02, 0.15)

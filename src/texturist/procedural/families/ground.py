@@ -6,10 +6,12 @@ import numpy as np
 
 from texturist.core.registry import Option
 from texturist.procedural.blocks.colours import mix, mottled, rgb, triple
-from texturist.procedural.blocks.fields import blur, hollows, inside, line, ramp, slopes
+from texturist.procedural.blocks.elements import uniform
+from texturist.procedural.blocks.fields import blur, hollows, inside, line, ramp, sample, slopes
 from texturist.procedural.blocks.layouts import stones
 from texturist.procedural.blocks.marks import cracks, flaked, forking, scratches
 from texturist.procedural.blocks.noise import level, noise, specks, wander, warp
+from texturist.procedural.blocks.pieces import pebble_forms, scatter, spaced
 from texturist.procedural.canvas import Canvas
 from texturist.procedural.declaring import (
     Gloss,
@@ -52,19 +54,41 @@ def pebbles(
     base_colour: Annotated[str, colour_of("the pebbles", **STONES)] = "#8a867e",
 ) -> Surface:
     """Smooth, rounded stones of many shades, heaped on finer ones."""
-    radius, colour = 0.72 / frequency, rgb(base_colour)
-    ground = Surface(0.55 * colour, 0.0, 0.9)
-    ground.fill(
-        loose_stones(
-            canvas, 0.8 * colour, 25 * frequency**2, 0.3 * radius, 0.0, variation, True, 0.5
-        ),
-        1e-5,
+    colour, speckle, veining = (
+        rgb(base_colour),
+        noise(canvas, 60, 900, 0),
+        noise(canvas, 8, 200, 0.5, 4),
     )
-    ground.fill(
-        loose_stones(canvas, colour, 3 * frequency**2, radius, 0.1 * radius, variation, True, 0.7),
-        1e-5,
-    )
-    return grimy(canvas, ground, 0.3 * radius, 0.06)
+    heap = Surface(0.4 * colour * (1 + 0.2 * speckle), 0.0, 0.9)
+    # Each course rests on the one below, and its pebbles are spaced so that few cut into another.
+    for scale, lift, share, shade in (
+        (3.2, 0, 1, 0.8),
+        (1.5, 0.1, 1, 0.9),
+        (1.05, 0.3, 0.8, 1),
+        (0.75, 0.52, 0.3, 1.05),
+    ):
+        count = scale * frequency
+        places = spaced(canvas, canvas.cells(1.08 * count, 1.15), 0.5, 0.45)
+        size, aspect, kept = uniform(canvas, 3, len(places[0]))
+        radius = np.where(kept < share, 0.42 + 0.26 * size, 1e-4) / count
+        laid = scatter(
+            canvas,
+            pebble_forms(canvas),
+            places,
+            radius,
+            aspect=1.1 + 0.6 * aspect,
+            thickness=0.55,
+            tilt=0.1,
+        )
+        figure = sample(
+            canvas, veining, 0.03 * laid.v + laid.random(), 0.03 * laid.u + laid.random()
+        )
+        tone = laid.colours(shade * colour, 0.24 * variation, 0.12 * variation)
+        tone *= (0.8 + 0.25 * laid.form) * (1 + speckle * laid.random(0.03, 0.13) + 0.05 * figure)
+        height = (laid.height + lift / frequency + 0.00005 * speckle) * laid.mask - 0.001
+        heap.fill(Surface(tone, height + 0.002 * laid.mask, laid.random(0.45, 0.7)), 1e-5)
+    heap.height = 0.8 * heap.height
+    return heap
 
 
 @covers(
@@ -268,8 +292,8 @@ def water(
     swell = noise(canvas, 0.8 * frequency, 4 * frequency, 1.2, 2, 10)
     # Waves are sharp at the crest and round in the trough.
     chop = -np.sqrt(noise(canvas, 2 * frequency, 7 * frequency, 1, 2.2, -12) ** 2 + 0.03)
-    gusts = noise(canvas, 50, 220, 0.8, 2.5) * ramp(noise(canvas, 3, 10, 1, 2), -1.5, 1.5)
-    waves = swell + 0.12 * swell**2 + 0.42 * chop + 0.04 * gusts
+    gusts = noise(canvas, 45, 350, 0.75, 2.5) * ramp(noise(canvas, 3, 10, 1, 2), -1.5, 1.5)
+    waves = swell + 0.12 * swell**2 + 0.42 * chop + 0.08 * gusts
     # Slopes that face away mirror more of the sky.
     sky = ramp(slopes(canvas, waves)[1] / frequency, -3, 45)
     colour = mix(rgb(base_colour) * (0.95 + 0.09 * swell), rgb("#a9c6d6"), 0.6 * sky)

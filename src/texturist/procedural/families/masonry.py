@@ -136,7 +136,7 @@ def stone_wall(
     variation: Variation = 0.6,
     base_colour: Annotated[str, colour_of("the stones", **STONES)] = "buff",
     mortar_colour: Annotated[
-        str, colour_of("the mortar", grey="#928a7a", cream="#b0a58d", dark="#38332d")
+        str, colour_of("the mortar", grey="#7d7567", cream="#b0a58d", dark="#38332d")
     ] = "grey",
 ) -> Surface:
     """A wall of rough stones of many sizes, laid in uneven courses."""

@@ -21,7 +21,7 @@ from texturist.procedural.blocks.fields import (
 )
 from texturist.procedural.blocks.layouts import courses, grid, hexagons, stones
 from texturist.procedural.blocks.marks import crumples, scratches
-from texturist.procedural.blocks.noise import noise, patches, specks, wander
+from texturist.procedural.blocks.noise import level, noise, patches, specks, wander
 from texturist.procedural.blocks.pieces import FORM_U, FORM_V, rounded, scatter, spaced
 from texturist.procedural.blocks.threads import DRAFTS, weave
 from texturist.procedural.canvas import Canvas
@@ -130,8 +130,8 @@ def rust(
     """Iron that is deep in flaking, pitted rust."""
     iron, crust = _sheet(canvas, metal_colour, 0.45, 0.9), corrosion(canvas, rgb(base_colour))
     spread = noise(canvas, 3, 400, 0.3, 1.6, 90)
-    iron.coat(0.6 * patches(spread, cover, 1), rgb(base_colour) * 1.2, 0.7, 0.3)
-    iron.height += crust.height * (mask := patches(spread, cover))
+    iron.coat(0.6 * ramp(spread - level(cover), -1.5, 0.3), rgb(base_colour) * 1.2, 0.7, 0.3)
+    iron.height += crust.height * (mask := patches(spread + 0.2 * noise(canvas, 100), cover, 0.35))
     return iron.coat(mask, crust.colour, crust.roughness).carve(
         specks(canvas, 100, 0.03), 0.0006, 0.4
     )
@@ -193,9 +193,10 @@ def tread_plate(
         reach, across = 1.0 * size, FORM_V / 0.21
     else:
         reach, across = 0.64 * size, zigzag((FORM_V + 1) * bars / 2 + 0.5) / 0.36
-    form = shoulder(1 - FORM_U**2 - abs(across), 0.45)[None] - 0.02
+    form = (0.98 - FORM_U**2 - abs(across))[None]
     angle = TURN / 8 + TURN / 4 * (np.arange(rows * columns) // columns % 2)
-    lug = scatter(canvas, form, spaced(canvas, (rows, columns), 0.5), reach, angle=angle).form
+    lugs = scatter(canvas, form, spaced(canvas, (rows, columns), 0.5), reach, angle=angle)
+    lug = shoulder(lugs.form, 0.5)
     plate.height += 0.09 * size * lug / bars**0.5
     beside = ramp(blur(canvas, lug, 0.1 * size) - lug, 0, 0.4) * ramp(
         noise(canvas, 4, 300, 0.2), -2, 1.5

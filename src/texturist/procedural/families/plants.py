@@ -4,26 +4,27 @@ from typing import Annotated
 
 import numpy as np
 
+from texturist.core.registry import Option
 from texturist.procedural.blocks.colours import WARM, mix, mottled, rgb, triple
 from texturist.procedural.blocks.elements import uniform
 from texturist.procedural.blocks.fields import TURN, ramp, shoulder, zigzag
 from texturist.procedural.blocks.marks import scratches
-from texturist.procedural.blocks.noise import level, noise, patches
+from texturist.procedural.blocks.noise import noise, patches
 from texturist.procedural.blocks.pieces import FORM_U, FORM_V, scatter, strands, strewn
 from texturist.procedural.canvas import Canvas
 from texturist.procedural.declaring import Variation, amount_of, colour_of, covers, number_of
-from texturist.procedural.substances import cushions, grimy
+from texturist.procedural.substances import cushions, earth, grimy
 from texturist.procedural.surface import Surface
 
 
 @covers(
-    "grass, lawn, turf, meadow, pasture", dry_grass={"dryness": 0.9}, sparse_grass={"density": 0.15}
+    "grass, lawn, turf, meadow, pasture", dry_grass={"dryness": 0.9}, sparse_grass={"density": 0.3}
 )
 def grass(
     canvas: Canvas,
     *,
     frequency: Annotated[int, number_of("blades, end to end,", 14, 36, 48)] = 22,
-    density: Annotated[float, amount_of("How thickly it grows.", 0.5, 1)] = 0.95,
+    density: Annotated[float, Option("How thickly it grows.", 0, 1, (0.4, 1), usual=True)] = 1.0,
     dryness: Annotated[float, amount_of("The share of the blades that are dry.", 0.03, 0.5)] = 0.12,
     base_colour: Annotated[
         str,
@@ -33,28 +34,19 @@ def grass(
 ) -> Surface:
     """A lawn seen from above: tangled green blades, with dry ones among them."""
     size, lush = 1 / frequency, noise(canvas, 3, 24, 0.3)
-    blades = strands(
-        canvas,
-        48 * frequency**2,
-        0.55 * size,
-        0.075 * size,
-        0.12 * size,
-        1.3 * noise(canvas, 6, 24),
-        1.5,
-    )
     # Where it is thin, grass survives in tufts.
-    tufts = noise(canvas, 6, 2 * frequency, 0.2) + blades.random(-1, 1) - 1.15 * level(density)
-    grown = blades.mask * ramp(tufts, -0.5, -0.3)
+    tufts = patches(noise(canvas, 5, frequency, 0.2), density, 0.9)
+    lean, width = 1.3 * noise(canvas, 6, 24), 0.07 * size
+    blades = strands(
+        canvas, 52 * frequency**2, 0.55 * size, width, 0.12 * size, lean, 1.5, thriving=tufts
+    )
     green = blades.colours(rgb(base_colour), 0.12, 0.1) * (1 + 0.04 * lush + 0.03 * WARM * lush)
     dry = ramp(blades.random() + 0.05 * lush, dryness + 0.05, dryness - 0.05)
     high = ramp(blades.height, 0.04 * size, 0.36 * size)
-    colour = mix(green, rgb("#b5a26b"), 0.9 * dry) * (0.55 + 0.65 * high)
-    ground = Surface(
-        mottled(canvas, rgb(soil_colour), 0.1, 0.15),
-        0.45 * blades.height * grown + 0.02 * size * lush,
-        0.9,
-    )
-    return ground.coat(grown, colour, 0.55 + 0.2 * dry)
+    colour = mix(green, rgb("#b5a26b"), 0.9 * dry) * (0.5 + 0.7 * high)
+    ground = earth(canvas, rgb(soil_colour), 0)
+    ground.height += 0.28 * blades.height
+    return ground.coat(blades.mask, colour, 0.55 + 0.2 * dry).antialias(canvas, width)
 
 
 @covers("moss, mossy ground, lichen, algae")
@@ -72,7 +64,8 @@ def moss(
     carpet = cushions(canvas, rgb(base_colour), frequency)
     shoots = strands(canvas, 26000, 0.006, 0.0022, 0.002, rise=0.3)
     carpet.colour *= 0.72 + 95 * shoots.height
-    carpet.height += 0.45 * shoots.height
+    carpet.height += 0.3 * shoots.height
+    carpet.antialias(canvas, 0.0022)
     dead = patches(noise(canvas, 4, 200, 0.3), dryness, 0.8)
     carpet.colour = mix(carpet.colour, carpet.colour.mean(0) * triple(1.45, 1.15, 0.6), 0.55 * dead)
     return carpet.coat(ramp(2 * scratches(canvas, 70, 0.04, 0.002)), rgb("#80653f"), 0.7)
@@ -190,6 +183,7 @@ def straw(
     colour *= (0.3 + 0.8 * ramp(stalks.height, 0.04 * size, 0.14 * size)) * (
         0.85 + 0.2 * stalks.form - 0.25 * node
     )
-    return Surface(
-        mottled(canvas, colour, 0.04, 0.04), 0.6 * stalks.height, stalks.random(0.4, 0.7)
+    mat = Surface(
+        mottled(canvas, colour, 0.04, 0.04), 0.45 * stalks.height, stalks.random(0.4, 0.7)
     )
+    return mat.antialias(canvas, 0.024 * size)

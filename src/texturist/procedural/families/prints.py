@@ -13,6 +13,7 @@ from texturist.procedural.blocks.fields import (
     blur,
     contour,
     coordinates,
+    extent,
     in_cells,
     inside,
     length,
@@ -150,7 +151,7 @@ def polka_dots(
 def paisley(
     canvas: Canvas,
     *,
-    frequency: Annotated[int, number_of("motifs", 2, 6)] = 4,
+    frequency: Annotated[int, number_of("motifs", 3, 6)] = 4,
     ground: Ground = "cloth",
     base_colour: DarkInk = "navy",
     pattern_colour: PaleInk = "cream",
@@ -166,11 +167,10 @@ def paisley(
     )
     form = (0.5 * (1 - t) ** 1.5 + 0.07 - length(FORM_U - u, FORM_V - v)).max(0)
     rows, columns = canvas.cells(frequency, multiple=2)
+    unit = 0.6 * min(extent(canvas)[0] / columns, extent(canvas)[1] / rows)
     angle = 0.85 + np.pi * (np.arange(rows * columns) % 2) + 0.12 * bell(canvas, rows * columns)
-    drops = scatter(
-        canvas, form[None], spaced(canvas, (rows, columns), 1), 0.6 / frequency, angle=angle
-    )
-    unit, inset = 0.6 / frequency, drops.form
+    drops = scatter(canvas, form[None], spaced(canvas, (rows, columns), 1), unit, angle=angle)
+    inset = drops.form
     dark, pale, accent = rgb(base_colour), rgb(pattern_colour), rgb(accent_colour)
     sprigs = hexagons(canvas, 7 * frequency)
     blossom = (0.02 + 0.014 * np.cos(5 * np.arctan2(sprigs.v, sprigs.u))) * sprigs.random(

@@ -89,7 +89,8 @@ def granite(
     mica = ramp(small.random() + 0.07 * drift + large.random(-0.25, 0.25), 0.8, 0.95)
     colour = mix(mottled(canvas, colour, 0.03, 0.06), rgb(fleck_colour), 0.92 * mica)
     rough = (1 - gloss) ** 2 * (large.tilt(0.3) + 0.0006 * noise(canvas, 10, 400))
-    return Surface(colour, rough - 0.00002 * mica, 0.8 - 0.8 * gloss + 0.1 * mica)
+    slab = Surface(colour, rough - 0.00002 * mica, 0.8 - 0.8 * gloss + 0.1 * mica)
+    return slab.antialias(canvas, 0.25 / frequency)
 
 
 @covers(
@@ -215,20 +216,20 @@ def crystals(
     )
     flaws = sample(
         canvas,
-        flaked(noise(canvas, 8, 200, 0.6, 2.5), 9),
-        points.u * 0.05 + points.random(),
-        points.v * 0.05 + points.random(),
+        flaked(noise(canvas, 10, 500, 0.4, 2.5), 3),
+        points.u * 0.1 + points.random(),
+        points.v * 0.1 + points.random(),
     )
     across, down = slopes(canvas, points.height)
     # Light that enters one face leaves by another, so that faces differ in brightness.
     glow = np.sin(3 * np.clip(across, -2, 2) + 2 * np.clip(down, -2, 2) + points.random(0, TURN))
     colour = points.colours(rgb(base_colour), 0.25 * variation, 0.12 * variation) * (
-        1 + 0.24 * glow + 0.14 * flaws
+        1 + 0.24 * glow + 0.1 * flaws
     )
     colour = mix(
         colour, paler(colour, 0.6), ramp(0.25 * flaws + 0.2 * glow - points.form, -0.6, 0.5)
     )
-    return Surface(colour * (0.4 + 0.6 * points.mask), points.height, 0.16 + 0.03 * flaws)
+    return Surface(colour * (0.4 + 0.6 * points.mask), points.height, 0.22 + 0.03 * flaws)
 
 
 @covers("lava, magma, molten rock, volcanic, embers")

@@ -87,7 +87,7 @@ def knit(
     legs = scatter(
         canvas,
         rounded(OVAL),
-        (x, y + 0.05 * width * bell(canvas, rows)[row]),
+        (x, y + 0.025 * width * bell(canvas, rows)[row]),
         reach,
         aspect=reach / (0.25 * width),
         angle=lean,
@@ -121,7 +121,7 @@ def rope(
     base_colour: Annotated[str, colour_of("the rope", hemp="#b39869", **DYES)] = "hemp",
 ) -> Surface:
     """Twisted or braided ropes of coarse fibre, laid side by side."""
-    rows, columns = canvas.cells(1.7 * frequency)[0], canvas.cells(frequency)[1]
+    rows, columns = canvas.cells(1.8 * frequency)[0], canvas.cells(frequency)[1]
     width, column = extent(canvas)[0] / columns, np.tile(np.arange(columns), rows)
     x, y = spaced(canvas, (rows, columns), jitter=0.03)
     y, step = y + width * uniform(canvas, columns)[column], extent(canvas)[1] / rows
@@ -136,7 +136,7 @@ def rope(
             0.21 * width,
         )
     else:
-        places, angle, reach, girth = (x, y), -0.95, 0.8 * width, 0.23 * width
+        places, angle, reach, girth = (x, y), -0.95, 0.82 * width, 0.235 * width
     strands = scatter(
         canvas, rounded(OVAL), places, reach, aspect=reach / girth, angle=angle, thickness=1.1
     )
@@ -261,7 +261,7 @@ def quilt(
         + 0.009 * puckers * ramp(pads.edge, 0.3 * size, 0) * ramp(far - near, 0, 0.1 * size)
     )
     threads = noise(canvas, 150, 700, 0)
-    colour = mottled(canvas, rgb(base_colour), 0.02) * (0.72 + 0.34 * puff + 0.035 * threads)
+    colour = mottled(canvas, rgb(base_colour), 0.02) * (0.72 + 0.34 * puff + 0.07 * threads)
     padded = Surface(
         colour,
         height + 0.0005 * noise(canvas, 8, 40, 1) + 0.00003 * threads,
@@ -313,13 +313,13 @@ def satin(
         hang = fraction(y + 0.045 * gathers)
         shape = (2.2 + 0.4 * gathers) * np.minimum(hang, (1 - hang) * 25)
     height = 0.075 * shape / frequency
-    threads = noise(canvas, 150, 800, 0, 10)
+    threads = noise(canvas, 250, 1000, -0.3, 5)
     steep = ramp(length(*slopes(canvas, height)), 0, 1.2)
     # Satin is brightest where it faces the eye, and velvet where it turns away.
     light = (
         1.02
         + (0.3 - 0.75 * gloss) * steep
-        + 0.045 * threads
+        + 0.06 * threads
         - 0.05 * np.clip(hollows(canvas, height, 0.02), -1, 3)
     )
     return Surface(
@@ -331,7 +331,7 @@ def satin(
 def lace(
     canvas: Canvas,
     *,
-    frequency: Annotated[int, number_of("flowers", 2, 5)] = 3,
+    frequency: Annotated[int, number_of("flowers", 2, 4)] = 3,
     petals: Annotated[int, Option("Number of petals on a flower.", 4, 16, (5, 10))] = 8,
     base_colour: Annotated[
         str,

@@ -93,7 +93,7 @@ def _boards(canvas: Canvas, laid: Layout, floor: Surface, gap: float, age: float
 def wood(
     canvas: Canvas,
     *,
-    frequency: Annotated[int, number_of("growth rings", 24, 70)] = 42,
+    frequency: Annotated[int, number_of("growth rings", 30, 80)] = 54,
     knots: Knots = 0.15,
     gloss: Gloss = 0.5,
     age: Annotated[float, amount_of("How grey and weathered it is.", 0, 0.6)] = 0.05,
@@ -125,9 +125,9 @@ def planks(
     at = laid.places()
     colour = laid.colours(rgb(base_colour), 0.24 * variation, 0.07 * variation)
     floor = _timber(canvas, colour, grain(canvas, 70, knots, at), gloss, age)
-    splits = ramp(sample(canvas, noise(canvas, 50, 300, 0.3, 30), *at) + age, 2.7, 3.3)
+    splits = ramp(sample(canvas, noise(canvas, 50, 300, 0.3, 30), *at) + age, 2.4, 3)
     floor.carve(splits, 0.0015, 0.6)
-    floor.colour = mottled(canvas, floor.colour, 0.015 + 0.07 * age, 0.02)
+    floor.colour = mottled(canvas, floor.colour, 0.015 + 0.07 * age, 0.02 + 0.05 * age)
     if nails:
         reach = laid.each(laid.halves[:, 0])
         apart = length(
@@ -247,10 +247,10 @@ def chipboard(
         canvas,
         noise(canvas, 30, 400, 0.1, 20),
         0.06 * flakes.u + flakes.random(),
-        0.012 * flakes.v + flakes.random(),
+        0.03 * flakes.v + flakes.random(),
     )
     colour = flakes.colours(rgb(base_colour), 0.2 * variation, 0.08 * variation) * (
-        1 + 0.055 * fibres
+        1 + 0.07 * fibres
     )
     colour *= 1 - triple(0.35, 0.42, 0.48) * flakes.some(0.07 * variation)
     board = Surface(
@@ -316,9 +316,9 @@ def bamboo(
     body = dome(
         canes.u * (2 * columns / extent(canvas)[0]) / (canes.random(0.88, 0.98) + 0.06 * swelling)
     )
-    fibres = noise(canvas, 40, 600, 0.1, 40, 90)
+    fibres = noise(canvas, 40, 800, -0.2, 40, 90)
     colour = canes.colours(rgb(base_colour), 0.2 * variation, 0.12 * variation) * (
-        1 + 0.04 * fibres
+        1 + 0.06 * fibres
     )
     stain = np.exp(-abs(past) * 3.5) * (0.7 + 0.25 * fibres) + age * ramp(
         noise(canvas, 8, 300, 0.2, 3, 90), 0.3, 2.5
@@ -357,7 +357,7 @@ def wicker(
         size * (0.45 * stake - 0.25 * ramp(stake, 0.01, 0)),
         0.7,
     )
-    fibres = noise(canvas, 60, 600, 0.1, 14)
+    fibres = noise(canvas, 60, 800, -0.2, 14)
     # Odd and even rods are drawn apart, as each spreads over its neighbours where it is in front.
     for side in (1, -1):
         rods = grid(
