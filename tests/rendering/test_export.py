@@ -143,6 +143,12 @@ def test_the_gltf_passes_the_validator(maps, changes, images):
     assert len(report["info"]["resources"]) == 1 + images
 
 
+def test_holes_are_masked_and_a_veil_is_blended(maps):
+    for opacity, mode in [(maps.opacity, "MASK"), (0.4, "BLEND"), (None, None)]:
+        scene = json.loads(maps.replace(opacity=opacity).save_gltf("out", "m")[-2].read_text())
+        assert scene["materials"][0].get("alphaMode") == mode
+
+
 def test_the_materialx_document_names_its_maps(maps):
     *files, document, _ = maps.save("out", "1 oak & é", target="materialx")
     inputs = ElementTree.parse(document).findall("image/input")

@@ -37,7 +37,9 @@ def checked_layers(layers: Layers) -> tuple[dict[str, Any], ...]:
     """Each layer as a dictionary of its "name" and all of its options."""
     given = [layers] if isinstance(layers, str | Mapping) else layers
     if not isinstance(given, list | tuple):
-        raise TexturistError(f"layers must be a list, such as ['moss', 'dirt:0.3'], not {layers!r}.")
+        raise TexturistError(
+            f"layers must be a list, such as ['moss', 'dirt:0.3'], not {layers!r}."
+        )
     found = [
         each for entry in given for each in (_parsed(entry) if isinstance(entry, str) else [entry])
     ]
@@ -67,7 +69,9 @@ def _parsed(text: str) -> list[dict[str, Any]]:
                 with suppress(ValueError):
                     key, given = "amount", float(value)  # type: ignore[assignment]
             if key in layer:
-                raise TexturistError(f"{entry!r} gives its {key} twice. Write it as moss:0.3:green.")
+                raise TexturistError(
+                    f"{entry!r} gives its {key} twice. Write it as moss:0.3:green."
+                )
             layer[key] = given
         layers.append(layer)
     return layers

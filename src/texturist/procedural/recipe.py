@@ -29,7 +29,13 @@ MAKERS = FAMILIES.joined(MODELS, "family or model")
 
 _LEAST_DRAWN = 256  # a smaller material is averaged down from one of at least this side
 _MOST_BYTES = 2**16
-_LIMITS = {"depth": (0, 1), "roughness": (0, 1), "slant": (0, 89), "tilt": (-360, 360), "sky": (0, 1)}
+_LIMITS = {
+    "depth": (0, 1),
+    "roughness": (0, 1),
+    "slant": (0, 89),
+    "tilt": (-360, 360),
+    "sky": (0, 1),
+}
 
 
 @dataclass(frozen=True)

@@ -28,7 +28,9 @@ def joints(canvas: Canvas, colour: Field, height: Field, coarse: float = 1) -> S
     return Surface(tone, height + 0.0006 * coarse * sand, 0.92)
 
 
-def stone_faces(canvas: Canvas, laid: Layout, colour: Field, variation: float, rough: float) -> Surface:
+def stone_faces(
+    canvas: Canvas, laid: Layout, colour: Field, variation: float, rough: float
+) -> Surface:
     """Each element as its own piece of weathered stone, around a height of 0."""
     at = laid.places()
     split = sample(canvas, flaked(1.3 * noise(canvas, 5, 120, 0.95, 1.8)), *at)
@@ -43,19 +45,41 @@ def stone_faces(canvas: Canvas, laid: Layout, colour: Field, variation: float, r
 
 
 def loose_stones(
-    canvas: Canvas, colour: Field, count: float, radius: float, bed: Field,
-    variation: float = 0.5, worn: bool = False, heap: float = 0,
+    canvas: Canvas,
+    colour: Field,
+    count: float,
+    radius: float,
+    bed: Field,
+    variation: float = 0.5,
+    worn: bool = False,
+    heap: float = 0,
 ) -> Surface:
     """Stones of up to about this radius, mostly smaller, that lie on a bed or `heap` radii deep."""
     places = strewn(canvas, count)
     size, aspect, lift = uniform(canvas, 3, len(places[0]))
     radii = radius * 0.42 / (1 - 0.72 * size)
     forms = pebble_forms(canvas) if worn else chip_forms(canvas)
-    laid = scatter(canvas, forms, places, radii, aspect=1 + 0.7 * aspect, thickness=0.65, lift=heap * radius * lift, tilt=0.2)
-    tone = laid.colours(colour, 0.3 * variation, 0.13 * variation, colour, colour * (1 + 0.14 * variation * WARM))
+    laid = scatter(
+        canvas,
+        forms,
+        places,
+        radii,
+        aspect=1 + 0.7 * aspect,
+        thickness=0.65,
+        lift=heap * radius * lift,
+        tilt=0.2,
+    )
+    tone = laid.colours(
+        colour, 0.3 * variation, 0.13 * variation, colour, colour * (1 + 0.14 * variation * WARM)
+    )
     grit = noise(canvas, min(0.5 / radius, 120), 700, 0.2)
     tone *= (0.72 + 0.36 * laid.form) * (1 + grit * laid.random(0.02, 0.1))
-    height = bed + laid.height + (0.004 if worn else 0.018) * radius * grit - (1 - laid.mask) * (radius + 0.01)
+    height = (
+        bed
+        + laid.height
+        + (0.004 if worn else 0.018) * radius * grit
+        - (1 - laid.mask) * (radius + 0.01)
+    )
     return Surface(tone, height, laid.random(0.45, 0.65) if worn else 0.78)
 
 
@@ -69,10 +93,18 @@ def earth(canvas: Canvas, colour: Field, relief: float = 0.5) -> Surface:
 
 def cushions(canvas: Canvas, colour: Field, frequency: float = 14) -> Surface:
     """Moss: soft mounds of tiny shoots, yellow on top and brown below."""
-    mounds = abs(noise(canvas, frequency / 2, 2.5 * frequency, 0.8)) + 0.5 * noise(canvas, 3, frequency)
+    mounds = abs(noise(canvas, frequency / 2, 2.5 * frequency, 0.8)) + 0.5 * noise(
+        canvas, 3, frequency
+    )
     shoots = noise(canvas, 70, 450, 0.1)
     light = 0.3 + 0.13 * mounds + 0.15 * shoots + 0.07 * noise(canvas, 4, 80, 0.2)
-    tone = gradient(light, colour * triple(0.5, 0.42, 0.5), colour, colour * triple(1.45, 1.3, 1.1), colour * triple(1.9, 1.55, 1.8))
+    tone = gradient(
+        light,
+        colour * triple(0.5, 0.42, 0.5),
+        colour,
+        colour * triple(1.45, 1.3, 1.1),
+        colour * triple(1.9, 1.55, 1.8),
+    )
     return Surface(tone, 0.045 * mounds / frequency + 0.0005 * shoots, 0.92)
 
 
@@ -81,7 +113,13 @@ def corrosion(canvas: Canvas, colour: Field) -> Surface:
     scale, grit = noise(canvas, 6, 400, 0.35), noise(canvas, 70, 700, 0.2)
     scabs = flaked(1.1 * noise(canvas, 10, 250, 0.6), 6)
     light = 0.45 + 0.13 * scale - 0.09 * scabs + 0.08 * grit
-    tone = gradient(light, colour * triple(0.35, 0.48, 0.68), colour * triple(0.68, 0.7, 0.85), colour, colour * triple(1.38, 1.42, 1.1))
+    tone = gradient(
+        light,
+        colour * triple(0.35, 0.48, 0.68),
+        colour * triple(0.68, 0.7, 0.85),
+        colour,
+        colour * triple(1.38, 1.42, 1.1),
+    )
     return Surface(tone, 0.0005 * scabs + 0.00018 * grit, 0.86 + 0.04 * scale)
 
 
@@ -90,4 +128,6 @@ def cloth(canvas: Canvas, woven: Weave, colour: Field, fuzz: float = 0.5) -> Sur
     nap = noise(canvas, 120, 800, 0)
     creases = noise(canvas, 3, 30, 1.1, 2, 70)
     colour = colour * (1 + 0.09 * fuzz * nap + 0.015 * noise(canvas, 3, 60, 0.2))
-    return Surface(colour, 0.7 * woven.height + 0.0001 * fuzz * nap + 0.0007 * creases, 0.85 + 0.03 * nap)
+    return Surface(
+        colour, 0.7 * woven.height + 0.0001 * fuzz * nap + 0.0007 * creases, 0.85 + 0.03 * nap
+    )

@@ -45,7 +45,9 @@ class Surface:
 
     def transposed(self) -> "Surface":
         fields = vars(self).values()
-        return Surface(*(each.swapaxes(-1, -2).copy() if np.ndim(each) else each for each in fields))
+        return Surface(
+            *(each.swapaxes(-1, -2).copy() if np.ndim(each) else each for each in fields)
+        )
 
     def maps(self, shape: Shape, **settings: Any) -> MaterialMaps:
         """The finished maps. A surface that was drawn larger is averaged down to `shape`."""
@@ -54,7 +56,11 @@ class Surface:
             field = np.clip(field, low, high, dtype=np.float32)
             if field.size == 1:
                 return np.broadcast_to(field.reshape(()), shape)
-            return field if field.shape == shape else cv2.resize(field, shape[::-1], interpolation=cv2.INTER_AREA)
+            return (
+                field
+                if field.shape == shape
+                else cv2.resize(field, shape[::-1], interpolation=cv2.INTER_AREA)
+            )
 
         height = plane(self.height, -np.inf, np.inf)
         height = height - height.min()
@@ -66,7 +72,9 @@ class Surface:
         finish = {"roughness": plane(self.roughness, 0.03), "metalness": plane(self.metalness)}
         return MaterialMaps(cv2.merge(channels), height, depth=min(depth, 1), **finish, **settings)
 
-    def coat(self, mask: Field, colour: Field, roughness: Field, metalness: Field = 0.0) -> "Surface":
+    def coat(
+        self, mask: Field, colour: Field, roughness: Field, metalness: Field = 0.0
+    ) -> "Surface":
         """Put another substance on top where the mask is 1. The heights stay as they are."""
         self.colour = mix(self.colour, colour, mask)
         self.roughness = mix(self.roughness, roughness, mask)

@@ -33,7 +33,14 @@ from texturist.procedural.surface import Surface
 Amount = Annotated[float, amount_of("How much of it there is.", 0.2, 0.7)]
 
 
-def _exposure(canvas: Canvas, surface: Surface, radius: float, patchy: float, low: float = 3, fall: float = 0.45) -> Field:
+def _exposure(
+    canvas: Canvas,
+    surface: Surface,
+    radius: float,
+    patchy: float,
+    low: float = 3,
+    fall: float = 0.45,
+) -> Field:
     """A score with a deviation near 1 that is high in hollows, or on ridges for a negative radius."""
     sunk = np.clip(hollows(canvas, surface.height, abs(radius)), -2, 2.5) * float(np.sign(radius))
     return (sunk + patchy * noise(canvas, low, 400, fall)) / float(np.hypot(1, patchy))
@@ -41,14 +48,21 @@ def _exposure(canvas: Canvas, surface: Surface, radius: float, patchy: float, lo
 
 @covers("moss, mossy, overgrown, green with age", lichen={"colour": "grey", "amount": 0.25})
 def add_moss(
-    canvas: Canvas, surface: Surface, *, amount: Amount = 0.4,
-    colour: Annotated[Colour, colour_of("the moss", green="#4a5f22", yellow="#72762a", grey="#7d866c")] = Colour("#4a5f22"),
+    canvas: Canvas,
+    surface: Surface,
+    *,
+    amount: Amount = 0.4,
+    colour: Annotated[
+        Colour, colour_of("the moss", green="#4a5f22", yellow="#72762a", grey="#7d866c")
+    ] = Colour("#4a5f22"),
 ) -> None:
     """Moss, which starts in joints and hollows and spreads in cushions."""
     growth = cushions(canvas, rgb(colour), 30)
     damp = _exposure(canvas, surface, 0.015, 1.1) + 0.2 * noise(canvas, 70, 400, 0)
     damp -= share_of(damp, 0.8 * amount)
-    surface.colour = mix(surface.colour, surface.colour * triple(0.72, 0.78, 0.5), ramp(damp, -0.9, 0.1))
+    surface.colour = mix(
+        surface.colour, surface.colour * triple(0.72, 0.78, 0.5), ramp(damp, -0.9, 0.1)
+    )
     bed = np.maximum(surface.height, blur(canvas, surface.height, 0.006))
     surface.height = mix(surface.height, bed + growth.height + 0.0015, ramp(damp, -0.1, 0.6))
     surface.coat(ramp(damp, -0.12, 0.15), growth.colour, 0.95)
@@ -56,25 +70,42 @@ def add_moss(
 
 @covers("rust, rusty, rusted, corroded", patina={"colour": "green"}, verdigris={"colour": "green"})
 def add_rust(
-    canvas: Canvas, surface: Surface, *, amount: Amount = 0.4,
-    colour: Annotated[Colour, colour_of("the rust", brown="#744027", orange="#94522a", green="#579482")] = Colour("#744027"),
+    canvas: Canvas,
+    surface: Surface,
+    *,
+    amount: Amount = 0.4,
+    colour: Annotated[
+        Colour, colour_of("the rust", brown="#744027", orange="#94522a", green="#579482")
+    ] = Colour("#744027"),
 ) -> None:
     """Rust, which starts where water stands, and stains what is below it."""
     crust, wet = corrosion(canvas, rgb(colour)), _exposure(canvas, surface, 0.01, 1.6, fall=0.3)
     wet -= share_of(wet, 0.9 * amount)
     mask, (x, y) = ramp(wet, -0.12, 0.15), coordinates(canvas)
-    runs = sample(canvas, blur(canvas, mask, 0.012), x, y - 0.035) * ramp(noise(canvas, 25, 300, 0.2, 18, 90), -1, 1.5)
+    runs = sample(canvas, blur(canvas, mask, 0.012), x, y - 0.035) * ramp(
+        noise(canvas, 25, 300, 0.2, 18, 90), -1, 1.5
+    )
     stain = 0.7 * np.maximum(runs, ramp(wet, -0.6, 0.1))
-    surface.coat(stain, mix(surface.colour * 0.8, rgb(colour) * 1.35, 0.7), 0.7, 0.3 * surface.metalness)
+    surface.coat(
+        stain, mix(surface.colour * 0.8, rgb(colour) * 1.35, 0.7), 0.7, 0.3 * surface.metalness
+    )
     surface.height = surface.height + mask * (crust.height + 0.0004)
     surface.coat(mask, crust.colour, crust.roughness)
 
 
-@covers("peeling paint, painted, flaking paint, chipped paint", whitewashed={"colour": "white", "amount": 0.85}, freshly_painted={"amount": 1})
+@covers(
+    "peeling paint, painted, flaking paint, chipped paint",
+    whitewashed={"colour": "white", "amount": 0.85},
+    freshly_painted={"amount": 1},
+)
 def add_paint(
-    canvas: Canvas, surface: Surface, *,
+    canvas: Canvas,
+    surface: Surface,
+    *,
     amount: Annotated[float, amount_of("The share that the paint still covers.", 0.5, 0.9)] = 0.7,
-    colour: Annotated[Colour, colour_of("the paint", **(DYES | {"teal": "#5b8f8c"}))] = Colour("#5b8f8c"),
+    colour: Annotated[Colour, colour_of("the paint", **(DYES | {"teal": "#5b8f8c"}))] = Colour(
+        "#5b8f8c"
+    ),
 ) -> None:
     """A coat of paint that cracks, lifts and flakes off, first from the edges."""
     flakes = stones(canvas, 55, 1.5, wander(canvas, 0.003, 20, 200))
@@ -85,14 +116,35 @@ def add_paint(
     relief = np.clip(hollows(canvas, surface.height, 0.004), 0, 3)
     coat = mottled(canvas, rgb(colour), 0.035, 0.012) * (1 - 0.13 * relief)
     surface.colour = surface.colour * (1 - 0.3 * ramp(hold, -0.2, 0))
-    surface.height = mix(surface.height, blur(canvas, surface.height, 0.0007) + 0.0005 + 0.0007 * lifting**2, mask)
+    surface.height = mix(
+        surface.height, blur(canvas, surface.height, 0.0007) + 0.0005 + 0.0007 * lifting**2, mask
+    )
     surface.coat(mask, mix(coat, paler(coat, 0.35), lifting**2), 0.48 + 0.2 * lifting)
 
 
-@covers("dirt, dirty, grimy, grime, filthy, grubby, stained", dusty={"colour": "dust"}, muddy={"colour": "mud", "amount": 0.7}, sooty={"colour": "soot"}, sandy={"colour": "sand"})
+@covers(
+    "dirt, dirty, grimy, grime, filthy, grubby, stained",
+    dusty={"colour": "dust"},
+    muddy={"colour": "mud", "amount": 0.7},
+    sooty={"colour": "soot"},
+    sandy={"colour": "sand"},
+)
 def add_dirt(
-    canvas: Canvas, surface: Surface, *, amount: Amount = 0.5,
-    colour: Annotated[Colour, colour_of("the dirt", brown="#3f3427", mud="#5e4a34", dust="#a39986", sand="#bfa87d", soot="#1f1d1c")] = Colour("#3f3427"),
+    canvas: Canvas,
+    surface: Surface,
+    *,
+    amount: Amount = 0.5,
+    colour: Annotated[
+        Colour,
+        colour_of(
+            "the dirt",
+            brown="#3f3427",
+            mud="#5e4a34",
+            dust="#a39986",
+            sand="#bfa87d",
+            soot="#1f1d1c",
+        ),
+    ] = Colour("#3f3427"),
 ) -> None:
     """Dirt, which packs into crevices and leaves a patchy film elsewhere."""
     grit, caught = noise(canvas, 80, 700, 0), _exposure(canvas, surface, 0.008, 0.8, fall=0.3)
@@ -119,11 +171,17 @@ def add_wear(canvas: Canvas, surface: Surface, *, amount: Amount = 0.5) -> None:
 def add_scratches(canvas: Canvas, surface: Surface, *, amount: Amount = 0.5) -> None:
     """Scratches, long and short, which catch only what stands high."""
     way = float(uniform(canvas, 1)[0]) * TURN
-    marks = scratches(canvas, 130 * amount, 0.22, 0.0024) + 0.8 * scratches(canvas, 900 * amount, 0.07, 0.0011)
+    marks = scratches(canvas, 130 * amount, 0.22, 0.0024) + 0.8 * scratches(
+        canvas, 900 * amount, 0.07, 0.0011
+    )
     marks += scratches(canvas, 500 * amount, 0.12, 0.0012, way) * ramp(noise(canvas, 2, 6), 0, 1)
-    marks = ramp(1.4 * marks * ramp(noise(canvas, 20, 200, 0.2), -1.8, 0.6)) * ramp(hollows(canvas, surface.height, 0.01), 1, 0.2)
+    marks = ramp(1.4 * marks * ramp(noise(canvas, 20, 200, 0.2), -1.8, 0.6)) * ramp(
+        hollows(canvas, surface.height, 0.01), 1, 0.2
+    )
     surface.height = surface.height - 0.0004 * marks
-    surface.coat(marks, paler(surface.colour, 0.55), 0.65 - 0.25 * surface.metalness, surface.metalness)
+    surface.coat(
+        marks, paler(surface.colour, 0.55), 0.65 - 0.25 * surface.metalness, surface.metalness
+    )
 
 
 @covers("cracks, cracked, broken, crazed, fractured")
@@ -144,7 +202,9 @@ def add_water(canvas: Canvas, surface: Surface, *, amount: Amount = 0.45) -> Non
     # Light that is trapped in the film meets the surface again, which deepens its colour.
     wet = surface.colour * (0.55 + 0.35 * ramp(surface.colour))
     surface.colour = mix(surface.colour, wet, soaked * (1 - surface.metalness))
-    surface.colour = mix(surface.colour, triple(0.2, 0.22, 0.23), 0.18 * pool + 0.4 * ramp(deep, 0, 0.015))
+    surface.colour = mix(
+        surface.colour, triple(0.2, 0.22, 0.23), 0.18 * pool + 0.4 * ramp(deep, 0, 0.015)
+    )
     surface.roughness = mix(surface.roughness * (1 - 0.55 * soaked), 0.04, pool)
     surface.height = mix(ground, ground + deep, pool)
 
@@ -160,13 +220,22 @@ def add_snow(canvas: Canvas, surface: Surface, *, amount: Amount = 0.5) -> None:
     mask = ramp(lying + 0.13 * grains, -0.2, 0.2)
     surface.height = mix(surface.height, drift, ramp(2.5 * thick))
     dusting = 0.45 * ramp(grains + lying, -0.3, 1.5)
-    surface.coat(np.maximum(mask, dusting), mix(rgb("#d5dce6"), rgb("#edf1f6"), thick) * (1 + 0.01 * grains), 0.65)
+    surface.coat(
+        np.maximum(mask, dusting),
+        mix(rgb("#d5dce6"), rgb("#edf1f6"), thick) * (1 + 0.01 * grains),
+        0.65,
+    )
 
 
 @covers("streaks, streaked, rain-stained, leaking, water stains", limescale={"colour": "white"})
 def add_streaks(
-    canvas: Canvas, surface: Surface, *, amount: Amount = 0.5,
-    colour: Annotated[Colour, colour_of("the streaks", black="#2b2823", green="#3b4427", white="#d4d1c7")] = Colour("#2b2823"),
+    canvas: Canvas,
+    surface: Surface,
+    *,
+    amount: Amount = 0.5,
+    colour: Annotated[
+        Colour, colour_of("the streaks", black="#2b2823", green="#3b4427", white="#d4d1c7")
+    ] = Colour("#2b2823"),
 ) -> None:
     """Stains that run down a wall where rain has carried the dirt."""
     runs = 0.7 * noise(canvas, 10, 300, 0.3, 25, 90) + 0.7 * noise(canvas, 3, 12, 0.6, 3, 90)

@@ -122,7 +122,7 @@ class Export:
             maps = maps.replace(normals=self._normals or maps.normals)
             run_each(work, list(files))
             if self._name == "gltf":
-                write_gltf(extras[0], files, maps.albedo.shape, maps.depth)
+                write_gltf(extras[0], files, maps.albedo, maps.depth)
             elif self._name == "materialx":
                 write_materialx(extras[0], files, maps.depth)
             if extras:

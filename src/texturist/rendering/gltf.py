@@ -8,20 +8,23 @@ from urllib.parse import quote
 
 import numpy as np
 
+from texturist.core.arrays import Picture
 from texturist.core.files import replacing
 from texturist.core.version import VERSION
+from texturist.images.transparency import alpha_of
 
 _FLOAT, _VERTICES, _STRIP, _REPEAT, _LINEAR, _TRILINEAR = 5126, 34962, 5, 10497, 9729, 9987
 
 
-def write_gltf(path: Path, maps: Mapping[str, Path], shape: tuple[int, ...], depth: float) -> None:
-    """Write a glTF file that refers to maps in its folder. `shape` is the albedo map's shape.
+def write_gltf(path: Path, maps: Mapping[str, Path], albedo: Picture, depth: float) -> None:
+    """Write a glTF file that refers to maps in its folder.
 
     The normals must follow OpenGL's convention. The rectangle is one unit wide. glTF reads
     occlusion from the red channel and roughness from the green one, so grey maps serve for both.
     Metalness is in the blue one, so a material with metal needs the packed map, "orm". glTF has
     no place for heights, so their file and depth go into the material's extras.
     """
+    shape = albedo.shape
     corners = np.array([(0, 0), (0, 1), (1, 0), (1, 1)])  # in the picture, from its top left
     attributes = {
         "POSITION": np.column_stack([(corners - 0.5) * (1, -shape[0] / shape[1]), np.zeros(4)]),
@@ -63,7 +66,7 @@ def write_gltf(path: Path, maps: Mapping[str, Path], shape: tuple[int, ...], dep
         "normalTexture": texture["normal"],
         "occlusionTexture": texture["orm" if is_packed else "ao"],
         "extras": {"height": maps["height"].name, "depth": depth},
-        **({"alphaMode": "MASK", "doubleSided": True} if shape[2:] == (4,) else {}),
+        **_transparency(alpha_of(albedo)),
     }
     scene = {
         "asset": {"version": "2.0", "generator": f"texturist {VERSION}"},
@@ -88,3 +91,11 @@ def write_gltf(path: Path, maps: Mapping[str, Path], shape: tuple[int, ...], dep
     }
     with replacing(path) as temporary:
         temporary.write_text(json.dumps(scene, indent=1) + "\n")
+
+
+def _transparency(alpha: Picture | None) -> dict[str, object]:
+    """A mask needs no sorting, but breaks up a material that is mostly faint, such as a web."""
+    if alpha is None:
+        return {}
+    is_faint = np.count_nonzero(alpha > 0.1) > 3 * np.count_nonzero(alpha > 0.9)
+    return {"alphaMode": "BLEND" if is_faint else "MASK", "doubleSided": True}

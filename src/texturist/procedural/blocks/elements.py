@@ -51,7 +51,9 @@ class Elements:
         With `others`, each element starts from one of all the colours.
         """
         palette = np.hstack([colour, *others])[..., 0]
-        chosen = palette[:, (uniform(self.canvas, self.count) * 0.9999 * palette.shape[1]).astype(int)]
+        chosen = palette[
+            :, (uniform(self.canvas, self.count) * 0.9999 * palette.shape[1]).astype(int)
+        ]
         tone, warm, green = bell(self.canvas, 3, self.count)
         change = light * tone + hue * (WARM[:, 0] * warm + 0.3 * GREEN[:, 0] * green)
         return self.each(chosen * np.exp(change))

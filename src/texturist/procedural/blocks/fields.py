@@ -77,7 +77,10 @@ def blur(canvas: Canvas, field: Field, radius: float) -> Field:
 
 def slopes(canvas: Canvas, field: Field) -> Points:
     """The gradient, rightwards and downwards."""
-    z, scale = cv2.copyMakeBorder(whole(canvas, field), 1, 1, 1, 1, cv2.BORDER_WRAP), canvas.side / 2
+    z, scale = (
+        cv2.copyMakeBorder(whole(canvas, field), 1, 1, 1, 1, cv2.BORDER_WRAP),
+        canvas.side / 2,
+    )
     return (z[1:-1, 2:] - z[1:-1, :-2]) * scale, (z[2:, 1:-1] - z[:-2, 1:-1]) * scale
 
 

@@ -64,7 +64,11 @@ def grid(
     canvas: Canvas, lattice: Shape, shift: float = 0, at: Points | None = None, rounding: float = 0
 ) -> Layout:
     """Equal rectangles, numbered row by row. Every other row is moved by `shift` of one."""
-    (rows, columns), (x, y), (width, height) = lattice, in_cells(canvas, lattice, at), extent(canvas)
+    (rows, columns), (x, y), (width, height) = (
+        lattice,
+        in_cells(canvas, lattice, at),
+        extent(canvas),
+    )
     row = np.floor(y)
     if shift:
         x = x + 2 * shift * fraction(row / 2)
@@ -244,8 +248,14 @@ def _nearest(
             site, i, j = best, row + best // 3, column + best % 3
             number = (i - 1) % rows * columns + (j - 1) % columns
             for k in range(25):
-                dx = sites[i + k // 5, j + k % 5, 0] + np.float32(k % 5 - 2) - sites[i + 2, j + 2, 0]
-                dy = sites[i + k // 5, j + k % 5, 1] + np.float32(k // 5 - 2) - sites[i + 2, j + 2, 1]
+                dx = (
+                    sites[i + k // 5, j + k % 5, 0] + np.float32(k % 5 - 2) - sites[i + 2, j + 2, 0]
+                )
+                dy = (
+                    sites[i + k // 5, j + k % 5, 1]
+                    + np.float32(k // 5 - 2)
+                    - sites[i + 2, j + 2, 1]
+                )
                 kept[2, k], kept[3, k] = dx / width, weight * dy / height
                 kept[4, k] = half * (dx * dx + weight * dy * dy)
             kept[2, 12], kept[3, 12], kept[4, 12] = kept[2, 24], kept[3, 24], kept[4, 24]

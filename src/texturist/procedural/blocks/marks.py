@@ -61,7 +61,9 @@ def fractured(canvas: Canvas, frequency: float, stretch: float = 1, octaves: int
         lean = faces.u * faces.random(-1, 1) / stretch + faces.v * faces.random(-1.6, 1.6)
         lean = lean * frequency + faces.random(0, 0.9 / 2.7**octave)
         # Each face falls to a common level at its edge, over a width of its own.
-        height = height + lean * ramp(faces.edge * faces.random(2, 14), 0, 1 / (frequency * 2.7**octave))
+        height = height + lean * ramp(
+            faces.edge * faces.random(2, 14), 0, 1 / (frequency * 2.7**octave)
+        )
     return height
 
 
@@ -90,12 +92,19 @@ def grain(
     if at:
         age, fibres, streaks, near = (sample(canvas, f, *at) for f in (age, fibres, streaks, near))
     count = max(1, round(rings * canvas.shape[0] / canvas.side))
-    age = (age + 0.0006 * fibres) * rings + (at[1] if at else y + 0 * x) * (count * canvas.side / canvas.shape[0])
+    age = (age + 0.0006 * fibres) * rings + (at[1] if at else y + 0 * x) * (
+        count * canvas.side / canvas.shape[0]
+    )
     # Years differ in width and in darkness.
     years = uniform(canvas, count, low=0.35, high=1.25)
     phase = fraction(age + 0.5 * np.sin(age * (2 * np.pi * round(count / 5.3) / count)))
     late = np.minimum(phase**2 * 1.4, (1 - phase) * 6) - 0.35
-    late *= years.take(np.floor(age + 0.5 * np.sin(age * (2 * np.pi * round(count / 5.3) / count))).astype(np.int32), mode="wrap")
+    late *= years.take(
+        np.floor(age + 0.5 * np.sin(age * (2 * np.pi * round(count / 5.3) / count))).astype(
+            np.int32
+        ),
+        mode="wrap",
+    )
     knot = ramp(near + 0.015 * fibres, 0.76, 0.84)
     dark = 0.42 + 0.55 * canvas.sharpness(rings * 1.2) * late + 0.11 * streaks
     return dark + fibres * (0.1 + 0.08 * late) + 0.35 * near**2, knot
@@ -110,7 +119,9 @@ def forking(canvas: Canvas, frequency: float, disorder: float, angle: float = 0)
     turn = np.radians(angle)
     x, y = in_cells(canvas, (round(rows * np.cos(turn)), round(columns * np.sin(turn))))
     real, imaginary = (noise(canvas, frequency / 6, frequency / 3, 0.5) for _ in range(2))
-    bends = disorder * (3.5 * noise(canvas, 1.5, frequency / 3, 1) + 0.25 * noise(canvas, frequency, 80, 1))
+    bends = disorder * (
+        3.5 * noise(canvas, 1.5, frequency / 3, 1) + 0.25 * noise(canvas, frequency, 80, 1)
+    )
     return TURN * (x + y) + bends + np.arctan2(imaginary, real + 2.5 * (1 - disorder) ** 2)
 
 
@@ -137,6 +148,13 @@ def crumples(canvas: Canvas, frequency: float) -> Field:
         count = frequency * 2.3**octave
         places = strewn(canvas, 5 * count**2)
         peaks = np.minimum(1 - abs(FORM_V), (1 - abs(FORM_U)) * 1.6 - 0.3 * FORM_V)[None]
-        folds = scatter(canvas, peaks, places, 1.1 / count, aspect=uniform(canvas, len(places[0]), low=1.3, high=3.5), thickness=0.3 * 0.75**octave)
+        folds = scatter(
+            canvas,
+            peaks,
+            places,
+            1.1 / count,
+            aspect=uniform(canvas, len(places[0]), low=1.3, high=3.5),
+            thickness=0.3 * 0.75**octave,
+        )
         height = height + (-1) ** octave * folds.height
     return height

@@ -104,9 +104,18 @@ def _lay(
     middle = np.float32(forms.shape[1] - 1.01) * half
     for n in range(len(table)):
         piece = table[n]
-        x0, y0, cosine, sine, form = piece[0] - half, piece[1] - half, piece[4], piece[5], int(piece[6])
+        x0, y0, cosine, sine, form = (
+            piece[0] - half,
+            piece[1] - half,
+            piece[4],
+            piece[5],
+            int(piece[6]),
+        )
         ux, uy, vx, vy = cosine / piece[2], sine / piece[2], -sine / piece[3], cosine / piece[3]
-        per_u, per_v = one / (ux if abs(ux) > tiny else tiny), one / (vx if abs(vx) > tiny else tiny)
+        per_u, per_v = (
+            one / (ux if abs(ux) > tiny else tiny),
+            one / (vx if abs(vx) > tiny else tiny),
+        )
         reach = abs(sine) * piece[2] + abs(cosine) * piece[3]
         base, lean_u, lean_v, thickness = piece[7], piece[8], piece[9], piece[10]
         first = int(np.ceil(y0 - reach))
@@ -167,8 +176,15 @@ def blade_forms(width: float = 0.3, taper: float = 1) -> Field:
 
 
 def strands(
-    canvas: Canvas, count: float, reach: float, width: float, heap: float,
-    angle: Field = None, spread: float = 0.5, taper: float = 1, rise: float = 0.2,
+    canvas: Canvas,
+    count: float,
+    reach: float,
+    width: float,
+    heap: float,
+    angle: Field = None,
+    spread: float = 0.5,
+    taper: float = 1,
+    rise: float = 0.2,
 ) -> Pieces:
     """Blades, hairs or fibres, piled `heap` high. `angle` is a field, or None for any direction."""
     places = strewn(canvas, count)
@@ -176,4 +192,14 @@ def strands(
     if angle is not None:
         angle = value_at(canvas, whole(canvas, angle), places) + spread * (2 * turn - 1)
     radius, forms = reach * (0.5 + 0.7 * size), blade_forms(0.4, taper)
-    return scatter(canvas, forms, places, radius, aspect=radius * 0.8 / width, angle=angle, thickness=0.25, lift=heap * lift, rise=rise)
+    return scatter(
+        canvas,
+        forms,
+        places,
+        radius,
+        aspect=radius * 0.8 / width,
+        angle=angle,
+        thickness=0.25,
+        lift=heap * lift,
+        rise=rise,
+    )

@@ -80,7 +80,11 @@ def weave(
     sharp, fine = canvas.sharpness(frequency * 0.85), canvas.sharpness(frequency * 2)
     numbers, heights, tones, covers = [], [], [], []
     for across, along, lift, angle in ((x, y, lifts.T, 90), (y, x, 1 - lifts, 0)):
-        (count, crossings), thread, crossing = np.array(lift.shape) - 1, np.floor(across), along - 0.5
+        (count, crossings), thread, crossing = (
+            np.array(lift.shape) - 1,
+            np.floor(across),
+            along - 0.5,
+        )
         number, before = thread.astype(np.int32) % int(count), np.floor(crossing)
         place = number * int(crossings + 1) + before.astype(np.int32) % int(crossings)
         flat = lift.ravel()

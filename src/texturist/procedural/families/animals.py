@@ -54,12 +54,18 @@ def _pelt(canvas: Canvas, colour: Field, reach: float = 0.014, wave: float = 0.2
     locks = sample(canvas, noise(canvas, 0.5 / reach, 2 / reach, 0.3, 4, 90), *root)
     high = hairs.height / (2 * width + 0.16 * reach)
     colour *= (0.72 + 0.42 * high + 0.04 * locks) * hairs.random(0.9, 1.1)
-    return Surface(colour + 0.035 * hairs.u * hairs.mask, 0.35 * hairs.height + 0.025 * reach * locks, 0.68 - 0.15 * high)
+    return Surface(
+        colour + 0.035 * hairs.u * hairs.mask,
+        0.35 * hairs.height + 0.025 * reach * locks,
+        0.68 - 0.15 * high,
+    )
 
 
 @covers(
-    "leather, hide, calfskin, pebbled leather", suede={"gloss": 0, "relief": 0.1, "base_colour": "tan"},
-    worn_leather={"age": 0.9}, skin={"base_colour": "#c8977c", "gloss": 0.35, "age": 0.15, "relief": 0.25},
+    "leather, hide, calfskin, pebbled leather",
+    suede={"gloss": 0, "relief": 0.1, "base_colour": "tan"},
+    worn_leather={"age": 0.9},
+    skin={"base_colour": "#c8977c", "gloss": 0.35, "age": 0.15, "relief": 0.25},
     elephant_skin={"base_colour": "#6e6a66", "gloss": 0.1, "relief": 1, "frequency": 40, "age": 1},
 )
 def leather(
@@ -70,22 +76,39 @@ def leather(
     age: Age = 0.4,
     gloss: Gloss = 0.55,
     base_colour: Annotated[
-        Colour, colour_of("the leather", brown="#633d27", tan="#a16a3c", black="#262424", red="#6e2524", white="#d4cec4", green="#30493a")
+        Colour,
+        colour_of(
+            "the leather",
+            brown="#633d27",
+            tan="#a16a3c",
+            black="#262424",
+            red="#6e2524",
+            white="#d4cec4",
+            green="#30493a",
+        ),
     ] = Colour("#633d27"),
 ) -> Surface:
     """Leather with a pebbled grain, creased and rubbed paler by use."""
     at = wander(canvas, 0.22 / frequency, frequency / 4, 1.5 * frequency, 0.6)
     grains = stones(canvas, frequency, 1.25, at, 0.25 / frequency)
-    pebble = shoulder(grains.edge * frequency + 0.07 * noise(canvas, frequency / 3, 2 * frequency), 0.3)
+    pebble = shoulder(
+        grains.edge * frequency + 0.07 * noise(canvas, frequency / 3, 2 * frequency), 0.3
+    )
     pebble = mix(0.7, pebble, canvas.sharpness(0.8 * frequency))
     creases = 0.0
     for angle in (15, -50):
         fold = noise(canvas, 7, 50, 0.9, 5, angle)
-        creases = creases + ramp(abs(contour(canvas, fold)), 0.003, 0) * ramp(noise(canvas, 3, 20) + 2 * age, 0.6, 2.8)
+        creases = creases + ramp(abs(contour(canvas, fold)), 0.003, 0) * ramp(
+            noise(canvas, 3, 20) + 2 * age, 0.6, 2.8
+        )
     rubbed = age * ramp(noise(canvas, 3, 300, 0.3), -0.6, 2.5)
-    colour = mottled(canvas, rgb(base_colour), 0.02 + 0.08 * age, 0.02) * (0.86 + 0.18 * pebble - 0.16 * creases)
+    colour = mottled(canvas, rgb(base_colour), 0.02 + 0.08 * age, 0.02) * (
+        0.86 + 0.18 * pebble - 0.16 * creases
+    )
     colour = mix(colour, colour * triple(1.45, 1.4, 1.3) + 0.03, rubbed * pebble)
-    height = relief * (0.1 * pebble / frequency - 0.0012 * creases) + 0.0007 * noise(canvas, 4, 24, 1)
+    height = relief * (0.1 * pebble / frequency - 0.0012 * creases) + 0.0007 * noise(
+        canvas, 4, 24, 1
+    )
     return Surface(colour, height, 0.92 - 0.8 * gloss - 0.08 * pebble + 0.2 * rubbed)
 
 
@@ -97,33 +120,57 @@ def fur(
     waviness: Annotated[float, amount_of("How much the hair swirls.", 0.15, 0.8)] = 0.4,
     variation: Variation = 0.5,
     base_colour: Annotated[
-        Colour, colour_of("the fur", brown="#7d5a3c", ginger="#b57438", grey="#87837e", white="#dbd6cc", black="#2b2826", pink="#d497a8")
+        Colour,
+        colour_of(
+            "the fur",
+            brown="#7d5a3c",
+            ginger="#b57438",
+            grey="#87837e",
+            white="#dbd6cc",
+            black="#2b2826",
+            pink="#d497a8",
+        ),
     ] = Colour("#7d5a3c"),
 ) -> Surface:
     """Thick, soft fur that falls in locks."""
-    return _pelt(canvas, mottled(canvas, rgb(base_colour), 0.16 * variation), 0.55 / frequency, waviness)
+    return _pelt(
+        canvas, mottled(canvas, rgb(base_colour), 0.16 * variation), 0.55 / frequency, waviness
+    )
 
 
-Coat = Annotated[Colour, colour_of("the coat", tan="#c79a58", white="#dbd6cb", orange="#c4772f", grey="#aba79e")]
+Coat = Annotated[
+    Colour, colour_of("the coat", tan="#c79a58", white="#dbd6cb", orange="#c4772f", grey="#aba79e")
+]
 Markings = Annotated[Colour, colour_of("the markings", black="#211c19", brown="#57351f")]
 
 
 @covers(
-    "leopard, leopard print, jaguar, animal print, rosettes", cheetah={"style": "spots", "frequency": 14}, spotted={"style": "spots"},
-    dalmatian={"style": "spots", "base_colour": "white", "frequency": 7}, snow_leopard={"base_colour": "grey"},
+    "leopard, leopard print, jaguar, animal print, rosettes",
+    cheetah={"style": "spots", "frequency": 14},
+    spotted={"style": "spots"},
+    dalmatian={"style": "spots", "base_colour": "white", "frequency": 7},
+    snow_leopard={"base_colour": "grey"},
 )
 def leopard(
     canvas: Canvas,
     *,
     frequency: Annotated[int, number_of("spots", 6, 14)] = 8,
-    style: Annotated[Literal["rosettes", "spots"], Option("The markings.", usual=True)] = "rosettes",
+    style: Annotated[
+        Literal["rosettes", "spots"], Option("The markings.", usual=True)
+    ] = "rosettes",
     base_colour: Coat = Colour("#c79a58"),
     pattern_colour: Markings = Colour("#211c19"),
 ) -> Surface:
     """A short, tawny coat with broken black rosettes or solid spots."""
     size = 1 / frequency
-    cells = stones(canvas, frequency, 1, wander(canvas, 0.045 * size, 1.5 * frequency), 0.4 * size, 0.7)
-    inset = 0.5 * cells.edge * frequency + 0.5 * (0.45 - length(cells.u, cells.v) * frequency) + cells.random(-0.04, 0.03)
+    cells = stones(
+        canvas, frequency, 1, wander(canvas, 0.045 * size, 1.5 * frequency), 0.4 * size, 0.7
+    )
+    inset = (
+        0.5 * cells.edge * frequency
+        + 0.5 * (0.45 - length(cells.u, cells.v) * frequency)
+        + cells.random(-0.04, 0.03)
+    )
     coat = mottled(canvas, rgb(base_colour), 0.05)
     if style == "spots":
         dark = ramp(inset, 0.17, 0.2)
@@ -135,7 +182,10 @@ def leopard(
     return _pelt(canvas, mix(coat, rgb(pattern_colour), dark))
 
 
-@covers("zebra, zebra print, zebra stripes", tiger={"base_colour": "orange", "width": 0.28, "taper": 0.9})
+@covers(
+    "zebra, zebra print, zebra stripes",
+    tiger={"base_colour": "orange", "width": 0.28, "taper": 0.9},
+)
 def zebra(
     canvas: Canvas,
     *,
@@ -154,7 +204,15 @@ def zebra(
     return _pelt(canvas, mix(coat, rgb(pattern_colour), dark))
 
 
-@covers("cowhide, cow, cow print, piebald, pony", giraffe={"style": "giraffe", "base_colour": "#d9c59e", "pattern_colour": "#8a5229", "frequency": 5})
+@covers(
+    "cowhide, cow, cow print, piebald, pony",
+    giraffe={
+        "style": "giraffe",
+        "base_colour": "#d9c59e",
+        "pattern_colour": "#8a5229",
+        "frequency": 5,
+    },
+)
 def cowhide(
     canvas: Canvas,
     *,
@@ -167,10 +225,19 @@ def cowhide(
     if style == "cow":
         inset = 0.1 * noise(canvas, frequency, 60, 1.25) - 0.015
     else:
-        cells = stones(canvas, frequency, 1, wander(canvas, 0.045 / frequency, frequency, 80), 0.15 / frequency, 0.85)
+        cells = stones(
+            canvas,
+            frequency,
+            1,
+            wander(canvas, 0.045 / frequency, frequency, 80),
+            0.15 / frequency,
+            0.85,
+        )
         inset = cells.edge * frequency - 0.06
     patch = mottled(canvas, rgb(pattern_colour), 0.08) * (1.1 - ramp(inset, 0, 1))
-    return _pelt(canvas, mix(mottled(canvas, rgb(base_colour), 0.03), patch, ramp(inset, -0.008, 0.008)))
+    return _pelt(
+        canvas, mix(mottled(canvas, rgb(base_colour), 0.03), patch, ramp(inset, -0.008, 0.008))
+    )
 
 
 @covers(
@@ -182,45 +249,102 @@ def scales(
     canvas: Canvas,
     *,
     frequency: Annotated[int, number_of("scales", 8, 32)] = 14,
-    style: Annotated[Literal["fish", "snake", "dragon"], Option("The scales' shape and markings.")] = "fish",
+    style: Annotated[
+        Literal["fish", "snake", "dragon"], Option("The scales' shape and markings.")
+    ] = "fish",
     gloss: Gloss = 0.7,
     variation: Variation = 0.45,
     base_colour: Annotated[
-        Colour, colour_of("the scales", teal="#4d8a8c", silver="#a9b1b5", green="#56753a", gold="#c29540", red="#87302a", tan="#b39c72")
+        Colour,
+        colour_of(
+            "the scales",
+            teal="#4d8a8c",
+            silver="#a9b1b5",
+            green="#56753a",
+            gold="#c29540",
+            red="#87302a",
+            tan="#b39c72",
+        ),
     ] = Colour("#4d8a8c"),
 ) -> Surface:
     """Overlapping scales: round like a fish's, or pointed like a snake's or a dragon's."""
     size, power = 1 / frequency, {"fish": 2, "snake": 1.35, "dragon": 1.45}[style]
-    rows, columns = 2 * canvas.cells(frequency * (1 if style == "fish" else 0.8))[0], canvas.cells(frequency)[1]
+    rows, columns = (
+        2 * canvas.cells(frequency * (1 if style == "fish" else 0.8))[0],
+        canvas.cells(frequency)[1],
+    )
     places = spaced(canvas, (rows, columns), 0.5, 0.08)
     form = 1 - abs(FORM_U) ** power - abs(FORM_V) ** power
     aspect = 1.0 if style == "fish" else 1.35
-    laid = scatter(canvas, (1 - (1 - np.minimum(2 * form, 1)) ** 2)[None], places, 0.68 * size * aspect, aspect=aspect, angle=TURN / 4 + 0.04 * bell(canvas, rows * columns), thickness=0.05, rise=0.12, tilt=0.015)
-    rays = sample(canvas, noise(canvas, 20, 100, 0.3, 12), 0.05 * laid.u + laid.random(), 0.25 * laid.v / (1.6 + laid.u) + laid.random())
+    laid = scatter(
+        canvas,
+        (1 - (1 - np.minimum(2 * form, 1)) ** 2)[None],
+        places,
+        0.68 * size * aspect,
+        aspect=aspect,
+        angle=TURN / 4 + 0.04 * bell(canvas, rows * columns),
+        thickness=0.05,
+        rise=0.12,
+        tilt=0.015,
+    )
+    rays = sample(
+        canvas,
+        noise(canvas, 20, 100, 0.3, 12),
+        0.05 * laid.u + laid.random(),
+        0.25 * laid.v / (1.6 + laid.u) + laid.random(),
+    )
     colour = laid.colours(rgb(base_colour), 0.16 * variation, 0.1 * variation)
-    drift = laid.each(value_at(canvas, noise(canvas, 4, 9) if style == "snake" else noise(canvas, 2, 5), places).astype(np.float32))
+    drift = laid.each(
+        value_at(
+            canvas, noise(canvas, 4, 9) if style == "snake" else noise(canvas, 2, 5), places
+        ).astype(np.float32)
+    )
     if style == "snake":
-        colour *= 1 - triple(0.62, 0.68, 0.7) * (ramp(drift, -0.25, 0) - 0.55 * ramp(drift, 0.6, 0.9))
+        colour *= 1 - triple(0.62, 0.68, 0.7) * (
+            ramp(drift, -0.25, 0) - 0.55 * ramp(drift, 0.6, 0.9)
+        )
     colour *= (0.8 + 0.38 * laid.u + 0.04 * rays) * (1 + 0.12 * variation * drift * WARM)
     colour = mix(colour, paler(colour, 0.4), ramp(laid.form, 0.45, 0.1))
     keel = (style != "fish") * 0.1 * (1 - abs(laid.v)) * laid.form
-    skin = Surface(mottled(canvas, colour, 0.035, 0.03), laid.height + size * (keel + 0.003 * rays), 0.8 - 0.7 * gloss + 0.03 * rays, 0.5 * (style == "fish"))
+    skin = Surface(
+        mottled(canvas, colour, 0.035, 0.03),
+        laid.height + size * (keel + 0.003 * rays),
+        0.8 - 0.7 * gloss + 0.03 * rays,
+        0.5 * (style == "fish"),
+    )
     return grimy(canvas, skin, 0.06 * size, 0.12)
 
 
-@covers("crocodile, alligator, reptile skin, croc", lizard={"style": "beads", "frequency": 30, "base_colour": "green"}, dinosaur_skin={"style": "beads", "gloss": 0.3})
+@covers(
+    "crocodile, alligator, reptile skin, croc",
+    lizard={"style": "beads", "frequency": 30, "base_colour": "green"},
+    dinosaur_skin={"style": "beads", "gloss": 0.3},
+)
 def crocodile(
     canvas: Canvas,
     *,
     frequency: Annotated[int, number_of("rows", 8, 20, 60)] = 11,
-    style: Annotated[Literal["plates", "beads"], Option("The scales' shape.", usual=True)] = "plates",
+    style: Annotated[
+        Literal["plates", "beads"], Option("The scales' shape.", usual=True)
+    ] = "plates",
     gloss: Gloss = 0.65,
     base_colour: Annotated[
-        Colour, colour_of("the skin", brown="#5c3c26", green="#4d5932", black="#262525", red="#6b2622", tan="#a17c4d")
+        Colour,
+        colour_of(
+            "the skin",
+            brown="#5c3c26",
+            green="#4d5932",
+            black="#262525",
+            red="#6b2622",
+            tan="#a17c4d",
+        ),
     ] = Colour("#5c3c26"),
 ) -> Surface:
     """Reptile leather: rows of glossy, cushioned plates that vary in size, with creases between."""
-    size, (x, y) = 1 / frequency, wander(canvas, 0.06 / frequency, frequency / 3, 4 * frequency, 1.1)
+    size, (x, y) = (
+        1 / frequency,
+        wander(canvas, 0.06 / frequency, frequency / 3, 4 * frequency, 1.1),
+    )
     width = extent(canvas)[0]
     at = x + 0.075 * width * np.sin(x * (TURN / width)), y  # the plates shrink towards the flank
     if style == "plates":
@@ -232,7 +356,11 @@ def crocodile(
     top = 0.6 * shoulder(edge, 0.1) + 0.5 * shoulder(edge, 0.45)
     colour = plates.colours(rgb(base_colour), 0.09, 0.04) * (0.42 + 0.68 * top**2 + 0.03 * wrinkles)
     height = size * (0.07 * top + 0.0025 * wrinkles * (1.4 - top)) + plates.tilt(0.05) * top
-    return Surface(mottled(canvas, colour, 0.08, 0.03), height, 1 - gloss * (0.4 + 0.55 * top) + 0.02 * wrinkles)
+    return Surface(
+        mottled(canvas, colour, 0.08, 0.03),
+        height,
+        1 - gloss * (0.4 + 0.55 * top) + 0.02 * wrinkles,
+    )
 
 
 @covers("feathers, plumage, feathered, bird")
@@ -242,7 +370,16 @@ def feathers(
     frequency: Annotated[int, number_of("feathers", 5, 12)] = 8,
     variation: Variation = 0.5,
     base_colour: Annotated[
-        Colour, colour_of("the feathers", brown="#7a5434", white="#dbd8d1", black="#27282e", blue="#2f5f94", red="#a3322a", green="#3c7a44")
+        Colour,
+        colour_of(
+            "the feathers",
+            brown="#7a5434",
+            white="#dbd8d1",
+            black="#27282e",
+            blue="#2f5f94",
+            red="#a3322a",
+            green="#3c7a44",
+        ),
     ] = Colour("#7a5434"),
     tip_colour: Annotated[Colour, colour_of("their fringes", **DYES)] = Colour("#dbcfb4"),
 ) -> Surface:
@@ -250,15 +387,33 @@ def feathers(
     size, places = 1 / frequency, spaced(canvas, canvas.cells(1.5 * frequency, 1.3), 0.5, 0.6)
     ragged = uniform(canvas, 8, 64, 1, low=0, high=0.14)
     forms = 1 - abs(FORM_U) ** 2.6 - FORM_V**2 - ragged
-    laid = scatter(canvas, forms, places, 1.25 * size, aspect=2.3, angle=TURN / 4 + 0.13 * bell(canvas, len(places[0])), thickness=0.06, rise=0.08)
+    laid = scatter(
+        canvas,
+        forms,
+        places,
+        1.25 * size,
+        aspect=2.3,
+        angle=TURN / 4 + 0.13 * bell(canvas, len(places[0])),
+        thickness=0.06,
+        rise=0.08,
+    )
     side = abs(laid.v)
-    barbs = sample(canvas, noise(canvas, 40, 200, 0, 20), 0.03 * laid.v + laid.random(), 0.2 * (laid.u - 0.75 * side) + laid.random())
+    barbs = sample(
+        canvas,
+        noise(canvas, 40, 200, 0, 20),
+        0.03 * laid.v + laid.random(),
+        0.2 * (laid.u - 0.75 * side) + laid.random(),
+    )
     colour = laid.colours(rgb(base_colour), 0.22 * variation, 0.08 * variation)
     colour *= 1 - 0.5 * variation * ramp(np.sin(13 * (laid.u + 0.3 * side) + 0.5 * barbs), 0, 0.8)
     colour = mix(colour, rgb(tip_colour), 0.75 * ramp(laid.form + 0.06 * barbs, 0.3, 0.05))
     shaft = ramp(side, 0.05 * (1.1 - laid.u), 0)
     colour = mix(colour * (0.82 + 0.3 * laid.u + 0.08 * barbs), rgb(tip_colour), 0.5 * shaft)
-    plumage = Surface(colour, laid.height + size * (0.003 * barbs + 0.012 * shaft - 0.07 * side**2), 0.58 + 0.04 * barbs)
+    plumage = Surface(
+        colour,
+        laid.height + size * (0.003 * barbs + 0.012 * shaft - 0.07 * side**2),
+        0.58 + 0.04 * barbs,
+    )
     return grimy(canvas, plumage, 0.08 * size, 0.1)
 
 
@@ -268,19 +423,37 @@ def honeycomb(
     *,
     frequency: Annotated[int, number_of("cells", 7, 20)] = 11,
     capped: Annotated[float, amount_of("The share of the cells that are sealed.", 0.02, 0.6)] = 0.2,
-    base_colour: Annotated[Colour, colour_of("the wax", yellow="#dbb25c", white="#e0d5b0", brown="#8f6230")] = Colour("#dbb25c"),
+    base_colour: Annotated[
+        Colour, colour_of("the wax", yellow="#dbb25c", white="#e0d5b0", brown="#8f6230")
+    ] = Colour("#dbb25c"),
 ) -> Surface:
     """Six-sided cells of wax, some shining with honey and some sealed."""
     size, (x, y) = 1 / frequency, coordinates(canvas)
-    cells = hexagons(canvas, frequency, wander(canvas, 0.014 * size, frequency / 2, 100, 0.8), 0.22 * size)
+    cells = hexagons(
+        canvas, frequency, wander(canvas, 0.014 * size, frequency / 2, 100, 0.8), 0.22 * size
+    )
     crumbs = noise(canvas, 30, 400, 0.5)
-    edge, wax = cells.edge * frequency + 0.006 * crumbs, mottled(canvas, rgb(base_colour), 0.04) * (1 + 0.03 * crumbs)
+    edge, wax = (
+        cells.edge * frequency + 0.006 * crumbs,
+        mottled(canvas, rgb(base_colour), 0.04) * (1 + 0.03 * crumbs),
+    )
     well, filled = ease(edge, 0.04, 0.12), cells.random(0.06, 0.3)
     bowl = 1 - (length(cells.u, cells.v) * (2 * frequency)) ** 2
     comb = Surface(wax, size * (0.008 * crumbs * (1 - well) - well * (filled + 0.12 * bowl)), 0.5)
-    honey = rgb(base_colour) * triple(0.95, 0.72, 0.25) * (1 - triple(1.3, 1.8, 2) * filled) * (0.8 + 0.3 * bowl)
+    honey = (
+        rgb(base_colour)
+        * triple(0.95, 0.72, 0.25)
+        * (1 - triple(1.3, 1.8, 2) * filled)
+        * (0.8 + 0.3 * bowl)
+    )
     comb.coat(well, honey, 0.12)
-    sealed = ramp(sample(canvas, noise(canvas, 2, 5), x - cells.u, y - cells.v) + cells.random(-0.4, 0.4) - level(capped), 0, 0.01)
+    sealed = ramp(
+        sample(canvas, noise(canvas, 2, 5), x - cells.u, y - cells.v)
+        + cells.random(-0.4, 0.4)
+        - level(capped),
+        0,
+        0.01,
+    )
     comb.height = mix(comb.height, size * (0.07 * bowl + 0.007 * crumbs - 0.02), sealed * well)
     return comb.coat(sealed * well, paler(wax, 0.25), 0.55)
 
@@ -291,17 +464,33 @@ def cobweb(
     *,
     frequency: Annotated[int, number_of("webs", 2, 4)] = 2,
     age: Annotated[float, amount_of("How torn and dusty they are.", 0.1, 0.8)] = 0.4,
-    base_colour: Annotated[Colour, colour_of("the silk", white="#e3e2de", grey="#a8a59e")] = Colour("#e3e2de"),
+    base_colour: Annotated[Colour, colour_of("the silk", white="#e3e2de", grey="#a8a59e")] = Colour(
+        "#e3e2de"
+    ),
 ) -> Surface:
     """Spiders' orb webs, with sagging threads and nothing behind them."""
     webs = stones(canvas, frequency, at=wander(canvas, 0.002, 4), jitter=0.7)
     radius, turn = length(webs.u, webs.v), np.arctan2(webs.v, webs.u)
-    spoke = (turn + 0.07 * np.sin(5 * turn + webs.random(0, TURN)) + 0.1 * np.sin(2 * turn)) * (17 / TURN)
+    spoke = (turn + 0.07 * np.sin(5 * turn + webs.random(0, TURN)) + 0.1 * np.sin(2 * turn)) * (
+        17 / TURN
+    )
     between = fraction(spoke)
-    rings = radius * (1 + 0.13 * between * (1 - between) + 0.05 * np.sin(3 * turn)) * 26 * frequency + spoke / 17
-    rings += 0.22 * np.sin(1.7 * np.rint(rings) + 2.4 * np.floor(spoke)) * (1 - between) + 0.22 * np.sin(1.7 * np.rint(rings) + 2.4 * np.floor(spoke + 1)) * between
+    rings = (
+        radius * (1 + 0.13 * between * (1 - between) + 0.05 * np.sin(3 * turn)) * 26 * frequency
+        + spoke / 17
+    )
+    rings += (
+        0.22 * np.sin(1.7 * np.rint(rings) + 2.4 * np.floor(spoke)) * (1 - between)
+        + 0.22 * np.sin(1.7 * np.rint(rings) + 2.4 * np.floor(spoke + 1)) * between
+    )
     torn = noise(canvas, 5, 30)
-    silk = line(canvas, zigzag(rings) / (26 * frequency), 0.0013) * ramp(torn - level(1 - 0.4 * age), 0, 0.2)
-    silk = np.maximum(silk, line(canvas, np.minimum(zigzag(spoke) * radius * (TURN / 17), webs.edge), 0.0019))
-    dust = age * (scratches(canvas, 300, 0.2, 0.0007) + 0.25 * ramp(torn + 0.5 * noise(canvas, 30), 0.5, 3))
+    silk = line(canvas, zigzag(rings) / (26 * frequency), 0.0013) * ramp(
+        torn - level(1 - 0.4 * age), 0, 0.2
+    )
+    silk = np.maximum(
+        silk, line(canvas, np.minimum(zigzag(spoke) * radius * (TURN / 17), webs.edge), 0.0019)
+    )
+    dust = age * (
+        scratches(canvas, 300, 0.2, 0.0007) + 0.25 * ramp(torn + 0.5 * noise(canvas, 30), 0.5, 3)
+    )
     return Surface(rgb(base_colour), 0.0004 * silk, 0.5, opacity=ramp(silk + dust))

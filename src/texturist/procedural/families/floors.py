@@ -45,7 +45,9 @@ def _set_in_grout(
     smears = ramp(noise(canvas, 4, 300, 0.25), 0, 3)
     face.roughness = face.roughness + 0.3 * age * smears
     face.coat(between, filling.colour, 0.9)
-    soiled = age * (0.12 * smears + 0.35 * ramp(abs(edge), 0.004, 0) * ramp(noise(canvas, 3, 60), -1.5, 1.5))
+    soiled = age * (
+        0.12 * smears + 0.35 * ramp(abs(edge), 0.004, 0) * ramp(noise(canvas, 3, 60), -1.5, 1.5)
+    )
     face.colour *= 1 - soiled * triple(0.85, 1, 1.2)
     return face
 
@@ -70,7 +72,17 @@ def tiles(
     variation: Variation = 0.4,
     base_colour: Annotated[
         Colour,
-        colour_of("the tiles", green="#54857a", white="#dcdbd5", blue="#3a6094", turquoise="#4fa0ad", yellow="#c9ad4c", red="#963a32", terracotta="#a86242", black="#2a2b2e"),
+        colour_of(
+            "the tiles",
+            green="#54857a",
+            white="#dcdbd5",
+            blue="#3a6094",
+            turquoise="#4fa0ad",
+            yellow="#c9ad4c",
+            red="#963a32",
+            terracotta="#a86242",
+            black="#2a2b2e",
+        ),
     ] = Colour("#54857a"),
     grout_colour: Grout = Colour("#cfcbc2"),
 ) -> Surface:
@@ -87,13 +99,18 @@ def tiles(
     pooled = laid.cut(noise(canvas, frequency, 200, 0.6, 1.5))
     colour = laid.colours(rgb(base_colour), 0.3 * variation**1.5, 0.1 * variation)
     colour *= 1 + 0.09 * variation * pooled + 0.012 * noise(canvas, 100)
-    colour = mix(colour, paler(colour, 0.5), variation * ramp(laid.edge * frequency + 0.02 * pooled, 0.12, 0))
+    colour = mix(
+        colour, paler(colour, 0.5), variation * ramp(laid.edge * frequency + 0.02 * pooled, 0.12, 0)
+    )
     ripples = 0.00016 * laid.cut(noise(canvas, 1.3 * frequency, 50, 1.2))
     face = Surface(colour, ripples, 0.75 - 0.75 * gloss + 0.015 * pooled)
     return _set_in_grout(canvas, laid, face, grout_colour, joint * (0.004 + 0.06 / frequency), age)
 
 
-@covers("chequerboard, checkerboard, chessboard, chequered, checkered, checked floor", harlequin={"diagonal": True})
+@covers(
+    "chequerboard, checkerboard, chessboard, chequered, checkered, checked floor",
+    harlequin={"diagonal": True},
+)
 def chequerboard(
     canvas: Canvas,
     *,
@@ -101,9 +118,14 @@ def chequerboard(
     diagonal: Annotated[bool, Option("Lay the squares at 45 degrees.", usual=True)] = False,
     gloss: Gloss = 0.8,
     age: Age = 0.35,
-    base_colour: Annotated[Colour, colour_of("the light squares", white="#d9d6cd", cream="#d4c5a3")] = Colour("#d9d6cd"),
+    base_colour: Annotated[
+        Colour, colour_of("the light squares", white="#d9d6cd", cream="#d4c5a3")
+    ] = Colour("#d9d6cd"),
     square_colour: Annotated[
-        Colour, colour_of("the dark squares", black="#27282a", red="#7d342c", green="#2c473c", blue="#33476b")
+        Colour,
+        colour_of(
+            "the dark squares", black="#27282a", red="#7d342c", green="#2c473c", blue="#33476b"
+        ),
     ] = Colour("#27282a"),
 ) -> Surface:
     """A floor of light and dark squares of polished stone."""
@@ -116,7 +138,11 @@ def chequerboard(
         dark = laid.each((np.indices((rows, columns)).sum(0) % 2).astype(np.float32).ravel())
     figure = laid.cut(marbling(canvas, 4, 0.5))
     tone = laid.random(0.95, 1.03) + 0.015 * noise(canvas, 8, 400, 0.2)
-    colour = mix(mix(rgb(base_colour), rgb(square_colour), dark) * tone, triple(0.52, 0.51, 0.49), 0.55 * figure)
+    colour = mix(
+        mix(rgb(base_colour), rgb(square_colour), dark) * tone,
+        triple(0.52, 0.51, 0.49),
+        0.55 * figure,
+    )
     face = Surface(colour, 0.0, 0.75 - 0.75 * gloss + 0.08 * figure)
     return _set_in_grout(canvas, laid, face, "#6e6a63", 0.0022, age)
 
@@ -128,15 +154,29 @@ def terrazzo(
     frequency: Annotated[int, number_of("large chips", 10, 30)] = 16,
     gloss: Gloss = 0.7,
     base_colour: Annotated[
-        Colour, colour_of("the cement", white="#d6d1c6", grey="#9c9b97", pink="#d1b0a3", black="#353638")
+        Colour,
+        colour_of("the cement", white="#d6d1c6", grey="#9c9b97", pink="#d1b0a3", black="#353638"),
     ] = Colour("#d6d1c6"),
     chip_colour: Annotated[
-        Colour, colour_of("the coloured chips", orange="#b5704b", green="#57786a", blue="#526e8c", yellow="#c7a252")
+        Colour,
+        colour_of(
+            "the coloured chips",
+            orange="#b5704b",
+            green="#57786a",
+            blue="#526e8c",
+            yellow="#c7a252",
+        ),
     ] = Colour("#b5704b"),
 ) -> Surface:
     """Polished cement with angular chips of coloured stone in it."""
     floor = Surface(mottled(canvas, rgb(base_colour), 0.02, 0.035), 0.0, 0.85 - 0.75 * gloss)
-    others = rgb(chip_colour), rgb("#e3ded4"), rgb("#8d8a84"), rgb("#3d3d3f"), paler(rgb(chip_colour), 0.5)
+    others = (
+        rgb(chip_colour),
+        rgb("#e3ded4"),
+        rgb("#8d8a84"),
+        rgb("#3d3d3f"),
+        paler(rgb(chip_colour), 0.5),
+    )
     figure = 1 + 0.05 * noise(canvas, 30, 500, 0.3)
     for count in (6 * frequency, 2.5 * frequency, frequency):
         places = spaced(canvas, canvas.cells(count), 0.5, 0.95)
@@ -144,7 +184,9 @@ def terrazzo(
         radius = (0.12 + 0.55 * size**2) / count
         chips = scatter(canvas, chip_forms(canvas), places, radius, aspect=1 + aspect)
         mask = ramp(chips.form * chips.each(radius * (0.4 * canvas.side)))
-        floor.coat(mask, chips.colours(rgb(chip_colour), 0.08, 0.04, *others) * figure, 0.75 - 0.75 * gloss)
+        floor.coat(
+            mask, chips.colours(rgb(chip_colour), 0.08, 0.04, *others) * figure, 0.75 - 0.75 * gloss
+        )
     floor.height = 0.00004 * figure
     return floor.carve(specks(canvas, 200, 0.004), 0.0003, 0.3)
 
@@ -167,7 +209,8 @@ def concrete(
     cracking: Annotated[float, Option("How cracked it is.", 0, 1, usual=True)] = 0.0,
     gloss: Gloss = 0.2,
     base_colour: Annotated[
-        Colour, colour_of("the concrete", grey="#93928d", pale="#b3b1aa", dark="#63615d", beige="#a19987")
+        Colour,
+        colour_of("the concrete", grey="#93928d", pale="#b3b1aa", dark="#63615d", beige="#a19987"),
     ] = Colour("#93928d"),
 ) -> Surface:
     """Cast concrete with air holes, cloudy stains and patches where the sand shows."""
@@ -176,11 +219,15 @@ def concrete(
     runs = noise(canvas, 6, 200, 0.35, 10, 90) * ramp(noise(canvas, 2, 8), -1, 1.5)
     colour = mottled(canvas, rgb(base_colour), 0.02 + 0.06 * age, 0.03, 2)
     colour *= 1 + 0.07 * age * runs + bare * (0.07 * sand - 0.04)
-    height = relief * (0.0005 * noise(canvas, 5, 200, 0.8) + 0.00022 * sand * (0.4 + bare) - 0.0005 * bare)
+    height = relief * (
+        0.0005 * noise(canvas, 5, 200, 0.8) + 0.00022 * sand * (0.4 + bare) - 0.0005 * bare
+    )
     wall = Surface(colour, height, 0.9 - 0.7 * gloss + 0.04 * skin + 0.1 * bare)
     if style != "plain":
         boards = style == "boards"
-        forms = courses(canvas, 8 if boards else 2, 8 if boards else 2, "random" if boards else "stack")
+        forms = courses(
+            canvas, 8 if boards else 2, 8 if boards else 2, "random" if boards else "stack"
+        )
         imprint = forms.cut(noise(canvas, 15, 300, 0.3, 25)) * (1 if boards else 0.15)
         wall.colour *= forms.random(0.94, 1.06) + 0.035 * imprint
         wall.height += forms.random(0, 0.002) + 0.0003 * imprint
@@ -188,40 +235,67 @@ def concrete(
         if not boards:
             ties = grid(canvas, canvas.cells(4))
             wall.carve(inside(canvas, 0.011 - length(ties.u, ties.v), 0.003), 0.005, 0.4)
-    wall.carve(specks(canvas, 150, 0.012), 0.0006, 0.4).carve(specks(canvas, 55, 0.003), 0.0016, 0.5)
+    wall.carve(specks(canvas, 150, 0.012), 0.0006, 0.4).carve(
+        specks(canvas, 55, 0.003), 0.0016, 0.5
+    )
     wall.coat(0.35 * specks(canvas, 170, 0.02), paler(rgb(base_colour), 0.8), 0.8)
     return wall.carve(cracks(canvas, 3, 0.004, cracking), 0.002, 0.65) if cracking else wall
 
 
 @covers(
     "plaster, wall, render, smeared, trowelled, whitewash, adobe",
-    stucco={"style": "stucco"}, roughcast={"style": "roughcast"}, bumpy={"style": "roughcast"},
+    stucco={"style": "stucco"},
+    roughcast={"style": "roughcast"},
+    bumpy={"style": "roughcast"},
     damaged_plaster={"damage": 0.35, "age": 0.8},
 )
 def plaster(
     canvas: Canvas,
     *,
-    style: Annotated[Literal["trowelled", "stucco", "roughcast"], Option("Its finish.")] = "trowelled",
+    style: Annotated[
+        Literal["trowelled", "stucco", "roughcast"], Option("Its finish.")
+    ] = "trowelled",
     relief: Relief = 0.55,
     age: Age = 0.35,
     damage: Annotated[
-        float, Option("The share that has fallen off the bricks behind.", 0, 1, (0.1, 0.5), usual=True)
+        float,
+        Option("The share that has fallen off the bricks behind.", 0, 1, (0.1, 0.5), usual=True),
     ] = 0.0,
     base_colour: Annotated[
         Colour,
-        colour_of("the plaster", cream="#c7bca6", white="#d9d6ce", grey="#98968f", yellow="#c9a766", pink="#c29680", blue="#8fa5b0"),
+        colour_of(
+            "the plaster",
+            cream="#c7bca6",
+            white="#d9d6ce",
+            grey="#98968f",
+            yellow="#c9a766",
+            pink="#c29680",
+            blue="#8fa5b0",
+        ),
     ] = Colour("#c7bca6"),
 ) -> Surface:
     """A plastered wall, with sweeps of the trowel or a rough, sandy finish."""
     sand = noise(canvas, 60, 600, 0.4)
     if style == "trowelled":
-        sweeps = scatter(canvas, pebble_forms(canvas), strewn(canvas, 260), 0.13, aspect=2, thickness=0.004, tilt=0.012)
+        sweeps = scatter(
+            canvas,
+            pebble_forms(canvas),
+            strewn(canvas, 260),
+            0.13,
+            aspect=2,
+            thickness=0.004,
+            tilt=0.012,
+        )
         drag = sweeps.cut(noise(canvas, 20, 200, 0.5, 0.125 * 64))
         marks = warp(canvas, sweeps.height + 0.00006 * drag, 0.004, 8, 200)
         height = 1.6 * marks + 0.00018 * sand * ramp(noise(canvas, 5, 80), -0.8, 1.2)
     elif style == "stucco":
         lumps = noise(canvas, 16, 200, 0.75, 1.4)
-        height = 0.003 * ease(lumps, -0.35, 0.35) + 0.0003 * sand * ramp(lumps, 0.6, -0.2) + 0.0002 * lumps
+        height = (
+            0.003 * ease(lumps, -0.35, 0.35)
+            + 0.0003 * sand * ramp(lumps, 0.6, -0.2)
+            + 0.0002 * lumps
+        )
     else:
         height = 0.0016 * noise(canvas, 35, 130, 0.5) + 0.0004 * sand
     height = 1.4 * relief * height + 0.0008 * noise(canvas, 3, 14, 1)
@@ -236,25 +310,43 @@ def plaster(
     return wall
 
 
-@covers("asphalt, tarmac, road, blacktop, street", cracked_road={"cracking": 0.8}, potholed={"damage": 0.15, "cracking": 0.6})
+@covers(
+    "asphalt, tarmac, road, blacktop, street",
+    cracked_road={"cracking": 0.8},
+    potholed={"damage": 0.15, "cracking": 0.6},
+)
 def asphalt(
     canvas: Canvas,
     *,
     frequency: Annotated[int, number_of("stones", 70, 150, 200)] = 110,
     age: Age = 0.5,
     cracking: Annotated[float, Option("How cracked it is.", 0, 1, usual=True)] = 0.0,
-    damage: Annotated[float, Option("The share that is potholes.", 0, 1, (0.03, 0.2), usual=True)] = 0.0,
+    damage: Annotated[
+        float, Option("The share that is potholes.", 0, 1, (0.03, 0.2), usual=True)
+    ] = 0.0,
     base_colour: Annotated[
-        Colour, colour_of("the road", grey="#484745", black="#2e2e30", pale="#6b6a67", red="#70433a")
+        Colour,
+        colour_of("the road", grey="#484745", black="#2e2e30", pale="#6b6a67", red="#70433a"),
     ] = Colour("#484745"),
 ) -> Surface:
     """A road of small stones bound in tar, whose tops the traffic has bared."""
-    grit = stones(canvas, frequency, at=wander(canvas, 0.2 / frequency, frequency / 2, frequency), rounding=0.2 / frequency)
+    grit = stones(
+        canvas,
+        frequency,
+        at=wander(canvas, 0.2 / frequency, frequency / 2, frequency),
+        rounding=0.2 / frequency,
+    )
     proud = shoulder(grit.edge * frequency - grit.random(0, 0.2), 0.2)
     worn = noise(canvas, 2, 100, 0.4)
-    bared = proud * ramp(grit.random(-1, 1) + 0.15 * worn + age, 0.3, 1.4) * (0.4 + 0.6 * canvas.sharpness(frequency))
+    bared = (
+        proud
+        * ramp(grit.random(-1, 1) + 0.15 * worn + age, 0.3, 1.4)
+        * (0.4 + 0.6 * canvas.sharpness(frequency))
+    )
     tar = mottled(canvas, rgb(base_colour) * 0.9, 0.055, 0.13, 2)
-    colour = mix(tar * (0.8 + 0.25 * proud), grit.colours(paler(rgb(base_colour), 0.25), 0.22, 0.07), bared)
+    colour = mix(
+        tar * (0.8 + 0.25 * proud), grit.colours(paler(rgb(base_colour), 0.25), 0.22, 0.07), bared
+    )
     height = proud * grit.random(0.04, 0.2) / frequency + 0.00012 * noise(canvas, 150, 700)
     road = Surface(colour, height + 0.0003 * worn, 0.86 - 0.15 * bared)
     if cracking:
@@ -262,5 +354,7 @@ def asphalt(
     if damage:
         hole = noise(canvas, 3, 120, 1.1) - level(damage)
         road.carve(0.6 * ramp(hole, 0, 0.1) + 0.4 * ramp(hole, 0, 0.8), 0.02, 0.3)
-        road.fill(loose_stones(canvas, paler(rgb(base_colour), 0.15), 4000, 0.007, 0.002 * worn - 0.017))
+        road.fill(
+            loose_stones(canvas, paler(rgb(base_colour), 0.15), 4000, 0.007, 0.002 * worn - 0.017)
+        )
     return road

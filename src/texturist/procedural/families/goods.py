@@ -21,8 +21,10 @@ from texturist.procedural.surface import Surface
 
 @covers(
     "paper, crumpled paper, wrinkled, creased, crumpled",
-    parchment={"base_colour": "cream", "age": 0.9, "creasing": 0.25}, kraft_paper={"base_colour": "brown", "creasing": 0.3},
-    cardboard={"base_colour": "brown", "creasing": 0.05, "fluted": True}, watercolour_paper={"creasing": 0, "age": 0},
+    parchment={"base_colour": "cream", "age": 0.9, "creasing": 0.25},
+    kraft_paper={"base_colour": "brown", "creasing": 0.3},
+    cardboard={"base_colour": "brown", "creasing": 0.05, "fluted": True},
+    watercolour_paper={"creasing": 0, "age": 0},
 )
 def paper(
     canvas: Canvas,
@@ -31,49 +33,95 @@ def paper(
     creasing: Annotated[float, amount_of("How crumpled it is.")] = 0.7,
     fluted: Annotated[bool, Option("Show the ribs of corrugated cardboard.", usual=True)] = False,
     age: Annotated[float, amount_of("How yellowed and spotted it is.", 0, 0.8)] = 0.1,
-    base_colour: Annotated[Colour, colour_of("the paper", brown="#ab8960", **PALE_DYES)] = Colour("#e2dfd8"),
+    base_colour: Annotated[Colour, colour_of("the paper", brown="#ab8960", **PALE_DYES)] = Colour(
+        "#e2dfd8"
+    ),
 ) -> Surface:
     """A sheet of fibrous paper that has been crumpled and smoothed out."""
     tooth = noise(canvas, 50, 600, 0.3)
     height = creasing * warp(canvas, crumples(canvas, frequency), 0.0015, 6, 60) + 0.00009 * tooth
     if fluted:
-        height += 0.0005 * np.sin(TURN * in_cells(canvas, canvas.cells(36))[0]) * (1 + 0.3 * noise(canvas, 3, 20))
+        height += (
+            0.0005
+            * np.sin(TURN * in_cells(canvas, canvas.cells(36))[0])
+            * (1 + 0.3 * noise(canvas, 3, 20))
+        )
     stains = noise(canvas, 2, 300, 0.5)
-    foxing = age * (ramp(stains, -1, 2.5) + 0.3 * ramp(abs(stains - 1), 0.15, 0) + 0.6 * specks(canvas, 60, 0.01))
-    colour = rgb(base_colour) * (1 - triple(0.16, 0.26, 0.42) * foxing) * (1 + 0.012 * tooth - 0.18 * scratches(canvas, 900, 0.012, 0.0008))
+    foxing = age * (
+        ramp(stains, -1, 2.5)
+        + 0.3 * ramp(abs(stains - 1), 0.15, 0)
+        + 0.6 * specks(canvas, 60, 0.01)
+    )
+    colour = (
+        rgb(base_colour)
+        * (1 - triple(0.16, 0.26, 0.42) * foxing)
+        * (1 + 0.012 * tooth - 0.18 * scratches(canvas, 900, 0.012, 0.0008))
+    )
     return grimy(canvas, Surface(colour, height, 0.8 + 0.02 * tooth), 0.003, 0.015 * creasing)
 
 
-@covers("plastic, moulded plastic, vinyl", rubber={"base_colour": "black", "gloss": 0.2}, studded_rubber={"style": "studs", "base_colour": "black", "gloss": 0.35}, ridged={"style": "ridges"}, toy_bricks={"style": "studs", "gloss": 0.85, "base_colour": "red", "age": 0.05})
+@covers(
+    "plastic, moulded plastic, vinyl",
+    rubber={"base_colour": "black", "gloss": 0.2},
+    studded_rubber={"style": "studs", "base_colour": "black", "gloss": 0.35},
+    ridged={"style": "ridges"},
+    toy_bricks={"style": "studs", "gloss": 0.85, "base_colour": "red", "age": 0.05},
+)
 def plastic(
     canvas: Canvas,
     *,
-    style: Annotated[Literal["stippled", "studs", "ridges"], Option("What is moulded into it.")] = "stippled",
+    style: Annotated[
+        Literal["stippled", "studs", "ridges"], Option("What is moulded into it.")
+    ] = "stippled",
     frequency: Annotated[int, number_of("studs or ridges", 8, 20)] = 10,
     gloss: Gloss = 0.55,
     age: Age = 0.35,
     base_colour: Annotated[Colour, colour_of("the plastic", **DYES)] = Colour("#3d6091"),
 ) -> Surface:
     """Moulded plastic or rubber, with a fine stipple, scuffs and dust."""
-    stipple, scuffs = ease(noise(canvas, 70, 200, 0.3), -1, 1), scratches(canvas, 500 * age, 0.08, 0.001)
+    stipple, scuffs = (
+        ease(noise(canvas, 70, 200, 0.3), -1, 1),
+        scratches(canvas, 500 * age, 0.08, 0.001),
+    )
     height = (0.00035 if style == "stippled" else 0.00008) * stipple
     if style != "stippled":
         cells = grid(canvas, canvas.cells(frequency))
         apart = length(cells.u, cells.v) if style == "studs" else abs(cells.v)
         height = height + 0.08 / frequency * ease(apart * frequency, 0.34, 0.27)
-    dust = age * ramp(0.25 * hollows(canvas, height, 0.008) + 0.25 * noise(canvas, 3, 400, 0.2), 0, 3)
-    moulded = Surface(mottled(canvas, rgb(base_colour), 0.02 * age), height - 0.0001 * scuffs, 0.9 - 0.8 * gloss - 0.06 * stipple)
+    dust = age * ramp(
+        0.25 * hollows(canvas, height, 0.008) + 0.25 * noise(canvas, 3, 400, 0.2), 0, 3
+    )
+    moulded = Surface(
+        mottled(canvas, rgb(base_colour), 0.02 * age),
+        height - 0.0001 * scuffs,
+        0.9 - 0.8 * gloss - 0.06 * stipple,
+    )
     return moulded.coat(ramp(dust + 0.35 * scuffs), paler(rgb(base_colour), 0.5), 0.85)
 
 
-@covers("sponge, porous, foam rubber", pumice={"base_colour": "grey"}, bread={"base_colour": "cream"}, coral={"base_colour": "pink"}, cheese={"frequency": 6, "density": 0.1})
+@covers(
+    "sponge, porous, foam rubber",
+    pumice={"base_colour": "grey"},
+    bread={"base_colour": "cream"},
+    coral={"base_colour": "pink"},
+    cheese={"frequency": 6, "density": 0.1},
+)
 def sponge(
     canvas: Canvas,
     *,
     frequency: Annotated[int, number_of("large holes", 10, 30)] = 18,
     density: Annotated[float, amount_of("How close together the holes are.", 0.4, 1)] = 0.7,
     base_colour: Annotated[
-        Colour, colour_of("the sponge", yellow="#dbb850", cream="#dbc9a1", grey="#8f8c87", pink="#d18f85", green="#5c9463", black="#3b3938")
+        Colour,
+        colour_of(
+            "the sponge",
+            yellow="#dbb850",
+            cream="#dbc9a1",
+            grey="#8f8c87",
+            pink="#d18f85",
+            green="#5c9463",
+            black="#3b3938",
+        ),
     ] = Colour("#dbb850"),
 ) -> Surface:
     """A sponge, full of round holes of every size."""
@@ -81,22 +129,47 @@ def sponge(
     for count in (frequency, 3.5 * frequency):
         places = strewn(canvas, 2.2 * density * count**2)
         size, aspect = uniform(canvas, 2, len(places[0]))
-        holes = scatter(canvas, rounded(OVAL), places, (0.16 + 0.5 * size**4) / count, aspect=1 + 0.5 * aspect, thickness=1)
+        holes = scatter(
+            canvas,
+            rounded(OVAL),
+            places,
+            (0.16 + 0.5 * size**4) / count,
+            aspect=1 + 0.5 * aspect,
+            thickness=1,
+        )
         hollow = hollow + holes.height
-    hollow, cells = warp(canvas, hollow, 0.035 / frequency, frequency, 250), noise(canvas, 100, 600, 0.1) * density
+    hollow, cells = (
+        warp(canvas, hollow, 0.035 / frequency, frequency, 250),
+        noise(canvas, 100, 600, 0.1) * density,
+    )
     shade = 1 - np.exp(-3 * frequency * hollow)
-    colour = mottled(canvas, rgb(base_colour), 0.025) * (1.04 - triple(0.45, 0.55, 0.65) * shade + 0.06 * cells)
+    colour = mottled(canvas, rgb(base_colour), 0.025) * (
+        1.04 - triple(0.45, 0.55, 0.65) * shade + 0.06 * cells
+    )
     return Surface(colour, 0.00025 * cells - 0.8 * hollow, 0.9)
 
 
-@covers("bubbles, bubbly, foam, froth, suds, lather", bubble_wrap={"style": "wrap", "base_colour": "grey"})
+@covers(
+    "bubbles, bubbly, foam, froth, suds, lather",
+    bubble_wrap={"style": "wrap", "base_colour": "grey"},
+)
 def bubbles(
     canvas: Canvas,
     *,
     frequency: Annotated[int, number_of("large bubbles", 6, 18)] = 10,
-    style: Annotated[Literal["foam", "wrap"], Option("Froth, or plastic packing.", usual=True)] = "foam",
+    style: Annotated[
+        Literal["foam", "wrap"], Option("Froth, or plastic packing.", usual=True)
+    ] = "foam",
     base_colour: Annotated[
-        Colour, colour_of("what shows through", blue="#6f9cb5", grey="#9ba1a6", brown="#8c5f38", amber="#c9952f", pink="#c78fa6")
+        Colour,
+        colour_of(
+            "what shows through",
+            blue="#6f9cb5",
+            grey="#9ba1a6",
+            brown="#8c5f38",
+            amber="#c9952f",
+            pink="#c78fa6",
+        ),
     ] = Colour("#6f9cb5"),
 ) -> Surface:
     """Froth of shining bubbles of every size, with white walls."""
@@ -112,4 +185,8 @@ def bubbles(
     wall = ramp(-hollows(canvas, -height, 0.002), 0, 2) * 0.7 + ramp(domes.form, 0.85, 0.1) ** 1.5
     film = 1 + 0.05 * np.sin(7 * domes.form + domes.random(0, TURN) + triple(0, 2.1, 4.2))
     behind = rgb(base_colour) * film * (1.1 - 0.3 * ramp(domes.height * frequency, 0, 0.3))
-    return Surface(mix(behind, rgb("#eef1f2"), ramp(wall) * (0.55 if wrap else 0.9)), height, 0.14 + 0.25 * ramp(wall))
+    return Surface(
+        mix(behind, rgb("#eef1f2"), ramp(wall) * (0.55 if wrap else 0.9)),
+        height,
+        0.14 + 0.25 * ramp(wall),
+    )

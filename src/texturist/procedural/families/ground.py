@@ -46,7 +46,9 @@ def gravel(
     radius, colour = 0.85 / frequency, rgb(base_colour)
     bed = 0.2 * radius * noise(canvas, 4, 12)
     ground = Surface(mottled(canvas, 0.5 * colour, 0.1, 0.2), bed, 0.9)
-    ground.fill(loose_stones(canvas, colour, 4.5 * frequency**2, radius, bed, variation, heap=0.7), 1e-5)
+    ground.fill(
+        loose_stones(canvas, colour, 4.5 * frequency**2, radius, bed, variation, heap=0.7), 1e-5
+    )
     return grimy(canvas, ground, 0.4 * radius, 0.09)
 
 
@@ -61,14 +63,23 @@ def pebbles(
     """Smooth, rounded stones of many shades, heaped on finer ones."""
     radius, colour = 0.72 / frequency, rgb(base_colour)
     ground = Surface(0.35 * colour, 0.0, 0.9)
-    ground.fill(loose_stones(canvas, 0.8 * colour, 25 * frequency**2, 0.3 * radius, 0.0, variation, True, 0.5), 1e-5)
-    ground.fill(loose_stones(canvas, colour, 2.2 * frequency**2, radius, 0.2 * radius, variation, True, 1), 1e-5)
+    ground.fill(
+        loose_stones(
+            canvas, 0.8 * colour, 25 * frequency**2, 0.3 * radius, 0.0, variation, True, 0.5
+        ),
+        1e-5,
+    )
+    ground.fill(
+        loose_stones(canvas, colour, 2.2 * frequency**2, radius, 0.2 * radius, variation, True, 1),
+        1e-5,
+    )
     return grimy(canvas, ground, 0.3 * radius, 0.06)
 
 
 @covers(
     "soil, dirt, earth, ground, field",
-    rocky_ground={"stoniness": 0.9, "base_colour": "tan"}, trail={"stoniness": 0.7, "base_colour": "tan"},
+    rocky_ground={"stoniness": 0.9, "base_colour": "tan"},
+    trail={"stoniness": 0.7, "base_colour": "tan"},
     mud={"gloss": 0.7, "stoniness": 0.1, "base_colour": "black"},
 )
 def soil(
@@ -78,7 +89,15 @@ def soil(
     relief: Relief = 0.5,
     gloss: Gloss = 0.05,
     base_colour: Annotated[
-        Colour, colour_of("the soil", brown="#64503c", black="#3a3027", tan="#94806a", red="#8a5339", grey="#6e675e")
+        Colour,
+        colour_of(
+            "the soil",
+            brown="#64503c",
+            black="#3a3027",
+            tan="#94806a",
+            red="#8a5339",
+            grey="#6e675e",
+        ),
     ] = Colour("#64503c"),
     stone_colour: Annotated[Colour, colour_of("the stones", **STONES)] = Colour("#8c8575"),
 ) -> Surface:
@@ -86,9 +105,21 @@ def soil(
     ground = earth(canvas, rgb(base_colour), relief)
     bed, dusty = blur(canvas, ground.height, 0.006), mix(rgb(stone_colour), rgb(base_colour), 0.35)
     drifts = noise(canvas, 3, 12)
-    ground.fill(loose_stones(canvas, mix(dusty, rgb(base_colour), 0.6), 11000, 0.0055, bed + 0.0007 * drifts - 0.0007))
-    large = loose_stones(canvas, dusty, 1500 * stoniness**1.5, 0.012 + 0.012 * stoniness, bed + 0.0015 * drifts - 0.0035)
-    large.colour = mix(large.colour, ground.colour, ramp(large.height - ground.height, 0.003, -0.001))
+    ground.fill(
+        loose_stones(
+            canvas, mix(dusty, rgb(base_colour), 0.6), 11000, 0.0055, bed + 0.0007 * drifts - 0.0007
+        )
+    )
+    large = loose_stones(
+        canvas,
+        dusty,
+        1500 * stoniness**1.5,
+        0.012 + 0.012 * stoniness,
+        bed + 0.0015 * drifts - 0.0035,
+    )
+    large.colour = mix(
+        large.colour, ground.colour, ramp(large.height - ground.height, 0.003, -0.001)
+    )
     ground.fill(large)
     ground.roughness = ground.roughness * (1 - 0.8 * gloss)
     return grimy(canvas, ground, 0.004, 0.06)
@@ -102,16 +133,30 @@ def sand(
     ripples: Annotated[float, amount_of("From trodden and dimpled to rippled by the wind.")] = 0.85,
     relief: Relief = 0.5,
     base_colour: Annotated[
-        Colour, colour_of("the sand", yellow="#c2a97e", white="#d4c9b0", orange="#bd8450", grey="#8f897c", black="#3d3b39")
+        Colour,
+        colour_of(
+            "the sand",
+            yellow="#c2a97e",
+            white="#d4c9b0",
+            orange="#bd8450",
+            grey="#8f897c",
+            black="#3d3b39",
+        ),
     ] = Colour("#c2a97e"),
 ) -> Surface:
     """Fine sand, in forking ripples or in soft dimples."""
     phase = forking(canvas, frequency, 0.45)
     crest = np.sin(phase + 0.45 * np.sin(phase)) * (0.75 + 0.2 * noise(canvas, 3, 9))
-    dimples = -np.sqrt(noise(canvas, 0.6 * frequency, 3 * frequency, 1.2) ** 2 + 0.1) + 0.6 * noise(canvas, 0.5 * frequency, 60, 1.3)
+    dimples = -np.sqrt(noise(canvas, 0.6 * frequency, 3 * frequency, 1.2) ** 2 + 0.1) + 0.6 * noise(
+        canvas, 0.5 * frequency, 60, 1.3
+    )
     shape, grains = mix(dimples, crest, ramp(ripples, 0.1, 0.9)), noise(canvas, 150, 900, -0.2)
     colour = mottled(canvas, rgb(base_colour), 0.018) * (1 + 0.06 * grains + 0.02 * shape)
-    ground = Surface(colour, 0.12 * relief * shape / frequency + 0.00007 * grains + 0.002 * noise(canvas, 2, 80, 1.2), 0.85)
+    ground = Surface(
+        colour,
+        0.12 * relief * shape / frequency + 0.00007 * grains + 0.002 * noise(canvas, 2, 80, 1.2),
+        0.85,
+    )
     return ground.coat(0.55 * specks(canvas, 220, 0.012), rgb(base_colour) * 0.35, 0.6)
 
 
@@ -127,12 +172,23 @@ def cracked_mud(
 ) -> Surface:
     """Dried mud that has split into curling plates, with finer cracks across them."""
     size = 1 / frequency
-    plates = stones(canvas, frequency, at=wander(canvas, 0.06 * size, 0.7 * frequency, 250, 1.05), rounding=0.07 * size)
+    plates = stones(
+        canvas,
+        frequency,
+        at=wander(canvas, 0.06 * size, 0.7 * frequency, 250, 1.05),
+        rounding=0.07 * size,
+    )
     ground = earth(canvas, rgb(base_colour), 0)
-    edge = plates.edge - size * joint * np.maximum(0.055 + 0.022 * noise(canvas, frequency / 2, 150, 0.6), 0.01)
+    edge = plates.edge - size * joint * np.maximum(
+        0.055 + 0.022 * noise(canvas, frequency / 2, 150, 0.6), 0.01
+    )
     curl = ramp(edge, 0.35 * size, 0) ** 2
-    ground.colour = mix(ground.colour, rgb(base_colour), 0.45) * (plates.random(0.95, 1.04) + 0.07 * curl)
-    ground.height = 0.7 * ground.height + size * curl * plates.random(0.01, 0.045) + plates.tilt(0.04)
+    ground.colour = mix(ground.colour, rgb(base_colour), 0.45) * (
+        plates.random(0.95, 1.04) + 0.07 * curl
+    )
+    ground.height = (
+        0.7 * ground.height + size * curl * plates.random(0.01, 0.045) + plates.tilt(0.04)
+    )
     ground.carve(plates.cut(cracks(canvas, 2.2 * frequency, 0.003, 0.6)), 0.002, 0.5)
     return ground.carve(inside(canvas, -edge, 0.03 * size), 0.11 * size, 0.6)
 
@@ -143,14 +199,18 @@ def snow(
     *,
     frequency: Annotated[int, number_of("drifts", 2, 7)] = 4,
     relief: Relief = 0.5,
-    base_colour: Annotated[Colour, colour_of("the snow", white="#e9eef4", grey="#cdd0d4")] = Colour("#e9eef4"),
+    base_colour: Annotated[Colour, colour_of("the snow", white="#e9eef4", grey="#cdd0d4")] = Colour(
+        "#e9eef4"
+    ),
 ) -> Surface:
     """Wind-packed snow, with soft ridges, a grainy crust and blue hollows."""
     ridges = warp(canvas, noise(canvas, frequency, 3 * frequency, 1.2, 2, 15), 0.006, 8, 80)
     drifts = noise(canvas, frequency / 1.5, 50, 1.5, 1.5, 15) + 0.3 * flaked(1.2 * ridges, 2.2)
     grains = noise(canvas, 50, 700, 0.35) * (0.5 + ramp(noise(canvas, 4, 30), -1, 1))
     height = 0.035 * relief * drifts / frequency + 0.00022 * grains
-    colour = rgb(base_colour) * (1 - triple(0.06, 0.035, 0.008) * ramp(hollows(canvas, height, 0.02), -0.5, 2))
+    colour = rgb(base_colour) * (
+        1 - triple(0.06, 0.035, 0.008) * ramp(hollows(canvas, height, 0.02), -0.5, 2)
+    )
     return Surface(colour * (1 + 0.008 * grains), height, 0.65 - 0.45 * specks(canvas, 250, 0.03))
 
 
@@ -161,22 +221,33 @@ def ice(
     frequency: Annotated[int, number_of("long cracks", 2, 7)] = 4,
     frost: Annotated[float, amount_of("How much of it is frosted white.", 0.1, 0.7)] = 0.3,
     base_colour: Annotated[
-        Colour, colour_of("the clear ice", blue="#4f7f9c", pale="#9fc0d1", black="#1f3642", green="#548f8f")
+        Colour,
+        colour_of(
+            "the clear ice", blue="#4f7f9c", pale="#9fc0d1", black="#1f3642", green="#548f8f"
+        ),
     ] = Colour("#4f7f9c"),
 ) -> Surface:
     """Thick, clear ice with white cracks, trapped bubbles and patches of frost."""
     white, at = rgb("#e1edf2"), wander(canvas, 0.004, 3, 200, 0.8)
-    colour, feathers, broken = mottled(canvas, rgb(base_colour), 0.09, low=2), noise(canvas, 25, 500, 0.2), 0.0
+    colour, feathers, broken = (
+        mottled(canvas, rgb(base_colour), 0.09, low=2),
+        noise(canvas, 25, 500, 0.2),
+        0.0,
+    )
     for scale, strength in ((1, 0.8), (2.3, 0.4)):
         slabs = stones(canvas, frequency * scale, 1.5, at)
         # A crack is a sheet that slants down into the ice, and so fades to one side.
-        sheet = np.exp(-slabs.edge * slabs.random(40, 300) * scale) * ramp(slabs.tilt(40) + 0.3 * feathers, -0.5, 2)
+        sheet = np.exp(-slabs.edge * slabs.random(40, 300) * scale) * ramp(
+            slabs.tilt(40) + 0.3 * feathers, -0.5, 2
+        )
         crack = line(canvas, slabs.edge, 0.0018) * ramp(noise(canvas, 4, 60), -1, 1)
         colour = mix(colour * slabs.random(0.94, 1.06), white, strength * ramp(0.7 * sheet + crack))
         broken = broken + strength * crack
     sheet = Surface(colour, 0.0006 * noise(canvas, 4, 40, 1.2) - 0.0004 * broken, 0.08)
     sheet.coat(0.6 * specks(canvas, 160, 0.02), white, 0.1)
-    rime = ramp(noise(canvas, 2, 400, 0.35) - level(frost), -1, 2) + 0.5 * scratches(canvas, 250, 0.15, 0.001)
+    rime = ramp(noise(canvas, 2, 400, 0.35) - level(frost), -1, 2) + 0.5 * scratches(
+        canvas, 250, 0.15, 0.001
+    )
     sheet.height += 0.0001 * rime * feathers
     return sheet.coat(0.8 * ramp(rime), white, 0.6)
 
@@ -187,9 +258,14 @@ def water(
     *,
     frequency: Annotated[int, number_of("waves", 4, 12)] = 6,
     relief: Relief = 0.5,
-    foam: Annotated[float, Option("How much foam lies on the crests.", 0, 1, (0.2, 0.7), usual=True)] = 0.15,
+    foam: Annotated[
+        float, Option("How much foam lies on the crests.", 0, 1, (0.2, 0.7), usual=True)
+    ] = 0.15,
     base_colour: Annotated[
-        Colour, colour_of("the water", blue="#1f5573", turquoise="#2b8f99", green="#345247", black="#15252e")
+        Colour,
+        colour_of(
+            "the water", blue="#1f5573", turquoise="#2b8f99", green="#345247", black="#15252e"
+        ),
     ] = Colour("#1f5573"),
 ) -> Surface:
     """Open water with sharp-crested waves, wind ripples and streaks of foam."""
@@ -198,8 +274,12 @@ def water(
     # Water moves towards each crest, which sharpens it.
     (x, y), pull = coordinates(canvas), 0.0035 / frequency**2
     swell = sample(canvas, swell, x - pull * across, y - pull * down)
-    colour = rgb(base_colour) * (1 + triple(0.12, 0.16, 0.12) * swell) + triple(0.5, 0.62, 0.7) * ramp(down / frequency, 2, 60)
+    colour = rgb(base_colour) * (1 + triple(0.12, 0.16, 0.12) * swell) + triple(
+        0.5, 0.62, 0.7
+    ) * ramp(down / frequency, 2, 60)
     sea = Surface(colour, 0.05 * relief * swell / frequency, 0.12)
-    froth = stones(canvas, 7 * frequency, 1.4, wander(canvas, 0.006, 12, 200, 0.7), 0.05 / frequency).edge
+    froth = stones(
+        canvas, 7 * frequency, 1.4, wander(canvas, 0.006, 12, 200, 0.7), 0.05 / frequency
+    ).edge
     spread = 0.7 * swell + 0.7 * noise(canvas, 3, 400, 0.3) - level(0.4 * foam)
     return sea.coat(0.85 * ramp(spread - 30 * frequency * froth, -0.4, 0.9), rgb("#dfe8ea"), 0.6)

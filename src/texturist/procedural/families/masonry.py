@@ -56,7 +56,16 @@ def bricks(
     variation: Variation = 0.55,
     base_colour: Annotated[
         Colour,
-        colour_of("the bricks", red="#8f4e3a", orange="#ab6a45", brown="#735040", yellow="#b89f70", grey="#82807b", black="#403c3c", white="#cfcabf"),
+        colour_of(
+            "the bricks",
+            red="#8f4e3a",
+            orange="#ab6a45",
+            brown="#735040",
+            yellow="#b89f70",
+            grey="#82807b",
+            black="#403c3c",
+            white="#cfcabf",
+        ),
     ] = Colour("#8f4e3a"),
     mortar_colour: Annotated[
         Colour, colour_of("the mortar", grey="#9d968a", cream="#bdb29b", dark="#55504a")
@@ -68,7 +77,10 @@ def bricks(
         laid = herringbone(canvas, frequency, 2, at, 0.2 * size)
     else:
         laid = courses(canvas, frequency, 3, bond, at, 0.2 * size)
-    ragged, own = noise(canvas, 1.5 * frequency, 300, 0.6), laid.cut(noise(canvas, frequency, 400, 0.3, 2))
+    ragged, own = (
+        noise(canvas, 1.5 * frequency, 300, 0.6),
+        laid.cut(noise(canvas, frequency, 400, 0.3, 2)),
+    )
     edge = laid.edge + size * (0.012 * (0.3 + age) * ragged + laid.tilt(0.012) * frequency)
     edge -= size * (0.15 * joint + laid.random(-0.015, 0.015))
     chips = ramp(ragged * -0.09 * age - 0.04 - edge * frequency, -0.06, 0.03)
@@ -78,7 +90,9 @@ def bricks(
     scorch = ramp(0.45 * own + laid.random(-3, 1) + laid.tilt(0.5) * frequency, -0.3, 1.6)
     colour = mix(colour, colour.mean(0) * triple(0.66, 0.6, 0.6), scorch * variation)
     salts = ramp(noise(canvas, 3, 400, 0.1) - 0.5 * own + laid.random(-1, 0.6), 0.3, 3)
-    colour = mix(colour * (1 + 0.055 * own + 0.1 * chips), rgb(mortar_colour) * 1.15, salts * (0.2 + age))
+    colour = mix(
+        colour * (1 + 0.055 * own + 0.1 * chips), rgb(mortar_colour) * 1.15, salts * (0.2 + age)
+    )
     height = size * (0.09 * shoulder(edge, 0.07 * size) - 0.03 * chips + laid.random(0, 0.05 * age))
     height += laid.tilt(0.03 * age) + size * 0.006 * (0.4 + age) * own
     wall = Surface(mottled(canvas, colour, 0.03 + 0.05 * age, 0.06), height, 0.8 + 0.04 * own)
@@ -120,9 +134,13 @@ def stone_wall(
     edge = laid.edge + wild * (laid.tilt(0.05) + 0.025 * size * faces)
     edge -= size * joint * (0.04 + 0.07 * wild)
     bulk = 0.1 * shoulder(edge, 0.1 * size) + relief * (0.06 * faces + laid.random(0.03, 0.16))
-    wall.height += size * bulk * shoulder(edge, 0.05 * size) + laid.tilt(0.08 * relief) * ramp(edge, 0, 0.1 * size)
+    wall.height += size * bulk * shoulder(edge, 0.05 * size) + laid.tilt(0.08 * relief) * ramp(
+        edge, 0, 0.1 * size
+    )
     wall.height += np.minimum(edge, 0)
-    wall.fill(joints(canvas, rgb(mortar_colour), size * (0.025 + 0.015 * noise(canvas, 4, 40)), 1.3))
+    wall.fill(
+        joints(canvas, rgb(mortar_colour), size * (0.025 + 0.015 * noise(canvas, 4, 40)), 1.3)
+    )
     return grimy(canvas, wall, 0.05 * size, 0.09)
 
 
@@ -138,7 +156,8 @@ def cobblestones(
     variation: Variation = 0.45,
     base_colour: Annotated[Colour, colour_of("the stones", **STONES)] = Colour("#7c7b78"),
     soil_colour: Annotated[
-        Colour, colour_of("the earth in the joints", brown="#4d4335", sand="#8d7e63", green="#4d4f2c")
+        Colour,
+        colour_of("the earth in the joints", brown="#4d4335", sand="#8d7e63", green="#4d4f2c"),
     ] = Colour("#4d4335"),
 ) -> Surface:
     """A street of domed stones, worn smooth on top, with gritty earth between them."""
@@ -151,7 +170,9 @@ def cobblestones(
     street = stone_faces(canvas, laid, rgb(base_colour), variation, 0.7)
     edge = laid.edge + laid.tilt(0.06) - size * joint * laid.random(0.04, 0.14)
     crown = 0.08 * shoulder(edge, 0.1 * size) + shoulder(edge, 0.4 * size) * laid.random(0.04, 0.16)
-    street.height += size * crown + laid.tilt(0.12) * ramp(edge, 0, 0.15 * size) + np.minimum(edge, 0)
+    street.height += (
+        size * crown + laid.tilt(0.12) * ramp(edge, 0, 0.15 * size) + np.minimum(edge, 0)
+    )
     street.roughness -= 0.25 * ramp(crown, 0.08, 0.2)
     earth = joints(canvas, rgb(soil_colour), size * (0.035 + 0.018 * noise(canvas, 3, 30)), 1.7)
     earth.fill(loose_stones(canvas, rgb(base_colour) * 0.9, 5000, 0.0035, earth.height))
@@ -161,7 +182,9 @@ def cobblestones(
 
 @covers(
     "flagstone, crazy paving, stone path, patio, stone floor",
-    paving={"style": "slabs"}, paving_slabs={"style": "slabs"}, pavement={"style": "slabs"},
+    paving={"style": "slabs"},
+    paving_slabs={"style": "slabs"},
+    pavement={"style": "slabs"},
     sidewalk={"style": "slabs", "base_colour": "grey", "variation": 0.2},
 )
 def flagstones(
@@ -203,7 +226,8 @@ def roof_tiles(
     age: Age = 0.55,
     variation: Variation = 0.55,
     base_colour: Annotated[
-        Colour, colour_of("the tiles", orange="#a35f3c", red="#8a4634", brown="#664535", grey="#66655f")
+        Colour,
+        colour_of("the tiles", orange="#a35f3c", red="#8a4634", brown="#664535", grey="#66655f"),
     ] = Colour("#a35f3c"),
 ) -> Surface:
     """A roof of overlapping half-round clay tiles, streaked by the weather."""
@@ -216,11 +240,28 @@ def roof_tiles(
     cone = np.minimum(cone, 25 * (0.99 - abs(FORM_U) - 0.06 * FORM_V**2))[None]
     turn = TURN / 4 + 0.025 * age * bell(canvas, len(x))
     reach = 0.66 * size
-    tiles = scatter(canvas, cone, (x, y), reach, aspect=reach / (0.41 * width), angle=turn, thickness=0.75, rise=0.08)
-    channels = grid(canvas, (rows, columns), at=(coordinates(canvas)[0] + width / 2, coordinates(canvas)[1] + size / 3))
+    tiles = scatter(
+        canvas,
+        cone,
+        (x, y),
+        reach,
+        aspect=reach / (0.41 * width),
+        angle=turn,
+        thickness=0.75,
+        rise=0.08,
+    )
+    channels = grid(
+        canvas,
+        (rows, columns),
+        at=(coordinates(canvas)[0] + width / 2, coordinates(canvas)[1] + size / 3),
+    )
     floor = 0.07 * channels.v + 1.5 * channels.u**2 / width - 0.15 * width
     on, clay = tiles.mask, rgb(base_colour)
-    colour = mix(channels.colours(0.7 * clay, 0.15, 0.08), tiles.colours(clay, 0.22 * variation, 0.13 * variation), on)
+    colour = mix(
+        channels.colours(0.7 * clay, 0.15, 0.08),
+        tiles.colours(clay, 0.22 * variation, 0.13 * variation),
+        on,
+    )
     streaks = noise(canvas, 8, 400, 0.2, 3, 90) + tiles.random(-1.2, 1.2) - 0.5 * tiles.u
     colour = mix(colour, paler(colour, 0.5), ramp(streaks, -0.3, -3))
     colour = mix(colour, rgb("#3b362d"), age * ramp(streaks + 1.5 * (0.8 - tiles.form), -0.2, 2.4))
@@ -246,7 +287,15 @@ def shingles(
     age: Age = 0.5,
     variation: Variation = 0.45,
     base_colour: Annotated[
-        Colour, colour_of("the shingles", grey="#565b61", black="#38393d", brown="#7a6652", red="#85503f", green="#55625a")
+        Colour,
+        colour_of(
+            "the shingles",
+            grey="#565b61",
+            black="#38393d",
+            brown="#7a6652",
+            red="#85503f",
+            green="#55625a",
+        ),
     ] = Colour("#565b61"),
 ) -> Surface:
     """A roof of thin slates or wooden shingles, each row lapping over the next."""
@@ -262,7 +311,9 @@ def shingles(
     lip = 0.5 / frequency - laid.v - np.maximum(short, 0)
     side = np.where(laid.edge < 0.499 / frequency - abs(laid.v), laid.edge, 1)
     top = inside(canvas, lip) * (1 - line(canvas, side, 0.035 * size))
-    face = laid.cut(noise(canvas, 14, 500, 0.15, 22, 90) if wooden else noise(canvas, 6, 300, 0.7, 2, 70))
+    face = laid.cut(
+        noise(canvas, 14, 500, 0.15, 22, 90) if wooden else noise(canvas, 6, 300, 0.7, 2, 70)
+    )
     layers = face if wooden else flaked(1.2 * face)
     colour = laid.colours(rgb(base_colour), 0.22 * variation, 0.07 * variation)
     colour *= 1 + (0.13 if wooden else 0.04) * layers + 0.25 * laid.v / size
@@ -270,6 +321,10 @@ def shingles(
     colour = mix(rgb(base_colour) * 0.55, colour, top)
     lean = 0.09 * laid.v + 0.05 * size + laid.random(0, 0.02 * size) + laid.tilt(0.03)
     height = top * (lean + 0.0005 * layers) * (0.7 + 0.3 * shoulder(lip, 0.06 * size))
-    roof = Surface(mottled(canvas, colour, 0.03 + 0.07 * age, 0.05), height, (0.8 if wooden else 0.55) + 0.04 * face)
+    roof = Surface(
+        mottled(canvas, colour, 0.03 + 0.07 * age, 0.05),
+        height,
+        (0.8 if wooden else 0.55) + 0.04 * face,
+    )
     roof.coat(0.5 * specks(canvas, 80, 0.02 * age), rgb("#a5a58f"), 0.9)
     return grimy(canvas, roof, 0.06 * size, 0.11)

@@ -47,24 +47,32 @@ def _sheet(canvas: Canvas, colour: str, gloss: float, age: float) -> Surface:
     smudges, marks = noise(canvas, 3, 400, 0.3), scratches(canvas, 700 * age, 0.09, 0.0008)
     tone = mottled(canvas, rgb(colour), 0.012 + 0.07 * age, 0.012) * (1 + 0.22 * marks)
     height = 0.0003 * noise(canvas, 2, 12, 1.2) - 0.00008 * marks
-    sheet = Surface(tone, height, 0.75 - 0.62 * gloss + (0.015 + 0.07 * age) * smudges + 0.15 * marks, 1.0)
+    sheet = Surface(
+        tone, height, 0.75 - 0.62 * gloss + (0.015 + 0.07 * age) * smudges + 0.15 * marks, 1.0
+    )
     tarnish = age * ramp(0.5 * ramp(smudges, 0.6, 3) + specks(canvas, 110, 0.015))
     return sheet.coat(tarnish, rgb(colour) * triple(0.42, 0.38, 0.33), 0.75, 0.4)
 
 
-
-
 @covers(
     "metal, steel, brushed metal, stainless steel, metallic, sheet metal",
-    aluminium={"base_colour": "aluminium"}, gold={"base_colour": "gold", "style": "plain", "gloss": 0.85},
-    copper={"base_colour": "copper", "style": "plain"}, brass={"base_colour": "brass"}, silver={"base_colour": "aluminium", "style": "plain", "gloss": 0.9},
-    hammered={"style": "hammered"}, galvanised={"style": "galvanised"}, cast_iron={"style": "cast", "base_colour": "black", "gloss": 0.4},
+    aluminium={"base_colour": "aluminium"},
+    gold={"base_colour": "gold", "style": "plain", "gloss": 0.85},
+    copper={"base_colour": "copper", "style": "plain"},
+    brass={"base_colour": "brass"},
+    silver={"base_colour": "aluminium", "style": "plain", "gloss": 0.9},
+    hammered={"style": "hammered"},
+    galvanised={"style": "galvanised"},
+    cast_iron={"style": "cast", "base_colour": "black", "gloss": 0.4},
     foil={"style": "crumpled", "base_colour": "aluminium", "gloss": 0.85, "age": 0.05},
 )
 def metal(
     canvas: Canvas,
     *,
-    style: Annotated[Literal["brushed", "plain", "hammered", "galvanised", "cast", "crumpled"], Option("Its finish.")] = "brushed",
+    style: Annotated[
+        Literal["brushed", "plain", "hammered", "galvanised", "cast", "crumpled"],
+        Option("Its finish."),
+    ] = "brushed",
     frequency: Annotated[int, number_of("dents or crystals", 10, 30)] = 18,
     gloss: Gloss = 0.65,
     age: Age = 0.25,
@@ -76,14 +84,22 @@ def metal(
         finish = noise(canvas, 40, 900, -0.1, 70) + 0.4 * noise(canvas, 4, 40, 0, 10)
         sheet.height += 0.000025 * finish
     elif style == "hammered":
-        dents = stones(canvas, frequency, at=wander(canvas, 0.06 / frequency, frequency / 2, frequency))
+        dents = stones(
+            canvas, frequency, at=wander(canvas, 0.06 / frequency, frequency / 2, frequency)
+        )
         bowl = (dents.u**2 + dents.v**2) * frequency**2
         sheet.height += blur(canvas, 0.17 * bowl / frequency, 0.03 / frequency)
         finish = 2.5 * bowl - 0.5
     elif style == "galvanised":
-        spangles = stones(canvas, frequency, at=wander(canvas, 0.07 / frequency, frequency, 300, 0.6))
+        spangles = stones(
+            canvas, frequency, at=wander(canvas, 0.07 / frequency, frequency, 300, 0.6)
+        )
         fronds = np.floor(np.arctan2(spangles.v, spangles.u) * (3 / np.pi) + spangles.random())
-        finish = spangles.random(-1.7, 1.7) + 0.7 * np.sin(fronds * 2.1 + spangles.random(0, TURN)) + 0.5 * noise(canvas, 60)
+        finish = (
+            spangles.random(-1.7, 1.7)
+            + 0.7 * np.sin(fronds * 2.1 + spangles.random(0, TURN))
+            + 0.5 * noise(canvas, 60)
+        )
     elif style == "cast":
         finish = noise(canvas, 50, 400, 0.4)
         sheet.height += 0.0003 * finish
@@ -97,13 +113,17 @@ def metal(
     return sheet
 
 
-@covers("rust, rusty, corroded, rusted iron, oxidised, corten", verdigris={"base_colour": "green", "metal_colour": "copper", "cover": 0.65})
+@covers(
+    "rust, rusty, corroded, rusted iron, oxidised, corten",
+    verdigris={"base_colour": "green", "metal_colour": "copper", "cover": 0.65},
+)
 def rust(
     canvas: Canvas,
     *,
     cover: Annotated[float, amount_of("The share of the metal that has rusted.", 0.4, 1)] = 0.85,
     base_colour: Annotated[
-        Colour, colour_of("the rust", brown="#744027", orange="#94522a", dark="#4f2c1d", green="#579482")
+        Colour,
+        colour_of("the rust", brown="#744027", orange="#94522a", dark="#4f2c1d", green="#579482"),
     ] = Colour("#744027"),
     metal_colour: Metal = Colour("#7d7c7c"),
 ) -> Surface:
@@ -112,10 +132,15 @@ def rust(
     spread = noise(canvas, 3, 400, 0.3, 1.6, 90)
     iron.coat(0.6 * patches(spread, cover, 1), rgb(base_colour) * 1.2, 0.7, 0.3)
     iron.height += crust.height * (mask := patches(spread, cover))
-    return iron.coat(mask, crust.colour, crust.roughness).carve(specks(canvas, 100, 0.03), 0.0006, 0.4)
+    return iron.coat(mask, crust.colour, crust.roughness).carve(
+        specks(canvas, 100, 0.03), 0.0006, 0.4
+    )
 
 
-@covers("corrugated iron, corrugated, tin roof, metal siding", shipping_container={"style": "boxed", "painted": True, "frequency": 5})
+@covers(
+    "corrugated iron, corrugated, tin roof, metal siding",
+    shipping_container={"style": "boxed", "painted": True, "frequency": 5},
+)
 def corrugated(
     canvas: Canvas,
     *,
@@ -134,10 +159,18 @@ def corrugated(
     runs = noise(canvas, 8, 400, 0.2, 14, 90)
     if painted:
         paint = mottled(canvas, rgb(paint_colour), 0.05 * age, 0.015)
-        sheet.coat(ramp(noise(canvas, 10, 300, 0.3) + 0.4 * profile + age, 3, 2.8), mix(paint, paler(paint, 0.4), age * ramp(runs + profile, -1, 3)), 0.45 + 0.04 * runs)
+        sheet.coat(
+            ramp(noise(canvas, 10, 300, 0.3) + 0.4 * profile + age, 3, 2.8),
+            mix(paint, paler(paint, 0.4), age * ramp(runs + profile, -1, 3)),
+            0.45 + 0.04 * runs,
+        )
     sheet.colour *= 1 + age * (0.07 * runs + 0.1 * profile - 0.05)
     apart = length(ribs.u, ribs.v)
-    weeping = ramp(abs(ribs.u), 0.012, 0) * ramp(ribs.v, -0.01, 0) * ramp(ribs.v * ribs.random(5, 20), 1, 0)
+    weeping = (
+        ramp(abs(ribs.u), 0.012, 0)
+        * ramp(ribs.v, -0.01, 0)
+        * ramp(ribs.v * ribs.random(5, 20), 1, 0)
+    )
     sheet.coat(age * weeping * ramp(runs, -2.5, 1), rgb("#70432a"), 0.85)
     sheet.height += 0.14 * size * profile + 0.004 * dome(apart / 0.008)
     return sheet.coat(inside(canvas, 0.008 - apart), rgb("#858585"), 0.45, 1.0)
@@ -162,22 +195,36 @@ def tread_plate(
     if bars == 1:
         along, across = (u + turned * v) / 1.24, (v - turned * u) / 0.19
     else:
-        along, across = np.where(turned > 0, u, v) / 0.47, zigzag(np.where(turned > 0, v, u) * bars + (bars - 1) / 2) / 0.34
+        along, across = (
+            np.where(turned > 0, u, v) / 0.47,
+            zigzag(np.where(turned > 0, v, u) * bars + (bars - 1) / 2) / 0.34,
+        )
     lug = ease(1 - along**2 - abs(across), 0, 0.4)
     plate.height += 0.06 * size * lug / bars**0.5
-    beside = ramp(blur(canvas, lug, 0.07 * size) - lug, 0, 0.4) * ramp(noise(canvas, 4, 300, 0.2), -2, 1.5)
+    beside = ramp(blur(canvas, lug, 0.07 * size) - lug, 0, 0.4) * ramp(
+        noise(canvas, 4, 300, 0.2), -2, 1.5
+    )
     plate.colour *= 0.88 + 0.2 * lug
     plate.roughness -= 0.12 * lug
     return plate.coat(age * beside, rgb("#38322b"), 0.85)
 
 
-@covers("perforated, perforated metal, punched, speaker grille, holes", grating={"style": "square", "width": 0.85}, vent={"style": "slots"}, hexagon_mesh={"style": "hexagon", "width": 0.85})
+@covers(
+    "perforated, perforated metal, punched, speaker grille, holes",
+    grating={"style": "square", "width": 0.85},
+    vent={"style": "slots"},
+    hexagon_mesh={"style": "hexagon", "width": 0.85},
+)
 def perforated(
     canvas: Canvas,
     *,
     frequency: Annotated[int, number_of("holes", 8, 28, 80)] = 14,
-    style: Annotated[Literal["round", "square", "hexagon", "slots"], Option("The holes' shape.", usual=True)] = "round",
-    width: Annotated[float, Option("A hole's width, as a share of the spacing.", 0.1, 0.95, (0.4, 0.8))] = 0.6,
+    style: Annotated[
+        Literal["round", "square", "hexagon", "slots"], Option("The holes' shape.", usual=True)
+    ] = "round",
+    width: Annotated[
+        float, Option("A hole's width, as a share of the spacing.", 0.1, 0.95, (0.4, 0.8))
+    ] = 0.6,
     gloss: Gloss = 0.6,
     age: Age = 0.3,
     base_colour: Metal = Colour("#b4b6b8"),
@@ -188,20 +235,38 @@ def perforated(
         cells = hexagons(canvas, frequency)
     else:
         slots = style == "slots"
-        cells = grid(canvas, canvas.cells(frequency, 1 + 2 * slots, 1 + slots), slots / 2, rounding=size * (0.5 if slots else 0.55 - width / 2))
-    solid = length(cells.u, cells.v) - width * size / 2 if style == "round" else (1 - width) * size / 2 - cells.edge
+        cells = grid(
+            canvas,
+            canvas.cells(frequency, 1 + 2 * slots, 1 + slots),
+            slots / 2,
+            rounding=size * (0.5 if slots else 0.55 - width / 2),
+        )
+    solid = (
+        length(cells.u, cells.v) - width * size / 2
+        if style == "round"
+        else (1 - width) * size / 2 - cells.edge
+    )
     sheet.opacity = inside(canvas, solid)
     sheet.height += size * (0.05 * shoulder(solid, 0.07 * size) + 0.04 * sheet.opacity)
-    sheet.colour *= (1 + 0.025 * noise(canvas, 60, 800, 0, 40)) * (1 - 0.3 * age * ramp(solid, 0.12 * size, 0))
+    sheet.colour *= (1 + 0.025 * noise(canvas, 60, 800, 0, 40)) * (
+        1 - 0.3 * age * ramp(solid, 0.12 * size, 0)
+    )
     return sheet
 
 
-@covers("chain-link fence, chain link, wire fence, netting", wire_mesh={"style": "woven", "frequency": 16}, meshed={"style": "woven", "frequency": 16}, chainmail={"style": "rings", "frequency": 12, "base_colour": "iron"})
+@covers(
+    "chain-link fence, chain link, wire fence, netting",
+    wire_mesh={"style": "woven", "frequency": 16},
+    meshed={"style": "woven", "frequency": 16},
+    chainmail={"style": "rings", "frequency": 12, "base_colour": "iron"},
+)
 def wire_mesh(
     canvas: Canvas,
     *,
     frequency: Annotated[int, number_of("openings", 4, 16, 64)] = 6,
-    style: Annotated[Literal["chain-link", "woven", "rings"], Option("How the wires are joined.")] = "chain-link",
+    style: Annotated[
+        Literal["chain-link", "woven", "rings"], Option("How the wires are joined.")
+    ] = "chain-link",
     width: Annotated[float, Option("How thick the wire is.", 0.1, 1, (0.3, 0.7))] = 0.45,
     age: Age = 0.4,
     base_colour: Metal = Colour("#b4b6b8"),
@@ -215,7 +280,16 @@ def wire_mesh(
         ring = rounded(1 - ((length(FORM_U, FORM_V) - 0.78) / (0.1 + 0.12 * width)) ** 2)[None]
         rows, columns = 2 * canvas.cells(frequency)[0], canvas.cells(frequency)[1]
         angle = np.pi * (np.arange(rows * columns) // columns % 2)
-        rings = scatter(canvas, ring, spaced(canvas, (rows, columns), 0.5, 0.06), 0.66 * size, angle=angle, thickness=0.18, rise=0.25, tilt=0.04)
+        rings = scatter(
+            canvas,
+            ring,
+            spaced(canvas, (rows, columns), 0.5, 0.06),
+            0.66 * size,
+            angle=angle,
+            thickness=0.18,
+            rise=0.25,
+            tilt=0.04,
+        )
         wire.height, wire.opacity = rings.height, rings.mask
     else:
         x, y = in_cells(canvas, canvas.cells(frequency), wander(canvas, 0.012 * size, 2, frequency))
@@ -223,10 +297,25 @@ def wire_mesh(
         # Each wire zigzags down the fence, and hooks round its neighbours at the bends.
         for side in (0, 0.5):
             sway = np.arcsin(0.985 * np.sin(TURN * (y + side))) * ((0.25 + radius) / 1.4)
-            apart = zigzag(x + side - sway) / np.sqrt(1 + np.minimum(12 * np.cos(TURN * y) ** 2, 1.3))
+            apart = zigzag(x + side - sway) / np.sqrt(
+                1 + np.minimum(12 * np.cos(TURN * y) ** 2, 1.3)
+            )
             cover = line(canvas, apart * size, 2 * radius * size)
-            lift = cover * radius * size * (2 + dome(apart / radius) + np.cos(TURN * (y + side)) * 0.5 + np.sin(TURN * 2 * y) * (0.5 - 2 * side))
-            wire.height, wire.opacity = np.maximum(wire.height, lift), np.maximum(wire.opacity, cover)
+            lift = (
+                cover
+                * radius
+                * size
+                * (
+                    2
+                    + dome(apart / radius)
+                    + np.cos(TURN * (y + side)) * 0.5
+                    + np.sin(TURN * 2 * y) * (0.5 - 2 * side)
+                )
+            )
+            wire.height, wire.opacity = (
+                np.maximum(wire.height, lift),
+                np.maximum(wire.opacity, cover),
+            )
     wire.colour *= 0.6 + 0.45 * wire.height / float(wire.height.max())
     return wire
 
@@ -246,15 +335,26 @@ def panels(
     plates = courses(canvas, frequency, 1.4, "random", rounding=0.012 * size, uneven=1)
     half_u, half_v = (plates.each(each) - 0.055 * size for each in plates.halves.T)
     # Each side has a whole number of gaps between rivets.
-    gap_u, gap_v = (half / np.maximum(np.rint(half / (0.11 * size)), 1) for half in (half_u, half_v))
+    gap_u, gap_v = (
+        half / np.maximum(np.rint(half / (0.11 * size)), 1) for half in (half_u, half_v)
+    )
     apart = np.minimum(
         length(zigzag(plates.u / gap_u) * gap_u, abs(plates.v) - half_v),
         length(zigzag(plates.v / gap_v) * gap_v, abs(plates.u) - half_u),
     )
     rivet = dome(apart / (0.021 * size))
-    hull.colour *= plates.colours(triple(1, 1, 1), 0.2 * variation, 0.04 * variation) * (1 + 0.12 * rivet)
+    hull.colour *= plates.colours(triple(1, 1, 1), 0.2 * variation, 0.04 * variation) * (
+        1 + 0.12 * rivet
+    )
     hull.roughness += plates.random(-0.07, 0.07)
-    hull.height += size * (0.012 * rivet + 0.006 * shoulder(plates.edge, 0.3 * size) + plates.random(0, 0.008)) + plates.tilt(0.01)
-    grime = np.maximum(ramp(plates.edge, 0.07 * size, 0) ** 2, ramp(apart, 0.042 * size, 0.02 * size) * (rivet == 0))
-    hull.coat(age * ramp(grime * 0.8 + 0.15 * noise(canvas, 8, 300, 0.2, 5, 90)), rgb("#3a332b"), 0.8, 0.2)
+    hull.height += size * (
+        0.012 * rivet + 0.006 * shoulder(plates.edge, 0.3 * size) + plates.random(0, 0.008)
+    ) + plates.tilt(0.01)
+    grime = np.maximum(
+        ramp(plates.edge, 0.07 * size, 0) ** 2,
+        ramp(apart, 0.042 * size, 0.02 * size) * (rivet == 0),
+    )
+    hull.coat(
+        age * ramp(grime * 0.8 + 0.15 * noise(canvas, 8, 300, 0.2, 5, 90)), rgb("#3a332b"), 0.8, 0.2
+    )
     return hull.carve(line(canvas, plates.edge, 0.012 * size), 0.01 * size, 0.75)

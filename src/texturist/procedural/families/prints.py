@@ -59,16 +59,33 @@ def _printed(canvas: Canvas, colour: Field, ground: str) -> Surface:
 
 @covers(
     "stripes, striped, awning, ticking",
-    pinstripe={"width": 0.08, "frequency": 20, "base_colour": "charcoal", "pattern_colour": "white"},
-    zigzag={"style": "zigzag"}, zigzagged={"style": "zigzag"}, chevron={"style": "zigzag"}, wavy={"style": "wavy"},
-    diagonal_stripes={"style": "diagonal"}, barcode={"style": "uneven"},
-    hazard_stripes={"style": "diagonal", "base_colour": "yellow", "pattern_colour": "black", "frequency": 4, "ground": "paper"},
+    pinstripe={
+        "width": 0.08,
+        "frequency": 20,
+        "base_colour": "charcoal",
+        "pattern_colour": "white",
+    },
+    zigzag={"style": "zigzag"},
+    zigzagged={"style": "zigzag"},
+    chevron={"style": "zigzag"},
+    wavy={"style": "wavy"},
+    diagonal_stripes={"style": "diagonal"},
+    barcode={"style": "uneven"},
+    hazard_stripes={
+        "style": "diagonal",
+        "base_colour": "yellow",
+        "pattern_colour": "black",
+        "frequency": 4,
+        "ground": "paper",
+    },
 )
 def stripes(
     canvas: Canvas,
     *,
     frequency: Annotated[int, number_of("stripes", 4, 16, 64)] = 8,
-    style: Annotated[Literal["straight", "diagonal", "zigzag", "wavy", "uneven"], Option("How they run.")] = "straight",
+    style: Annotated[
+        Literal["straight", "diagonal", "zigzag", "wavy", "uneven"], Option("How they run.")
+    ] = "straight",
     width: Annotated[float, amount_of("The share of the ground that is printed.", 0.2, 0.6)] = 0.5,
     ground: Ground = "cloth",
     base_colour: PaleInk = Colour("#e2dfd8"),
@@ -84,30 +101,49 @@ def stripes(
     return _printed(canvas, mix(rgb(base_colour), rgb(pattern_colour), ink), ground)
 
 
-@covers("polka dots, polka-dotted, dotted, dots, spotty", stars={"style": "stars"}, rings={"style": "rings"}, diamonds={"style": "diamonds"}, floral={"style": "flowers"})
+@covers(
+    "polka dots, polka-dotted, dotted, dots, spotty",
+    stars={"style": "stars"},
+    rings={"style": "rings"},
+    diamonds={"style": "diamonds"},
+    floral={"style": "flowers"},
+)
 def polka_dots(
     canvas: Canvas,
     *,
     frequency: Annotated[int, number_of("dots", 4, 14, 48)] = 7,
-    style: Annotated[Literal["dots", "rings", "stars", "diamonds", "flowers"], Option("The motif.", usual=True)] = "dots",
-    width: Annotated[float, amount_of("A motif's width, as a share of the spacing.", 0.25, 0.7)] = 0.45,
+    style: Annotated[
+        Literal["dots", "rings", "stars", "diamonds", "flowers"], Option("The motif.", usual=True)
+    ] = "dots",
+    width: Annotated[
+        float, amount_of("A motif's width, as a share of the spacing.", 0.25, 0.7)
+    ] = 0.45,
     ground: Ground = "cloth",
     base_colour: DarkInk = Colour("#962b2c"),
     pattern_colour: PaleInk = Colour("#e2dfd8"),
 ) -> Surface:
     """Printed dots, or other small motifs, in staggered rows."""
     spots = hexagons(canvas, frequency, wander(canvas, 0.0004, 5, 200, 0.4))
-    half, radius, turn = width / frequency / 2, length(spots.u, spots.v), np.arctan2(spots.u, -spots.v)
+    half, radius, turn = (
+        width / frequency / 2,
+        length(spots.u, spots.v),
+        np.arctan2(spots.u, -spots.v),
+    )
     if style == "stars":
         fold = zigzag(turn * (5 / TURN)) * (TURN / 5)
         edge = 0.4 * half - radius * np.cos(fold - 1.257)
     elif style == "flowers":
-        edge = np.minimum(half * (0.6 + 0.75 * abs(np.cos(2.5 * turn + spots.random(0, 3))) ** 0.6) - radius, radius - 0.28 * half)
+        edge = np.minimum(
+            half * (0.6 + 0.75 * abs(np.cos(2.5 * turn + spots.random(0, 3))) ** 0.6) - radius,
+            radius - 0.28 * half,
+        )
     elif style == "diamonds":
         edge = half - 0.85 * abs(spots.u) - 0.55 * abs(spots.v)
     else:
         edge = half - radius if style == "dots" else 0.2 * half - abs(radius - half)
-    return _printed(canvas, mix(rgb(base_colour), rgb(pattern_colour), inside(canvas, edge)), ground)
+    return _printed(
+        canvas, mix(rgb(base_colour), rgb(pattern_colour), inside(canvas, edge)), ground
+    )
 
 
 @covers("paisley, bandana, boteh, ornamental")
@@ -124,56 +160,101 @@ def paisley(
     # The teardrop is a row of shrinking discs along a hook.
     t = np.linspace(0, 1, 60, dtype=np.float32)[:, None, None]
     heading = 3.3 * t**2 - 0.45
-    u, v = (start + np.cumsum(step * (1 - 0.55 * t), 0) * 0.033 for start, step in ((-0.42, np.cos(heading)), (-0.05, np.sin(heading))))
+    u, v = (
+        start + np.cumsum(step * (1 - 0.55 * t), 0) * 0.033
+        for start, step in ((-0.42, np.cos(heading)), (-0.05, np.sin(heading)))
+    )
     form = (0.5 * (1 - t) ** 1.5 + 0.07 - length(FORM_U - u, FORM_V - v)).max(0)
     rows, columns = canvas.cells(frequency, multiple=2)
-    angle = 0.9 + np.pi * (np.arange(rows * columns) // columns % 2) + 0.2 * bell(canvas, rows * columns)
-    drops = scatter(canvas, form[None], spaced(canvas, (rows, columns), 0.5), 0.72 / frequency, angle=angle)
+    angle = (
+        0.9
+        + np.pi * (np.arange(rows * columns) // columns % 2)
+        + 0.2 * bell(canvas, rows * columns)
+    )
+    drops = scatter(
+        canvas, form[None], spaced(canvas, (rows, columns), 0.5), 0.72 / frequency, angle=angle
+    )
     unit, inset = 0.72 / frequency, drops.form
     dark, pale, accent = rgb(base_colour), rgb(pattern_colour), rgb(accent_colour)
     sprigs = hexagons(canvas, 7 * frequency)
-    blossom = (0.02 + 0.014 * np.cos(5 * np.arctan2(sprigs.v, sprigs.u))) * sprigs.random(0.5, 1.5) / frequency - length(sprigs.u, sprigs.v)
-    colour = mix(dark, mix(pale, accent, 0.6 * sprigs.some(0.5)), inside(canvas, blossom) * (1 - drops.mask))
+    blossom = (0.02 + 0.014 * np.cos(5 * np.arctan2(sprigs.v, sprigs.u))) * sprigs.random(
+        0.5, 1.5
+    ) / frequency - length(sprigs.u, sprigs.v)
+    colour = mix(
+        dark, mix(pale, accent, 0.6 * sprigs.some(0.5)), inside(canvas, blossom) * (1 - drops.mask)
+    )
     turn, radius = np.arctan2(drops.v + 0.05, drops.u + 0.4), length(drops.u + 0.4, drops.v + 0.05)
     around = np.where(drops.u < -0.4, turn * 0.45, np.sign(turn) * (1.11 + drops.u))
     beads = 0.026 - length(inset - 0.125, zigzag(around * 12) / 12)
     petals = 0.12 + 0.13 * abs(np.cos(4 * turn)) - radius
     for edge, ink in (
-        (inset - 0.065 + 0.04 * abs(np.sin(around * 30)), pale), (inset - 0.08, accent), (beads, pale), (inset - 0.17, pale),
-        (inset - 0.19, dark), (np.minimum(inset - 0.23, 0.012 - zigzag(around * 14 + 3 * inset) / 14), pale), (0.29 - radius, dark), (petals, pale), (0.09 - radius, accent), (0.035 - radius, pale),
+        (inset - 0.065 + 0.04 * abs(np.sin(around * 30)), pale),
+        (inset - 0.08, accent),
+        (beads, pale),
+        (inset - 0.17, pale),
+        (inset - 0.19, dark),
+        (np.minimum(inset - 0.23, 0.012 - zigzag(around * 14 + 3 * inset) / 14), pale),
+        (0.29 - radius, dark),
+        (petals, pale),
+        (0.09 - radius, accent),
+        (0.035 - radius, pale),
     ):
         colour = mix(colour, ink, inside(canvas, edge * unit) * drops.mask)
     return _printed(canvas, colour, ground)
 
 
-@covers("camouflage, camo, military, army, blotchy", desert_camouflage={"base_colour": "sand", "pattern_colour": "tan"}, digital_camouflage={"style": "digital"})
+@covers(
+    "camouflage, camo, military, army, blotchy",
+    desert_camouflage={"base_colour": "sand", "pattern_colour": "tan"},
+    digital_camouflage={"style": "digital"},
+)
 def camouflage(
     canvas: Canvas,
     *,
     frequency: Annotated[int, number_of("blotches", 3, 9)] = 5,
-    style: Annotated[Literal["woodland", "digital"], Option("The blotches' outline.", usual=True)] = "woodland",
-    base_colour: Annotated[Colour, colour_of("the ground", khaki="#8f8760", sand="#c2b08a", grey="#9a9da1")] = Colour("#8f8760"),
-    pattern_colour: Annotated[Colour, colour_of("the blotches", green="#4b5c38", tan="#967a52", blue="#4a5a73")] = Colour("#4b5c38"),
+    style: Annotated[
+        Literal["woodland", "digital"], Option("The blotches' outline.", usual=True)
+    ] = "woodland",
+    base_colour: Annotated[
+        Colour, colour_of("the ground", khaki="#8f8760", sand="#c2b08a", grey="#9a9da1")
+    ] = Colour("#8f8760"),
+    pattern_colour: Annotated[
+        Colour, colour_of("the blotches", green="#4b5c38", tan="#967a52", blue="#4a5a73")
+    ] = Colour("#4b5c38"),
 ) -> Surface:
     """Army cloth with interlocking blotches of four drab colours."""
     colour, blotch, (x, y) = rgb(base_colour), rgb(pattern_colour), coordinates(canvas)
     pixels = grid(canvas, canvas.cells(14 * frequency))
-    for ink, share, scale in ((blotch, 0.5, 1), (blotch.mean() * triple(1.2, 0.92, 0.7), 0.3, 1), (0.45 * blotch, 0.15, 1.5)):
+    for ink, share, scale in (
+        (blotch, 0.5, 1),
+        (blotch.mean() * triple(1.2, 0.92, 0.7), 0.3, 1),
+        (0.45 * blotch, 0.15, 1.5),
+    ):
         field = noise(canvas, frequency * scale, 4.5 * frequency * scale, 0.8, 1.8) - level(share)
         if style == "digital":
-            mask = ramp(sample(canvas, field, x - pixels.u, y - pixels.v) + pixels.random(-0.4, 0.4), 0, 0.01)
+            mask = ramp(
+                sample(canvas, field, x - pixels.u, y - pixels.v) + pixels.random(-0.4, 0.4),
+                0,
+                0.01,
+            )
         else:
             mask = inside(canvas, contour(canvas, field))
         colour = mix(colour, ink, mask)
     return _printed(canvas, colour, "cloth")
 
 
-@covers("swirls, swirly, marbled paper, psychedelic, fluid art", spiralled={"style": "spirals"}, spirals={"style": "spirals"})
+@covers(
+    "swirls, swirly, marbled paper, psychedelic, fluid art",
+    spiralled={"style": "spirals"},
+    spirals={"style": "spirals"},
+)
 def swirls(
     canvas: Canvas,
     *,
     frequency: Annotated[int, number_of("eddies", 2, 6)] = 3,
-    style: Annotated[Literal["marbled", "spirals"], Option("How the colours were stirred.", usual=True)] = "marbled",
+    style: Annotated[
+        Literal["marbled", "spirals"], Option("How the colours were stirred.", usual=True)
+    ] = "marbled",
     base_colour: PaleInk = Colour("#dbcfb4"),
     pattern_colour: DarkInk = Colour("#2c6568"),
     accent_colour: Annotated[Colour, colour_of("the thin streaks", **DYES)] = Colour("#d1823f"),
@@ -182,43 +263,81 @@ def swirls(
     pale, dark, accent = rgb(base_colour), rgb(pattern_colour), rgb(accent_colour)
     if style == "spirals":
         coils = stones(canvas, frequency + 1, at=wander(canvas, 0.003, 4), jitter=0.6)
-        phase = 8 * frequency * length(coils.u, coils.v) + np.arctan2(coils.v, coils.u) / TURN * (2 * coils.some(0.5) - 1)
-        ink = np.maximum(line(canvas, zigzag(phase) / (8 * frequency), 0.06 / frequency), line(canvas, coils.edge, 0.04 / frequency))
-        return _printed(canvas, mix(pale, mix(dark, accent, coils.some(0.25) * inside(canvas, coils.edge - 0.02 / frequency)), ink), "paper")
+        phase = 8 * frequency * length(coils.u, coils.v) + np.arctan2(coils.v, coils.u) / TURN * (
+            2 * coils.some(0.5) - 1
+        )
+        ink = np.maximum(
+            line(canvas, zigzag(phase) / (8 * frequency), 0.06 / frequency),
+            line(canvas, coils.edge, 0.04 / frequency),
+        )
+        return _printed(
+            canvas,
+            mix(
+                pale,
+                mix(dark, accent, coils.some(0.25) * inside(canvas, coils.edge - 0.02 / frequency)),
+                ink,
+            ),
+            "paper",
+        )
     # Follow a flow with no sources, which stretches the bands and never tears them.
-    across, down = slopes(canvas, noise(canvas, 0.8 * frequency, 2.5 * frequency, 1.6) * (0.0035 / frequency**2))
+    across, down = slopes(
+        canvas, noise(canvas, 0.8 * frequency, 2.5 * frequency, 1.6) * (0.0035 / frequency**2)
+    )
     x, y = coordinates(canvas)
     for _ in range(6):
         x, y = x + sample(canvas, down, x, y), y - sample(canvas, across, x, y)
     bands = sample(canvas, noise(canvas, 2 * frequency, 70, 0.7, 5), x, y)
-    colour = gradient(0.5 + 0.24 * bands, 0.5 * dark, dark, dark, paler(dark, 0.4), pale, pale, accent, pale, dark)
+    colour = gradient(
+        0.5 + 0.24 * bands, 0.5 * dark, dark, dark, paler(dark, 0.4), pale, pale, accent, pale, dark
+    )
     return _printed(canvas, colour, "paper")
 
 
-@covers("splatter, paint splatter, spattered, splashes, sprinkled, ink spots", confetti={"style": "confetti"}, sprinkles={"style": "sprinkles"})
+@covers(
+    "splatter, paint splatter, spattered, splashes, sprinkled, ink spots",
+    confetti={"style": "confetti"},
+    sprinkles={"style": "sprinkles"},
+)
 def splatter(
     canvas: Canvas,
     *,
     frequency: Annotated[int, number_of("large spots", 4, 12)] = 6,
-    style: Annotated[Literal["paint", "confetti", "sprinkles"], Option("What was thrown.", usual=True)] = "paint",
+    style: Annotated[
+        Literal["paint", "confetti", "sprinkles"], Option("What was thrown.", usual=True)
+    ] = "paint",
     variation: Annotated[float, amount_of("How much the spots differ in hue.")] = 0.6,
     base_colour: PaleInk = Colour("#e2dfd8"),
     pattern_colour: Annotated[Colour, colour_of("the spots", **DYES)] = Colour("#962b2c"),
 ) -> Surface:
     """Drops of paint, confetti or sugar sprinkles, thrown on paper."""
     paper, first = _printed(canvas, rgb(base_colour), "paper"), rgb(pattern_colour)
-    inks = [mix(first, rgb(each), ramp(1.6 * variation)) for each in ("#2f66a8", "#e0b53a", "#2e8a6b", "#d9668a")]
+    inks = [
+        mix(first, rgb(each), ramp(1.6 * variation))
+        for each in ("#2f66a8", "#e0b53a", "#2e8a6b", "#d9668a")
+    ]
     if style != "paint":
         long = style == "sprinkles"
         form = rounded(1 - FORM_U**8 - FORM_V**2)[None] if long else np.minimum(6 * OVAL, 1)
-        bits = scatter(canvas, form, strewn(canvas, 22 * frequency**2), (0.16 if long else 0.08) / frequency, aspect=4.0 if long else 1.0, thickness=1.5 if long else 0.08, tilt=0.12)
+        bits = scatter(
+            canvas,
+            form,
+            strewn(canvas, 22 * frequency**2),
+            (0.16 if long else 0.08) / frequency,
+            aspect=4.0 if long else 1.0,
+            thickness=1.5 if long else 0.08,
+            tilt=0.12,
+        )
         paper.height = paper.height + bits.height
         return paper.coat(bits.mask, bits.colours(first, 0.06, 0.03, *inks), 0.45)
     for ink in (*inks[:2], first):
         places = strewn(canvas, 45 * frequency**2)
         size = uniform(canvas, len(places[0]))
-        drops = scatter(canvas, OVAL, places, 0.013 / frequency / (1.003 - size) ** 0.58, thickness=1)
-        wet = blur(canvas, np.sqrt(drops.height), 0.002) + 0.012 * noise(canvas, 30, 150, 0.3) * ramp(blur(canvas, drops.mask, 0.012) * 7)
+        drops = scatter(
+            canvas, OVAL, places, 0.013 / frequency / (1.003 - size) ** 0.58, thickness=1
+        )
+        wet = blur(canvas, np.sqrt(drops.height), 0.002) + 0.012 * noise(
+            canvas, 30, 150, 0.3
+        ) * ramp(blur(canvas, drops.mask, 0.012) * 7)
         flung = veins(canvas, noise(canvas, 1.5, 4, 1.5), 0.003 * (noise(canvas, 3, 60, 0.6) - 0.3))
         mask = np.maximum(ramp(wet + 0.004 * noise(canvas, 3, 12), 0.022, 0.028), flung)
         paper.height = paper.height + 0.0004 * mask
@@ -240,7 +359,13 @@ def crosshatch(
     for angle, across, down in ((45, 1, 1), (-45, -1, 1), (0, 0, 1.4)):
         x, y = in_cells(canvas, canvas.cells(frequency * down / 1.4))
         phase = across * x + y + 0.2 * noise(canvas, frequency / 5, frequency, 0.4, 9, angle)
-        pressure = noise(canvas, frequency / 3, frequency, 0, 7, angle) + 0.7 * noise(canvas, 2, 6) - 1.3 * (not across)
-        stroke = line(canvas, zigzag(phase) / frequency, 0.3 / frequency * ramp(pressure + 3 * density, 0, 3))
+        pressure = (
+            noise(canvas, frequency / 3, frequency, 0, 7, angle)
+            + 0.7 * noise(canvas, 2, 6)
+            - 1.3 * (not across)
+        )
+        stroke = line(
+            canvas, zigzag(phase) / frequency, 0.3 / frequency * ramp(pressure + 3 * density, 0, 3)
+        )
         ink = 1 - (1 - ink) * (1 - stroke * ramp(tooth, -4, 1))
     return _printed(canvas, mix(rgb(base_colour), rgb(pattern_colour), ink), "paper")

@@ -40,7 +40,15 @@ def marble(
     gloss: Gloss = 0.9,
     base_colour: Annotated[
         Colour,
-        colour_of("the stone", white="#dddcd9", cream="#d6c7ab", black="#1d1d1f", green="#27443a", brown="#694a32", pink="#c9a399"),
+        colour_of(
+            "the stone",
+            white="#dddcd9",
+            cream="#d6c7ab",
+            black="#1d1d1f",
+            green="#27443a",
+            brown="#694a32",
+            pink="#c9a399",
+        ),
     ] = Colour("#dddcd9"),
     vein_colour: Annotated[
         Colour, colour_of("the veins", grey="#64676e", gold="#a8874f", white="#d1cec6")
@@ -61,9 +69,19 @@ def granite(
     frequency: Annotated[int, number_of("crystals", 45, 110, 160)] = 70,
     gloss: Gloss = 0.8,
     base_colour: Annotated[
-        Colour, colour_of("the feldspar", grey="#b3b0ab", pink="#bd9582", red="#94533f", beige="#bfab8a", black="#3a3b3d")
+        Colour,
+        colour_of(
+            "the feldspar",
+            grey="#b3b0ab",
+            pink="#bd9582",
+            red="#94533f",
+            beige="#bfab8a",
+            black="#3a3b3d",
+        ),
     ] = Colour("#b3b0ab"),
-    fleck_colour: Annotated[Colour, colour_of("the mica", black="#222224", brown="#45332a")] = Colour("#222224"),
+    fleck_colour: Annotated[
+        Colour, colour_of("the mica", black="#222224", brown="#45332a")
+    ] = Colour("#222224"),
 ) -> Surface:
     """Granite: interlocking crystals of pale feldspar, grey quartz and black mica."""
     at = wander(canvas, 0.3 / frequency, frequency / 2.5, 500, 0.6)
@@ -79,7 +97,8 @@ def granite(
 
 @covers(
     "rock, cliff, stone, boulder, crag, mountain, rock face",
-    slate={"layering": 0.9, "base_colour": "blue"}, basalt={"base_colour": "black", "layering": 0},
+    slate={"layering": 0.9, "base_colour": "blue"},
+    basalt={"base_colour": "black", "layering": 0},
 )
 def rock(
     canvas: Canvas,
@@ -94,9 +113,13 @@ def rock(
     faces = fractured(canvas, frequency * (1 + layering), stretch, 3)
     flakes = flaked(1.6 * noise(canvas, 6, 200, 0.85, stretch, 8), 4)
     grit = noise(canvas, 30, 700, 0.4)
-    height = (0.3 + relief) * (0.1 * faces / (frequency * (1 + layering)) + 0.0017 * flakes + 0.0004 * grit)
+    height = (0.3 + relief) * (
+        0.1 * faces / (frequency * (1 + layering)) + 0.0017 * flakes + 0.0004 * grit
+    )
     height += 0.008 * relief * noise(canvas, 2, 10, 1, stretch)
-    colour = mottled(canvas, rgb(base_colour), 0.09, 0.07) * (1 + 0.1 * faces + 0.025 * flakes + 0.04 * grit)
+    colour = mottled(canvas, rgb(base_colour), 0.09, 0.07) * (
+        1 + 0.1 * faces + 0.025 * flakes + 0.04 * grit
+    )
     iron = ramp(noise(canvas, 3, 300, 0.35, 2, 90) - faces, 0.2, 2.5)
     face = Surface(mix(colour, colour * triple(1.2, 0.98, 0.72), iron), height, 0.76 + 0.04 * grit)
     face.coat(0.45 * specks(canvas, 75, 0.04), paler(rgb(base_colour), 0.6), 0.9)
@@ -115,7 +138,8 @@ def sandstone(
     frequency: Annotated[int, number_of("thick beds", 4, 12)] = 6,
     relief: Relief = 0.55,
     base_colour: Annotated[
-        Colour, colour_of("the stone", orange="#b58459", red="#9e5c41", cream="#c9b999", grey="#918c82")
+        Colour,
+        colour_of("the stone", orange="#b58459", red="#9e5c41", cream="#c9b999", grey="#918c82"),
     ] = Colour("#b58459"),
     band_colour: Annotated[
         Colour, colour_of("the other beds", cream="#d1b78f", white="#d4cdbd", brown="#8f6c4a")
@@ -126,39 +150,80 @@ def sandstone(
     y = y + 0.012 * noise(canvas, 2, 100, 1.3, 1.5) + 0.002 * fractured(canvas, 5, 1, 1)
     beds, hard, fine = (
         sample(canvas, noise(canvas, low, high, fall, stretch), x, y)
-        for low, high, fall, stretch in ((frequency, 200, 0.4, 14), (frequency, 70, 0.8, 7), (50, 350, 0.2, 14))
+        for low, high, fall, stretch in (
+            (frequency, 200, 0.4, 14),
+            (frequency, 70, 0.8, 7),
+            (50, 350, 0.2, 14),
+        )
     )
-    colour = mix(rgb(base_colour), rgb(band_colour), ramp(beds, -0.5, 2)) * (1 + 0.035 * fine + 0.05 * np.minimum(beds + hard / 2, 0))
+    colour = mix(rgb(base_colour), rgb(band_colour), ramp(beds, -0.5, 2)) * (
+        1 + 0.035 * fine + 0.05 * np.minimum(beds + hard / 2, 0)
+    )
     ledges = 0.006 * flaked(1.1 * hard, 3) + 0.0005 * fine + 0.0012 * noise(canvas, 10, 500, 0.8)
     face = Surface(mottled(canvas, colour, 0.035, 0.05), relief * ledges, 0.88)
     face.carve(specks(canvas, 140, 0.05, 3) * ramp(beds, 0.3, -0.8), 0.001, 0.35)
     return grimy(canvas, face, 0.005, 0.09 * relief)
 
 
-@covers("crystals, crystalline, amethyst, geode, gems, faceted", quartz={"base_colour": "white"}, salt={"base_colour": "white", "frequency": 24})
+@covers(
+    "crystals, crystalline, amethyst, geode, gems, faceted",
+    quartz={"base_colour": "white"},
+    salt={"base_colour": "white", "frequency": 24},
+)
 def crystals(
     canvas: Canvas,
     *,
     frequency: Annotated[int, number_of("crystals", 7, 20)] = 10,
     variation: Variation = 0.5,
     base_colour: Annotated[
-        Colour, colour_of("the crystals", purple="#6f4799", white="#c4c6cc", blue="#3f73ab", green="#388562", amber="#bd8233", pink="#c98f9e")
+        Colour,
+        colour_of(
+            "the crystals",
+            purple="#6f4799",
+            white="#c4c6cc",
+            blue="#3f73ab",
+            green="#388562",
+            amber="#bd8233",
+            pink="#c98f9e",
+        ),
     ] = Colour("#6f4799"),
 ) -> Surface:
     """A crust of six-sided crystal points, glassy and clouded within."""
     angle = (np.arange(6) + 0.25 * uniform(canvas, 10, 6)) * (TURN / 6)
-    a, b, reach = (each.T[..., None, None] for each in (np.cos(angle), np.sin(angle), uniform(canvas, 10, 6, low=0.6, high=0.85)))
+    a, b, reach = (
+        each.T[..., None, None]
+        for each in (np.cos(angle), np.sin(angle), uniform(canvas, 10, 6, low=0.6, high=0.85))
+    )
     inset = reach - a * FORM_U - b * FORM_V
-    forms = np.minimum((inset * uniform(canvas, 6, 10, 1, 1, low=0.8, high=1.3) + 0.25).min(0), 8 * inset.min(0))
+    forms = np.minimum(
+        (inset * uniform(canvas, 6, 10, 1, 1, low=0.8, high=1.3) + 0.25).min(0), 8 * inset.min(0)
+    )
     places = strewn(canvas, 6 * frequency**2)
     size, aspect = uniform(canvas, 2, len(places[0]))
-    points = scatter(canvas, forms, places, (0.45 + 0.9 * size**3) / frequency, aspect=1 + 0.7 * aspect, thickness=0.9, tilt=0.25)
-    flaws = sample(canvas, flaked(noise(canvas, 8, 200, 0.6, 2.5), 9), points.u * 0.05 + points.random(), points.v * 0.05 + points.random())
+    points = scatter(
+        canvas,
+        forms,
+        places,
+        (0.45 + 0.9 * size**3) / frequency,
+        aspect=1 + 0.7 * aspect,
+        thickness=0.9,
+        tilt=0.25,
+    )
+    flaws = sample(
+        canvas,
+        flaked(noise(canvas, 8, 200, 0.6, 2.5), 9),
+        points.u * 0.05 + points.random(),
+        points.v * 0.05 + points.random(),
+    )
     across, down = slopes(canvas, points.height)
     # Light that enters one face leaves by another, so that faces differ in brightness.
     glow = np.sin(3 * np.clip(across, -2, 2) + 2 * np.clip(down, -2, 2) + points.random(0, TURN))
-    colour = points.colours(rgb(base_colour), 0.25 * variation, 0.12 * variation) * (1 + 0.16 * glow + 0.09 * flaws)
-    colour = mix(colour, paler(colour, 0.6), ramp(0.25 * flaws + 0.2 * glow - points.form, -0.6, 0.5))
+    colour = points.colours(rgb(base_colour), 0.25 * variation, 0.12 * variation) * (
+        1 + 0.16 * glow + 0.09 * flaws
+    )
+    colour = mix(
+        colour, paler(colour, 0.6), ramp(0.25 * flaws + 0.2 * glow - points.form, -0.6, 0.5)
+    )
     return Surface(colour * (0.4 + 0.6 * points.mask), points.height, 0.16 + 0.03 * flaws)
 
 
@@ -168,16 +233,34 @@ def lava(
     *,
     frequency: Annotated[int, number_of("plates", 4, 10)] = 6,
     joint: Annotated[float, amount_of("How wide the molten cracks are.", 0.25, 0.8)] = 0.5,
-    base_colour: Annotated[Colour, colour_of("the crust", black="#2b2827", brown="#40302a")] = Colour("#2b2827"),
-    glow_colour: Annotated[Colour, colour_of("the melt", orange="#f5600f", red="#d92a0b")] = Colour("#f5600f"),
+    base_colour: Annotated[
+        Colour, colour_of("the crust", black="#2b2827", brown="#40302a")
+    ] = Colour("#2b2827"),
+    glow_colour: Annotated[Colour, colour_of("the melt", orange="#f5600f", red="#d92a0b")] = Colour(
+        "#f5600f"
+    ),
 ) -> Surface:
     """Plates of black crust on molten rock. The glow is only a colour, and gives no light."""
     at = wander(canvas, 0.08 / frequency, frequency / 1.5, 200, 0.9)
-    plates, crazing = stones(canvas, frequency, at=at, rounding=0.2 / frequency), stones(canvas, 3.3 * frequency, at=at)
+    plates, crazing = (
+        stones(canvas, frequency, at=at, rounding=0.2 / frequency),
+        stones(canvas, 3.3 * frequency, at=at),
+    )
     heat, clinker = noise(canvas, 2, 30, 0.8), noise(canvas, 20, 500, 0.55)
     edge = plates.edge * frequency - 0.1 * joint * (1 + 0.6 * heat) + 0.008 * clinker
-    molten = np.maximum(ramp(edge, 0.06, -0.09), 0.55 * ramp(crazing.edge, 0.005, 0) * ramp(edge - 0.08 * heat, 0.22, 0))
+    molten = np.maximum(
+        ramp(edge, 0.06, -0.09),
+        0.55 * ramp(crazing.edge, 0.005, 0) * ramp(edge - 0.08 * heat, 0.22, 0),
+    )
     crust, glow = mottled(canvas, rgb(base_colour), 0.12, 0.15), rgb(glow_colour)
-    melt = gradient(molten * (1 + 0.12 * clinker), glow * 0.2, glow * triple(0.55, 0.25, 0.3), glow, mix(glow, rgb("#ffdf6b"), 0.8))
-    top = shoulder(edge, 0.2) * (0.012 + 0.001 * clinker + plates.tilt(0.08) + 0.003 * shoulder(crazing.edge, 0.008))
+    melt = gradient(
+        molten * (1 + 0.12 * clinker),
+        glow * 0.2,
+        glow * triple(0.55, 0.25, 0.3),
+        glow,
+        mix(glow, rgb("#ffdf6b"), 0.8),
+    )
+    top = shoulder(edge, 0.2) * (
+        0.012 + 0.001 * clinker + plates.tilt(0.08) + 0.003 * shoulder(crazing.edge, 0.008)
+    )
     return Surface(mix(crust, melt, ramp(molten, 0, 0.3)), top, 0.8 - 0.3 * molten)

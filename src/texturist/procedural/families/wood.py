@@ -52,26 +52,42 @@ Wood = Annotated[Colour, colour_of("the wood", **WOODS)]
 Knots = Annotated[float, amount_of("How many knots it has.", 0, 0.8)]
 
 
-def _timber(canvas: Canvas, colour: Field, figure: tuple[Field, Field], gloss: float, age: float) -> Surface:
+def _timber(
+    canvas: Canvas, colour: Field, figure: tuple[Field, Field], gloss: float, age: float
+) -> Surface:
     """Colour a `grain`. With age it greys, and its soft wood wears away."""
     dark, knot = figure
-    tone = colour * (1 + triple(0.58, 0.7, 0.8) * (0.45 - dark)) * (1 - triple(0.42, 0.52, 0.55) * knot)
+    tone = (
+        colour
+        * (1 + triple(0.58, 0.7, 0.8) * (0.45 - dark))
+        * (1 - triple(0.42, 0.52, 0.55) * knot)
+    )
     weather = age * ramp(noise(canvas, 3, 200, 0.35, 4) + 2 * age, -0.5, 3)
     tone = mix(tone, tone.mean(0) * triple(1.02, 0.98, 0.92), weather)
-    return Surface(tone, (0.0001 + 0.0011 * age) * -dark, 0.85 - 0.7 * gloss + 0.15 * (dark - 0.45) + 0.25 * weather)
+    return Surface(
+        tone,
+        (0.0001 + 0.0011 * age) * -dark,
+        0.85 - 0.7 * gloss + 0.15 * (dark - 0.45) + 0.25 * weather,
+    )
 
 
 def _boards(canvas: Canvas, laid: Layout, floor: Surface, gap: float, age: float) -> Surface:
     """Part the boards with dark joints, and ease their edges."""
     edge = laid.edge + 0.0007 * age * noise(canvas, 15, 200, 0.5)
-    floor.height += (0.0005 + 0.0015 * age) * shoulder(edge - gap / 2, 0.004) + laid.random(0, 0.003 * age) + laid.v * laid.random(-0.03, 0.03) * (0.2 + age)
+    floor.height += (
+        (0.0005 + 0.0015 * age) * shoulder(edge - gap / 2, 0.004)
+        + laid.random(0, 0.003 * age)
+        + laid.v * laid.random(-0.03, 0.03) * (0.2 + age)
+    )
     floor.colour *= 1 - (0.08 + 0.3 * age) * ramp(edge, 0.012, 0) ** 2
     return floor.carve(line(canvas, edge, gap * laid.random(0.6, 1.4)), 1.2 * gap, 0.75)
 
 
 @covers(
     "wood, wood grain, timber, veneer, wooden, oak, plywood",
-    walnut={"base_colour": "walnut"}, pine={"base_colour": "pine", "knots": 0.7}, mahogany={"base_colour": "mahogany", "knots": 0},
+    walnut={"base_colour": "walnut"},
+    pine={"base_colour": "pine", "knots": 0.7},
+    mahogany={"base_colour": "mahogany", "knots": 0},
     driftwood={"base_colour": "grey", "age": 0.95, "gloss": 0},
 )
 def wood(
@@ -89,7 +105,8 @@ def wood(
 
 @covers(
     "planks, boards, floorboards, wooden floor, decking, fence, siding",
-    barn_wood={"age": 0.95, "base_colour": "grey", "gloss": 0}, old_planks={"age": 0.85, "gloss": 0.05},
+    barn_wood={"age": 0.95, "base_colour": "grey", "gloss": 0},
+    old_planks={"age": 0.85, "gloss": 0.05},
     hardwood_floor={"age": 0.03, "gloss": 0.7, "nails": False, "frequency": 10},
 )
 def planks(
@@ -113,20 +130,27 @@ def planks(
     floor.colour = mottled(canvas, floor.colour, 0.015 + 0.07 * age, 0.02)
     if nails:
         reach = laid.each(laid.halves[:, 0])
-        apart = length(reach - abs(laid.u) - 0.02 + laid.tilt(0.002) + laid.v * laid.random(-0.08, 0.08), abs(laid.v) - 0.27 / frequency)
+        apart = length(
+            reach - abs(laid.u) - 0.02 + laid.tilt(0.002) + laid.v * laid.random(-0.08, 0.08),
+            abs(laid.v) - 0.27 / frequency,
+        )
         floor.colour *= 1 - 0.5 * age * ramp(apart, 0.014, 0.003)
         floor.coat(inside(canvas, 0.0036 - apart), rgb("#3b3531"), 0.55, 0.6)
     return _boards(canvas, laid, floor, 0.0012 + 0.006 * age, age)
 
 
-
-
-@covers("parquet, herringbone floor, parquetry", chevron_floor={"style": "chevron"}, basket_parquet={"style": "basket", "frequency": 16})
+@covers(
+    "parquet, herringbone floor, parquetry",
+    chevron_floor={"style": "chevron"},
+    basket_parquet={"style": "basket", "frequency": 16},
+)
 def parquet(
     canvas: Canvas,
     *,
     frequency: Annotated[int, number_of("strips", 10, 24)] = 14,
-    style: Annotated[Literal["herringbone", "chevron", "basket"], Option("How the strips are laid.")] = "herringbone",
+    style: Annotated[
+        Literal["herringbone", "chevron", "basket"], Option("How the strips are laid.")
+    ] = "herringbone",
     gloss: Gloss = 0.65,
     age: Annotated[float, amount_of("How grey and weathered it is.", 0, 0.4)] = 0.08,
     variation: Variation = 0.45,
@@ -140,14 +164,18 @@ def parquet(
     return _boards(canvas, laid, floor, 0.0011 + 0.003 * age, age)
 
 
-@covers("bark, tree trunk, tree bark, grooved, furrowed", pine_bark={"base_colour": "red", "frequency": 8})
+@covers(
+    "bark, tree trunk, tree bark, grooved, furrowed",
+    pine_bark={"base_colour": "red", "frequency": 8},
+)
 def bark(
     canvas: Canvas,
     *,
     frequency: Annotated[int, number_of("ridges", 8, 20)] = 12,
     relief: Relief = 0.6,
     base_colour: Annotated[
-        Colour, colour_of("the bark", brown="#75644f", grey="#7a766c", red="#805a42", black="#453c33")
+        Colour,
+        colour_of("the bark", brown="#75644f", grey="#7a766c", red="#805a42", black="#453c33"),
     ] = Colour("#75644f"),
 ) -> Surface:
     """Tree bark: flaky upright ridges that part and join, with deep furrows between."""
@@ -160,16 +188,26 @@ def bark(
     fibres = noise(canvas, 60, 600, 0.2, 4, 90)
     crest = shoulder(ridges.edge + 0.02 * size * flakes, 0.36 * size)
     split = ramp(scales.edge, 0.06 * size, 0) * ramp(noise(canvas, frequency, 60), -0.6, 0.8)
-    top = ridges.random(0.2, 0.3) + scales.random(0, 0.06) + scales.tilt(0.12) * frequency - 0.07 * split
+    top = (
+        ridges.random(0.2, 0.3)
+        + scales.random(0, 0.06)
+        + scales.tilt(0.12) * frequency
+        - 0.07 * split
+    )
     height = (0.3 + relief) * size * (crest * top + 0.018 * flakes + 0.005 * fibres)
     outer = scales.colours(rgb(base_colour), 0.07, 0.04) * (1 + 0.05 * flakes)
-    colour = mix(rgb(base_colour) * triple(0.55, 0.45, 0.38), outer, ramp(crest - 0.5 * split, 0.2, 0.9))
+    colour = mix(
+        rgb(base_colour) * triple(0.55, 0.45, 0.38), outer, ramp(crest - 0.5 * split, 0.2, 0.9)
+    )
     trunk = Surface(mottled(canvas, colour, 0.07, 0.06) * (1 + 0.07 * fibres), height, 0.86)
     trunk.coat(0.5 * crest * ramp(noise(canvas, 4, 400, 0.1), 0.7, 2), rgb("#969a80"), 0.9)
     return grimy(canvas, trunk, 0.05 * size, 0.09)
 
 
-@covers("chipboard, osb, particle board, wood chips, strand board", mulch={"relief": 1, "base_colour": "walnut", "frequency": 14})
+@covers(
+    "chipboard, osb, particle board, wood chips, strand board",
+    mulch={"relief": 1, "base_colour": "walnut", "frequency": 14},
+)
 def chipboard(
     canvas: Canvas,
     *,
@@ -181,11 +219,37 @@ def chipboard(
     """A board pressed from long flakes of wood that lie every way."""
     size, places = 1 / frequency, strewn(canvas, 32 * frequency**2)
     scale, aspect, lift = uniform(canvas, 3, len(places[0]))
-    torn = uniform(canvas, 12, 16, 1, low=0, high=0.14).repeat(4, 1) + FORM_V * uniform(canvas, 12, 1, 1, low=-0.15, high=0.15)
-    forms = ramp(np.minimum(0.85 - abs(FORM_U + torn), 0.3 * (0.92 - abs(FORM_V) + 0.05 * FORM_U)), -0.1, 0.1) * 2 - 1
-    flakes = scatter(canvas, forms, places, size * (0.3 + 0.6 * scale), aspect=3 + 6 * aspect, thickness=0.02, lift=0.3 * size * lift, tilt=0.04)
-    fibres = sample(canvas, noise(canvas, 30, 400, 0.1, 20), 0.06 * flakes.u + flakes.random(), 0.012 * flakes.v + flakes.random())
-    colour = flakes.colours(rgb(base_colour), 0.2 * variation, 0.08 * variation) * (1 + 0.055 * fibres)
+    torn = uniform(canvas, 12, 16, 1, low=0, high=0.14).repeat(4, 1) + FORM_V * uniform(
+        canvas, 12, 1, 1, low=-0.15, high=0.15
+    )
+    forms = (
+        ramp(
+            np.minimum(0.85 - abs(FORM_U + torn), 0.3 * (0.92 - abs(FORM_V) + 0.05 * FORM_U)),
+            -0.1,
+            0.1,
+        )
+        * 2
+        - 1
+    )
+    flakes = scatter(
+        canvas,
+        forms,
+        places,
+        size * (0.3 + 0.6 * scale),
+        aspect=3 + 6 * aspect,
+        thickness=0.02,
+        lift=0.3 * size * lift,
+        tilt=0.04,
+    )
+    fibres = sample(
+        canvas,
+        noise(canvas, 30, 400, 0.1, 20),
+        0.06 * flakes.u + flakes.random(),
+        0.012 * flakes.v + flakes.random(),
+    )
+    colour = flakes.colours(rgb(base_colour), 0.2 * variation, 0.08 * variation) * (
+        1 + 0.055 * fibres
+    )
     colour *= 1 - triple(0.35, 0.42, 0.48) * flakes.some(0.07 * variation)
     board = Surface(colour, relief * flakes.height + 0.0001 * fibres, flakes.random(0.5, 0.75))
     return grimy(canvas, board, 0.003, 0.06 + 0.1 * relief)
@@ -197,14 +261,26 @@ def cork(
     *,
     frequency: Annotated[int, number_of("granules", 30, 80)] = 48,
     variation: Variation = 0.5,
-    base_colour: Annotated[Colour, colour_of("the cork", tan="#b58a5a", brown="#70503a")] = Colour("#b58a5a"),
+    base_colour: Annotated[Colour, colour_of("the cork", tan="#b58a5a", brown="#70503a")] = Colour(
+        "#b58a5a"
+    ),
 ) -> Surface:
     """A sheet of pressed cork granules, with dark pits between them."""
-    granules = stones(canvas, frequency, 1.2, wander(canvas, 0.3 / frequency, frequency / 2.5, 400, 0.7), 0.15 / frequency)
+    granules = stones(
+        canvas,
+        frequency,
+        1.2,
+        wander(canvas, 0.3 / frequency, frequency / 2.5, 400, 0.7),
+        0.15 / frequency,
+    )
     pores = noise(canvas, 90, 700, 0.1)
-    colour = granules.colours(rgb(base_colour), 0.16 * variation, 0.05 * variation) * (1 + 0.06 * pores)
+    colour = granules.colours(rgb(base_colour), 0.16 * variation, 0.05 * variation) * (
+        1 + 0.06 * pores
+    )
     colour *= 1 - triple(0.36, 0.42, 0.45) * granules.some(0.08 * variation)
-    sheet = Surface(mottled(canvas, colour, 0.025), 0.00012 * pores + granules.random(0, 0.0004), 0.8)
+    sheet = Surface(
+        mottled(canvas, colour, 0.025), 0.00012 * pores + granules.random(0, 0.0004), 0.8
+    )
     gaps = line(canvas, granules.edge, 0.12 / frequency * (noise(canvas, frequency / 2, 200) + 0.1))
     return sheet.carve(gaps, 0.001, 0.5)
 
@@ -223,19 +299,35 @@ def bamboo(
     """Upright bamboo canes side by side, ringed at their nodes."""
     x, y = coordinates(canvas)
     size, columns = 1 / frequency, canvas.cells(frequency)[1]
-    canes = grid(canvas, (1, columns), at=(x + 0.035 * size * noise(canvas, frequency / 2, frequency, 0, 4, 90), y))
+    canes = grid(
+        canvas,
+        (1, columns),
+        at=(x + 0.035 * size * noise(canvas, frequency / 2, frequency, 0, 4, 90), y),
+    )
     nodes = canvas.cells(frequency / 4)[0]
     along = y * (nodes / extent(canvas)[1])
     along = along + canes.random() + 0.15 * np.sin(along * (TURN / nodes) + canes.random(0, TURN))
     past = (along - np.rint(along)) * 4 + 0.5 * (canes.u * frequency) ** 2 * 0.3
     swelling = np.exp(-((past / 0.13) ** 2))
-    body = dome(canes.u * (2 * columns / extent(canvas)[0]) / (canes.random(0.88, 0.98) + 0.06 * swelling))
+    body = dome(
+        canes.u * (2 * columns / extent(canvas)[0]) / (canes.random(0.88, 0.98) + 0.06 * swelling)
+    )
     fibres = noise(canvas, 40, 600, 0.1, 40, 90)
-    colour = canes.colours(rgb(base_colour), 0.2 * variation, 0.12 * variation) * (1 + 0.04 * fibres)
-    stain = np.exp(-abs(past) * 3.5) * (0.7 + 0.25 * fibres) + age * ramp(noise(canvas, 8, 300, 0.2, 3, 90), 0.3, 2.5)
+    colour = canes.colours(rgb(base_colour), 0.2 * variation, 0.12 * variation) * (
+        1 + 0.04 * fibres
+    )
+    stain = np.exp(-abs(past) * 3.5) * (0.7 + 0.25 * fibres) + age * ramp(
+        noise(canvas, 8, 300, 0.2, 3, 90), 0.3, 2.5
+    )
     colour *= (1 - triple(0.3, 0.38, 0.45) * stain) * (0.25 + 0.75 * ramp(body, 0, 0.6))
-    fence = Surface(colour, size * body * (0.4 + 0.045 * swelling) + 0.00005 * fibres, 0.36 + 0.25 * stain)
-    fence.coat(0.6 * body * line(canvas, (past - 0.06) * size, 0.05 * size), paler(rgb(base_colour), 0.6), 0.7)
+    fence = Surface(
+        colour, size * body * (0.4 + 0.045 * swelling) + 0.00005 * fibres, 0.36 + 0.25 * stain
+    )
+    fence.coat(
+        0.6 * body * line(canvas, (past - 0.06) * size, 0.05 * size),
+        paler(rgb(base_colour), 0.6),
+        0.7,
+    )
     return fence.carve(line(canvas, past * size, 0.04 * size), 0.02 * size, 0.6)
 
 
@@ -247,7 +339,8 @@ def wicker(
     variation: Variation = 0.5,
     gloss: Gloss = 0.5,
     base_colour: Annotated[
-        Colour, colour_of("the rods", tan="#b58f5c", brown="#73492c", white="#d6d0c2", grey="#8a8377")
+        Colour,
+        colour_of("the rods", tan="#b58f5c", brown="#73492c", white="#d6d0c2", grey="#8a8377"),
     ] = Colour("#b58f5c"),
 ) -> Surface:
     """A basket's side: round rods that weave in and out of upright stakes."""
@@ -255,13 +348,26 @@ def wicker(
     size, (x, y) = 1 / frequency, wander(canvas, 0.07 / frequency, 3, 16)
     across = x * (columns / extent(canvas)[0])
     stake = dome(zigzag(across) * 9)
-    basket = Surface(rgb(base_colour) * (0.15 + 0.5 * stake), size * (0.45 * stake - 0.25 * (stake == 0)), 0.7)
+    basket = Surface(
+        rgb(base_colour) * (0.15 + 0.5 * stake), size * (0.45 * stake - 0.25 * (stake == 0)), 0.7
+    )
     fibres = noise(canvas, 60, 600, 0.1, 14)
     # Odd and even rods are drawn apart, as each spreads over its neighbours where it is in front.
     for side in (1, -1):
-        rods = grid(canvas, (rows // 2, columns // 2), at=(x + (1 + side) * extent(canvas)[0] / columns / 2 + extent(canvas)[0] / columns * 0, y + side * extent(canvas)[1] / rows / 2))
+        rods = grid(
+            canvas,
+            (rows // 2, columns // 2),
+            at=(
+                x + (1 + side) * extent(canvas)[0] / columns / 2 + extent(canvas)[0] / columns * 0,
+                y + side * extent(canvas)[1] / rows / 2,
+            ),
+        )
         front = -np.cos(rods.u * (columns / extent(canvas)[0]) * np.pi + np.pi)
-        body = dome((rods.v + rods.u * rods.random(-0.02, 0.02) * (1 + front)) * frequency / (0.56 + 0.13 * front))
+        body = dome(
+            (rods.v + rods.u * rods.random(-0.02, 0.02) * (1 + front))
+            * frequency
+            / (0.56 + 0.13 * front)
+        )
         height = size * (0.55 * front + 0.5 * body + 0.25) + 0.0001 * fibres - (body == 0)
         colour = rods.colours(rgb(base_colour), 0.2 * variation, 0.08 * variation)
         colour *= (1 + 0.07 * fibres) * (0.62 + 0.4 * body) * (0.82 + 0.2 * front)

@@ -22,8 +22,6 @@ DarkThread = Annotated[Colour, colour_of("the dark threads", **DARK_DYES)]
 PaleThread = Annotated[Colour, colour_of("the pale threads", **PALE_DYES)]
 
 
-
-
 @covers(
     "linen, cloth, fabric, woven, cotton, textile, plain weave",
     canvas={"slub": 0.25, "style": "basket", "frequency": 128},
@@ -33,7 +31,9 @@ def linen(
     canvas: Canvas,
     *,
     frequency: Annotated[int, number_of("threads", 60, 150)] = 96,
-    style: Annotated[Literal["plain", "basket", "twill", "satin"], Option("The weave.", usual=True)] = "plain",
+    style: Annotated[
+        Literal["plain", "basket", "twill", "satin"], Option("The weave.", usual=True)
+    ] = "plain",
     slub: Annotated[float, amount_of("How uneven the threads are.", 0.2, 0.9)] = 0.7,
     base_colour: Dye = Colour("#bfae92"),
 ) -> Surface:
@@ -44,7 +44,8 @@ def linen(
 
 @covers(
     "burlap, hessian, jute, sackcloth, sacking",
-    gauze={"base_colour": "white", "openness": 0.85, "frequency": 64}, gauzy={"base_colour": "white", "openness": 0.85, "frequency": 64},
+    gauze={"base_colour": "white", "openness": 0.85, "frequency": 64},
+    gauzy={"base_colour": "white", "openness": 0.85, "frequency": 64},
 )
 def burlap(
     canvas: Canvas,
@@ -52,11 +53,14 @@ def burlap(
     frequency: Annotated[int, number_of("threads", 28, 70)] = 44,
     openness: Annotated[float, amount_of("How wide the holes are.", 0.15, 0.8)] = 0.35,
     base_colour: Annotated[
-        Colour, colour_of("the threads", tan="#ab8d60", brown="#7a5e3f", white="#e0dcd1", green="#66694a")
+        Colour,
+        colour_of("the threads", tan="#ab8d60", brown="#7a5e3f", white="#e0dcd1", green="#66694a"),
     ] = Colour("#ab8d60"),
 ) -> Surface:
     """Loose, hairy sacking with holes between its threads."""
-    woven = weave(canvas, frequency, DRAFTS["plain"], width=0.95 - 0.7 * openness, slub=1, twist=1.2)
+    woven = weave(
+        canvas, frequency, DRAFTS["plain"], width=0.95 - 0.7 * openness, slub=1, twist=1.2
+    )
     sack = cloth(canvas, woven, woven.dyed(rgb(base_colour), rgb(base_colour) * 1.06), 1)
     hairs = ramp(1.5 * scratches(canvas, 1500, 0.03, 0.0008))
     sack.opacity = np.maximum(woven.cover, hairs)
@@ -70,7 +74,8 @@ def denim(
     frequency: Annotated[int, number_of("threads", 110, 220)] = 160,
     fading: Annotated[float, amount_of("How much dye has washed out.", 0.1, 0.8)] = 0.4,
     base_colour: Annotated[
-        Colour, colour_of("the warp", blue="#2b4468", indigo="#1c2742", pale="#5f80a6", black="#232427")
+        Colour,
+        colour_of("the warp", blue="#2b4468", indigo="#1c2742", pale="#5f80a6", black="#232427"),
     ] = Colour("#2b4468"),
 ) -> Surface:
     """Indigo twill with fine diagonal ribs, faded in upright streaks."""
@@ -91,7 +96,8 @@ def tartan(
     *,
     frequency: Annotated[int, number_of("repeats", 2, 4, 16)] = 2,
     style: Annotated[
-        Literal["tartan", "gingham", "buffalo", "windowpane"], Option("The order of the stripes.", usual=True)
+        Literal["tartan", "gingham", "buffalo", "windowpane"],
+        Option("The order of the stripes.", usual=True),
     ] = "tartan",
     base_colour: Annotated[Colour, colour_of("the ground", **DARK_DYES)] = Colour("#962b2c"),
     band_colour: Annotated[Colour, colour_of("the broad bands", **DARK_DYES)] = Colour("#26334f"),
@@ -99,7 +105,9 @@ def tartan(
 ) -> Surface:
     """Wool twill with the same coloured stripes running both ways, which cross as checks."""
     half = 2 * max(2, round(48 / frequency))
-    dyes = np.hstack([rgb(base_colour), rgb(band_colour), rgb(line_colour), 0.45 * rgb(band_colour)])[..., 0]
+    dyes = np.hstack(
+        [rgb(base_colour), rgb(band_colour), rgb(line_colour), 0.45 * rgb(band_colour)]
+    )[..., 0]
     # Half of the sett, as dyes and their widths; the other half mirrors it.
     order, widths = {
         "tartan": ([2, 0, 3, 0, 3, 1, 0, 1, 2, 1], [0.6, 7, 1, 1.5, 3, 5, 1, 3, 0.7, 1.5]),
@@ -115,18 +123,25 @@ def tartan(
     return cloth(canvas, woven, woven.dyed(sett, sett), 0.8)
 
 
-@covers("tweed, herringbone, wool, suiting", houndstooth={"style": "houndstooth", "base_colour": "black", "thread_colour": "white"})
+@covers(
+    "tweed, herringbone, wool, suiting",
+    houndstooth={"style": "houndstooth", "base_colour": "black", "thread_colour": "white"},
+)
 def tweed(
     canvas: Canvas,
     *,
     frequency: Annotated[int, number_of("threads", 64, 128)] = 80,
-    style: Annotated[Literal["herringbone", "houndstooth", "twill"], Option("The pattern.", usual=True)] = "herringbone",
+    style: Annotated[
+        Literal["herringbone", "houndstooth", "twill"], Option("The pattern.", usual=True)
+    ] = "herringbone",
     base_colour: DarkThread = Colour("#4a4038"),
     thread_colour: PaleThread = Colour("#bfae92"),
 ) -> Surface:
     """Thick, flecked wool in two colours, woven as herringbone or houndstooth."""
     dark, pale = rgb(base_colour), rgb(thread_colour)
-    woven = weave(canvas, frequency, DRAFTS.get(style, DRAFTS["twill"]), slub=0.7, repeat=8, width=1.05)
+    woven = weave(
+        canvas, frequency, DRAFTS.get(style, DRAFTS["twill"]), slub=0.7, repeat=8, width=1.05
+    )
     if style == "houndstooth":
         dark = pale = np.hstack([dark] * 4 + [pale] * 4)[..., 0]
     wool = cloth(canvas, woven, woven.dyed(dark, pale), 1.3)
@@ -134,18 +149,28 @@ def tweed(
     return wool.coat(0.5 * scratches(canvas, 1500, 0.02, 0.0007), rgb(thread_colour), 0.9)
 
 
-@covers("carbon fibre, carbon fiber, composite", kevlar={"base_colour": "yellow"}, fibreglass={"base_colour": "white"})
+@covers(
+    "carbon fibre, carbon fiber, composite",
+    kevlar={"base_colour": "yellow"},
+    fibreglass={"base_colour": "white"},
+)
 def carbon_fibre(
     canvas: Canvas,
     *,
     frequency: Annotated[int, number_of("tows", 16, 40)] = 24,
     gloss: Gloss = 0.8,
     base_colour: Annotated[
-        Colour, colour_of("the fibres", black="#3b3d42", yellow="#b09a3e", white="#c2c6c4", red="#752628")
+        Colour,
+        colour_of("the fibres", black="#3b3d42", yellow="#b09a3e", white="#c2c6c4", red="#752628"),
     ] = Colour("#3b3d42"),
 ) -> Surface:
     """Flat, glossy bundles of black filaments in a twill, under clear resin."""
     woven = weave(canvas, frequency, DRAFTS["twill"], slub=0.08, twist=0, width=1.1)
     filaments = mix(*(noise(canvas, 100, 700, 0, 25, angle) for angle in (0, 90)), woven.warp)
     sheen = (woven.light / 1.08) ** 3 * (0.62 + 0.7 * woven.warp) * (1 + 0.13 * filaments)
-    return Surface(rgb(base_colour) * (0.25 + 0.85 * sheen), 0.12 * woven.height, 0.8 - 0.65 * gloss + 0.02 * filaments, 0.4)
+    return Surface(
+        rgb(base_colour) * (0.25 + 0.85 * sheen),
+        0.12 * woven.height,
+        0.8 - 0.65 * gloss + 0.02 * filaments,
+        0.4,
+    )
