@@ -69,8 +69,8 @@ class Surface:
         # No real albedo is quite black or white.
         channels = [plane(each, 0.04, 0.96) for each in self.colour]
         channels += [plane(self.opacity)] * (np.ndim(self.opacity) > 0)
-        finish = {"roughness": plane(self.roughness, 0.03), "metalness": plane(self.metalness)}
-        return MaterialMaps(cv2.merge(channels), height, depth=min(depth, 1), **finish, **settings)
+        settings.update(roughness=plane(self.roughness, 0.03), metalness=plane(self.metalness))
+        return MaterialMaps(cv2.merge(channels), height, depth=min(depth, 1), **settings)
 
     def coat(
         self, mask: Field, colour: Field, roughness: Field, metalness: Field = 0.0

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 import numpy as np
 
-from texturist.core.registry import Colour, Option
+from texturist.core.registry import Option
 from texturist.procedural.blocks.colours import mix, mottled, paler, rgb, triple
 from texturist.procedural.blocks.elements import uniform
 from texturist.procedural.blocks.fields import ease, inside, length, line, ramp, shoulder
@@ -28,7 +28,7 @@ from texturist.procedural.substances import grimy, joints, loose_stones
 from texturist.procedural.surface import Surface
 
 TileShape = Literal["square", "subway", "hexagon", "herringbone"]
-Grout = Annotated[Colour, colour_of("the grout", grey="#8f8c86", white="#cfcbc2", dark="#45423e")]
+Grout = Annotated[str, colour_of("the grout", grey="#8f8c86", white="#cfcbc2", dark="#45423e")]
 
 
 def _set_in_grout(
@@ -54,10 +54,23 @@ def _set_in_grout(
 
 @covers(
     "tiles, tiled, ceramic, bathroom tiles, kitchen tiles, glazed, porcelain, grid",
-    subway_tiles={"style": "subway", "base_colour": "white", "variation": 0.1, "frequency": 10},
+    subway_tiles={
+        "style": "subway",
+        "base_colour": "white",
+        "variation": 0.1,
+        "frequency": 10,
+        "grout_colour": "grey",
+    },
     hexagon_tiles={"style": "hexagon"},
     herringbone_tiles={"style": "herringbone", "frequency": 12},
-    terracotta={"base_colour": "terracotta", "gloss": 0.2, "frequency": 4, "age": 0.6},
+    terracotta={
+        "base_colour": "terracotta",
+        "gloss": 0.2,
+        "frequency": 4,
+        "age": 0.6,
+        "grout_colour": "grey",
+        "variation": 0.55,
+    },
     mosaic={"frequency": 20, "variation": 1},
     pool_tiles={"frequency": 16, "variation": 0.8, "base_colour": "turquoise"},
 )
@@ -71,7 +84,7 @@ def tiles(
     age: Age = 0.3,
     variation: Variation = 0.4,
     base_colour: Annotated[
-        Colour,
+        str,
         colour_of(
             "the tiles",
             green="#54857a",
@@ -83,11 +96,11 @@ def tiles(
             terracotta="#a86242",
             black="#2a2b2e",
         ),
-    ] = Colour("#54857a"),
-    grout_colour: Grout = Colour("#cfcbc2"),
+    ] = "green",
+    grout_colour: Grout = "white",
 ) -> Surface:
     """Glazed ceramic tiles, each a little different in shade and tilt, with grout between."""
-    at, rounding = wander(canvas, 0.0003 + 0.001 * age * variation, 6, 30), 0.07 / frequency
+    at, rounding = wander(canvas, 0.0001 + 0.001 * age * variation, 6, 30), 0.07 / frequency
     if style == "hexagon":
         laid = hexagons(canvas, frequency, at, rounding)
     elif style == "herringbone":
@@ -98,11 +111,13 @@ def tiles(
     # The glaze pools unevenly, and runs thin over the edges.
     pooled = laid.cut(noise(canvas, frequency, 200, 0.6, 1.5))
     colour = laid.colours(rgb(base_colour), 0.3 * variation**1.5, 0.1 * variation)
-    colour *= 1 + 0.09 * variation * pooled + 0.012 * noise(canvas, 100)
+    colour *= (
+        1 + 0.09 * variation * pooled + (0.008 + 0.07 * (1 - gloss)) * noise(canvas, 14, 800, 0)
+    )
     colour = mix(
         colour, paler(colour, 0.5), variation * ramp(laid.edge * frequency + 0.02 * pooled, 0.12, 0)
     )
-    ripples = 0.00016 * laid.cut(noise(canvas, 1.3 * frequency, 50, 1.2))
+    ripples = (0.0001 + 0.0007 * variation) * laid.cut(noise(canvas, 1.3 * frequency, 60, 1.2))
     face = Surface(colour, ripples, 0.75 - 0.75 * gloss + 0.015 * pooled)
     return _set_in_grout(canvas, laid, face, grout_colour, joint * (0.004 + 0.06 / frequency), age)
 
@@ -119,14 +134,14 @@ def chequerboard(
     gloss: Gloss = 0.8,
     age: Age = 0.35,
     base_colour: Annotated[
-        Colour, colour_of("the light squares", white="#d9d6cd", cream="#d4c5a3")
-    ] = Colour("#d9d6cd"),
+        str, colour_of("the light squares", white="#d9d6cd", cream="#d4c5a3")
+    ] = "white",
     square_colour: Annotated[
-        Colour,
+        str,
         colour_of(
             "the dark squares", black="#27282a", red="#7d342c", green="#2c473c", blue="#33476b"
         ),
-    ] = Colour("#27282a"),
+    ] = "black",
 ) -> Surface:
     """A floor of light and dark squares of polished stone."""
     if diagonal:
@@ -154,11 +169,11 @@ def terrazzo(
     frequency: Annotated[int, number_of("large chips", 10, 30)] = 16,
     gloss: Gloss = 0.7,
     base_colour: Annotated[
-        Colour,
+        str,
         colour_of("the cement", white="#d6d1c6", grey="#9c9b97", pink="#d1b0a3", black="#353638"),
-    ] = Colour("#d6d1c6"),
+    ] = "white",
     chip_colour: Annotated[
-        Colour,
+        str,
         colour_of(
             "the coloured chips",
             orange="#b5704b",
@@ -166,7 +181,7 @@ def terrazzo(
             blue="#526e8c",
             yellow="#c7a252",
         ),
-    ] = Colour("#b5704b"),
+    ] = "orange",
 ) -> Surface:
     """Polished cement with angular chips of coloured stone in it."""
     floor = Surface(mottled(canvas, rgb(base_colour), 0.02, 0.035), 0.0, 0.85 - 0.75 * gloss)
@@ -209,15 +224,15 @@ def concrete(
     cracking: Annotated[float, Option("How cracked it is.", 0, 1, usual=True)] = 0.0,
     gloss: Gloss = 0.2,
     base_colour: Annotated[
-        Colour,
+        str,
         colour_of("the concrete", grey="#93928d", pale="#b3b1aa", dark="#63615d", beige="#a19987"),
-    ] = Colour("#93928d"),
+    ] = "grey",
 ) -> Surface:
     """Cast concrete with air holes, cloudy stains and patches where the sand shows."""
     skin = noise(canvas, 4, 300, 0.4)
     bare, sand = ramp(skin + relief, 0.9, 1.3), noise(canvas, 70, 700, 0.2)
     runs = noise(canvas, 6, 200, 0.35, 10, 90) * ramp(noise(canvas, 2, 8), -1, 1.5)
-    colour = mottled(canvas, rgb(base_colour), 0.02 + 0.06 * age, 0.03, 2)
+    colour = mottled(canvas, rgb(base_colour), 0.02 + 0.07 * age, 0.06, 2)
     colour *= 1 + 0.07 * age * runs + bare * (0.07 * sand - 0.04)
     height = relief * (
         0.0005 * noise(canvas, 5, 200, 0.8) + 0.00022 * sand * (0.4 + bare) - 0.0005 * bare
@@ -262,7 +277,7 @@ def plaster(
         Option("The share that has fallen off the bricks behind.", 0, 1, (0.1, 0.5), usual=True),
     ] = 0.0,
     base_colour: Annotated[
-        Colour,
+        str,
         colour_of(
             "the plaster",
             cream="#c7bca6",
@@ -272,7 +287,7 @@ def plaster(
             pink="#c29680",
             blue="#8fa5b0",
         ),
-    ] = Colour("#c7bca6"),
+    ] = "cream",
 ) -> Surface:
     """A plastered wall, with sweeps of the trowel or a rough, sandy finish."""
     sand = noise(canvas, 60, 600, 0.4)
@@ -286,20 +301,20 @@ def plaster(
             thickness=0.004,
             tilt=0.012,
         )
-        drag = sweeps.cut(noise(canvas, 20, 200, 0.5, 0.125 * 64))
+        drag = sweeps.cut(noise(canvas, 20, 200, 0.5, 8))
         marks = warp(canvas, sweeps.height + 0.00006 * drag, 0.004, 8, 200)
         height = 1.6 * marks + 0.00018 * sand * ramp(noise(canvas, 5, 80), -0.8, 1.2)
     elif style == "stucco":
         lumps = noise(canvas, 16, 200, 0.75, 1.4)
         height = (
-            0.003 * ease(lumps, -0.35, 0.35)
+            0.004 * ease(lumps, -0.35, 0.35)
             + 0.0003 * sand * ramp(lumps, 0.6, -0.2)
             + 0.0002 * lumps
         )
     else:
-        height = 0.0016 * noise(canvas, 35, 130, 0.5) + 0.0004 * sand
+        height = 0.0022 * noise(canvas, 20, 200, 0.6) + 0.0004 * sand
     height = 1.4 * relief * height + 0.0008 * noise(canvas, 3, 14, 1)
-    colour = mottled(canvas, rgb(base_colour), 0.012 + 0.06 * age, 0.02)
+    colour = mottled(canvas, rgb(base_colour), 0.012 + 0.06 * age, 0.035)
     wall = grimy(canvas, Surface(colour, height, 0.85 + 0.02 * sand), 0.006, 0.012 + 0.03 * age)
     if damage:
         left = noise(canvas, 3, 200, 0.85, 1.5) - level(1 - damage)
@@ -325,9 +340,9 @@ def asphalt(
         float, Option("The share that is potholes.", 0, 1, (0.03, 0.2), usual=True)
     ] = 0.0,
     base_colour: Annotated[
-        Colour,
+        str,
         colour_of("the road", grey="#484745", black="#2e2e30", pale="#6b6a67", red="#70433a"),
-    ] = Colour("#484745"),
+    ] = "grey",
 ) -> Surface:
     """A road of small stones bound in tar, whose tops the traffic has bared."""
     grit = stones(
@@ -352,9 +367,9 @@ def asphalt(
     if cracking:
         road.carve(cracks(canvas, 4, 0.007, cracking), 0.004, 0.65)
     if damage:
-        hole = noise(canvas, 3, 120, 1.1) - level(damage)
-        road.carve(0.6 * ramp(hole, 0, 0.1) + 0.4 * ramp(hole, 0, 0.8), 0.02, 0.3)
+        hole = noise(canvas, 2.5, 4) + 0.16 * noise(canvas, 12, 200, 0.7) - level(damage)
+        road.carve(0.6 * ramp(hole, 0, 0.1) + 0.4 * ramp(hole, 0, 0.8), 0.02, 0.15)
         road.fill(
-            loose_stones(canvas, paler(rgb(base_colour), 0.15), 4000, 0.007, 0.002 * worn - 0.017)
+            loose_stones(canvas, paler(rgb(base_colour), 0.15), 9000, 0.008, 0.001 * worn - 0.018)
         )
     return road

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 import numpy as np
 
-from texturist.core.registry import Colour, Option
+from texturist.core.registry import Option
 from texturist.procedural.blocks.colours import mix, mottled, paler, rgb, triple
 from texturist.procedural.blocks.elements import uniform
 from texturist.procedural.blocks.fields import TURN, ease, hollows, in_cells, length, ramp
@@ -24,7 +24,7 @@ from texturist.procedural.surface import Surface
     parchment={"base_colour": "cream", "age": 0.9, "creasing": 0.25},
     kraft_paper={"base_colour": "brown", "creasing": 0.3},
     cardboard={"base_colour": "brown", "creasing": 0.05, "fluted": True},
-    watercolour_paper={"creasing": 0, "age": 0},
+    plain_paper={"creasing": 0.05},
 )
 def paper(
     canvas: Canvas,
@@ -33,9 +33,7 @@ def paper(
     creasing: Annotated[float, amount_of("How crumpled it is.")] = 0.7,
     fluted: Annotated[bool, Option("Show the ribs of corrugated cardboard.", usual=True)] = False,
     age: Annotated[float, amount_of("How yellowed and spotted it is.", 0, 0.8)] = 0.1,
-    base_colour: Annotated[Colour, colour_of("the paper", brown="#ab8960", **PALE_DYES)] = Colour(
-        "#e2dfd8"
-    ),
+    base_colour: Annotated[str, colour_of("the paper", brown="#ab8960", **PALE_DYES)] = "white",
 ) -> Surface:
     """A sheet of fibrous paper that has been crumpled and smoothed out."""
     tooth = noise(canvas, 50, 600, 0.3)
@@ -54,8 +52,8 @@ def paper(
     )
     colour = (
         rgb(base_colour)
-        * (1 - triple(0.16, 0.26, 0.42) * foxing)
-        * (1 + 0.012 * tooth - 0.18 * scratches(canvas, 900, 0.012, 0.0008))
+        * (1 - triple(0.13, 0.2, 0.32) * foxing)
+        * (1 + 0.02 * tooth - 0.18 * scratches(canvas, 900, 0.012, 0.0008))
     )
     return grimy(canvas, Surface(colour, height, 0.8 + 0.02 * tooth), 0.003, 0.015 * creasing)
 
@@ -76,7 +74,7 @@ def plastic(
     frequency: Annotated[int, number_of("studs or ridges", 8, 20)] = 10,
     gloss: Gloss = 0.55,
     age: Age = 0.35,
-    base_colour: Annotated[Colour, colour_of("the plastic", **DYES)] = Colour("#3d6091"),
+    base_colour: Annotated[str, colour_of("the plastic", **DYES)] = "blue",
 ) -> Surface:
     """Moulded plastic or rubber, with a fine stipple, scuffs and dust."""
     stipple, scuffs = (
@@ -87,9 +85,9 @@ def plastic(
     if style != "stippled":
         cells = grid(canvas, canvas.cells(frequency))
         apart = length(cells.u, cells.v) if style == "studs" else abs(cells.v)
-        height = height + 0.08 / frequency * ease(apart * frequency, 0.34, 0.27)
+        height = height + 0.12 / frequency * ease(apart * frequency, 0.34, 0.27)
     dust = age * ramp(
-        0.25 * hollows(canvas, height, 0.008) + 0.25 * noise(canvas, 3, 400, 0.2), 0, 3
+        0.3 * hollows(canvas, height, 0.008) + 0.3 * noise(canvas, 3, 400, 0.2), -0.1, 2.2
     )
     moulded = Surface(
         mottled(canvas, rgb(base_colour), 0.02 * age),
@@ -102,9 +100,7 @@ def plastic(
 @covers(
     "sponge, porous, foam rubber",
     pumice={"base_colour": "grey"},
-    bread={"base_colour": "cream"},
-    coral={"base_colour": "pink"},
-    cheese={"frequency": 6, "density": 0.1},
+    bread={"base_colour": "cream", "density": 1},
 )
 def sponge(
     canvas: Canvas,
@@ -112,7 +108,7 @@ def sponge(
     frequency: Annotated[int, number_of("large holes", 10, 30)] = 18,
     density: Annotated[float, amount_of("How close together the holes are.", 0.4, 1)] = 0.7,
     base_colour: Annotated[
-        Colour,
+        str,
         colour_of(
             "the sponge",
             yellow="#dbb850",
@@ -122,7 +118,7 @@ def sponge(
             green="#5c9463",
             black="#3b3938",
         ),
-    ] = Colour("#dbb850"),
+    ] = "yellow",
 ) -> Surface:
     """A sponge, full of round holes of every size."""
     hollow = 0.0
@@ -139,12 +135,12 @@ def sponge(
         )
         hollow = hollow + holes.height
     hollow, cells = (
-        warp(canvas, hollow, 0.035 / frequency, frequency, 250),
+        warp(canvas, hollow, 0.02 / frequency, frequency, 250),
         noise(canvas, 100, 600, 0.1) * density,
     )
     shade = 1 - np.exp(-3 * frequency * hollow)
     colour = mottled(canvas, rgb(base_colour), 0.025) * (
-        1.04 - triple(0.45, 0.55, 0.65) * shade + 0.06 * cells
+        1.04 - triple(0.48, 0.53, 0.58) * shade + 0.06 * cells
     )
     return Surface(colour, 0.00025 * cells - 0.8 * hollow, 0.9)
 
@@ -161,7 +157,7 @@ def bubbles(
         Literal["foam", "wrap"], Option("Froth, or plastic packing.", usual=True)
     ] = "foam",
     base_colour: Annotated[
-        Colour,
+        str,
         colour_of(
             "what shows through",
             blue="#6f9cb5",
@@ -170,7 +166,7 @@ def bubbles(
             amber="#c9952f",
             pink="#c78fa6",
         ),
-    ] = Colour("#6f9cb5"),
+    ] = "blue",
 ) -> Surface:
     """Froth of shining bubbles of every size, with white walls."""
     wrap = style == "wrap"
@@ -183,7 +179,7 @@ def bubbles(
     domes = scatter(canvas, rounded(OVAL), places, radius, thickness=0.55)
     height = domes.height + (0.25 * crumples(canvas, 1.5 * frequency) if wrap else 0)
     wall = ramp(-hollows(canvas, -height, 0.002), 0, 2) * 0.7 + ramp(domes.form, 0.85, 0.1) ** 1.5
-    film = 1 + 0.05 * np.sin(7 * domes.form + domes.random(0, TURN) + triple(0, 2.1, 4.2))
+    film = 1 + 0.025 * np.sin(7 * domes.form + domes.random(0, TURN) + triple(0, 2.1, 4.2))
     behind = rgb(base_colour) * film * (1.1 - 0.3 * ramp(domes.height * frequency, 0, 0.3))
     return Surface(
         mix(behind, rgb("#eef1f2"), ramp(wall) * (0.55 if wrap else 0.9)),

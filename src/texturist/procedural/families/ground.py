@@ -4,18 +4,9 @@ from typing import Annotated
 
 import numpy as np
 
-from texturist.core.registry import Colour, Option
+from texturist.core.registry import Option
 from texturist.procedural.blocks.colours import mix, mottled, rgb, triple
-from texturist.procedural.blocks.fields import (
-    blur,
-    coordinates,
-    hollows,
-    inside,
-    line,
-    ramp,
-    sample,
-    slopes,
-)
+from texturist.procedural.blocks.fields import blur, hollows, inside, line, ramp, slopes
 from texturist.procedural.blocks.layouts import stones
 from texturist.procedural.blocks.marks import cracks, flaked, forking, scratches
 from texturist.procedural.blocks.noise import level, noise, specks, wander, warp
@@ -40,16 +31,16 @@ def gravel(
     *,
     frequency: Annotated[int, number_of("stones", 18, 60, 100)] = 34,
     variation: Variation = 0.5,
-    base_colour: Annotated[Colour, colour_of("the stones", **STONES)] = Colour("#8a8983"),
+    base_colour: Annotated[str, colour_of("the stones", **STONES)] = "#8a8983",
 ) -> Surface:
     """A deep bed of sharp, crushed stones."""
     radius, colour = 0.85 / frequency, rgb(base_colour)
     bed = 0.2 * radius * noise(canvas, 4, 12)
-    ground = Surface(mottled(canvas, 0.5 * colour, 0.1, 0.2), bed, 0.9)
+    ground = Surface(mottled(canvas, 0.65 * colour, 0.1, 0.2), bed, 0.9)
     ground.fill(
-        loose_stones(canvas, colour, 4.5 * frequency**2, radius, bed, variation, heap=0.7), 1e-5
+        loose_stones(canvas, colour, 5.5 * frequency**2, radius, bed, variation, heap=0.45), 1e-5
     )
-    return grimy(canvas, ground, 0.4 * radius, 0.09)
+    return grimy(canvas, ground, 0.4 * radius, 0.06)
 
 
 @covers("pebbles, river stones, shingle beach, riverbed, beach stones")
@@ -58,11 +49,11 @@ def pebbles(
     *,
     frequency: Annotated[int, number_of("pebbles", 8, 24)] = 13,
     variation: Variation = 0.7,
-    base_colour: Annotated[Colour, colour_of("the pebbles", **STONES)] = Colour("#8a867e"),
+    base_colour: Annotated[str, colour_of("the pebbles", **STONES)] = "#8a867e",
 ) -> Surface:
     """Smooth, rounded stones of many shades, heaped on finer ones."""
     radius, colour = 0.72 / frequency, rgb(base_colour)
-    ground = Surface(0.35 * colour, 0.0, 0.9)
+    ground = Surface(0.55 * colour, 0.0, 0.9)
     ground.fill(
         loose_stones(
             canvas, 0.8 * colour, 25 * frequency**2, 0.3 * radius, 0.0, variation, True, 0.5
@@ -70,7 +61,7 @@ def pebbles(
         1e-5,
     )
     ground.fill(
-        loose_stones(canvas, colour, 2.2 * frequency**2, radius, 0.2 * radius, variation, True, 1),
+        loose_stones(canvas, colour, 3 * frequency**2, radius, 0.1 * radius, variation, True, 0.7),
         1e-5,
     )
     return grimy(canvas, ground, 0.3 * radius, 0.06)
@@ -80,7 +71,7 @@ def pebbles(
     "soil, dirt, earth, ground, field",
     rocky_ground={"stoniness": 0.9, "base_colour": "tan"},
     trail={"stoniness": 0.7, "base_colour": "tan"},
-    mud={"gloss": 0.7, "stoniness": 0.1, "base_colour": "black"},
+    mud={"gloss": 0.85, "stoniness": 0.1, "relief": 0.9, "base_colour": "#4d3c2b"},
 )
 def soil(
     canvas: Canvas,
@@ -89,7 +80,7 @@ def soil(
     relief: Relief = 0.5,
     gloss: Gloss = 0.05,
     base_colour: Annotated[
-        Colour,
+        str,
         colour_of(
             "the soil",
             brown="#64503c",
@@ -98,12 +89,15 @@ def soil(
             red="#8a5339",
             grey="#6e675e",
         ),
-    ] = Colour("#64503c"),
-    stone_colour: Annotated[Colour, colour_of("the stones", **STONES)] = Colour("#8c8575"),
+    ] = "brown",
+    stone_colour: Annotated[str, colour_of("the stones", **STONES)] = "buff",
 ) -> Surface:
     """Bare, crumbly earth with clods and half-buried stones."""
     ground = earth(canvas, rgb(base_colour), relief)
-    bed, dusty = blur(canvas, ground.height, 0.006), mix(rgb(stone_colour), rgb(base_colour), 0.35)
+    bed, dusty = (
+        blur(canvas, ground.height, 0.006),
+        mix(1.12 * rgb(stone_colour), rgb(base_colour), 0.35),
+    )
     drifts = noise(canvas, 3, 12)
     ground.fill(
         loose_stones(
@@ -113,15 +107,17 @@ def soil(
     large = loose_stones(
         canvas,
         dusty,
-        1500 * stoniness**1.5,
+        2200 * stoniness**1.5,
         0.012 + 0.012 * stoniness,
-        bed + 0.0015 * drifts - 0.0035,
+        bed + 0.0015 * drifts - 0.003,
     )
     large.colour = mix(
         large.colour, ground.colour, ramp(large.height - ground.height, 0.003, -0.001)
     )
     ground.fill(large)
-    ground.roughness = ground.roughness * (1 - 0.8 * gloss)
+    # Wet earth slumps, and loses its crumbs.
+    ground.height = mix(ground.height, 2.2 * blur(canvas, ground.height, 0.003), 0.9 * gloss)
+    ground.roughness = ground.roughness * (1 - 0.8 * gloss) + 0.08 * gloss * drifts
     return grimy(canvas, ground, 0.004, 0.06)
 
 
@@ -133,7 +129,7 @@ def sand(
     ripples: Annotated[float, amount_of("From trodden and dimpled to rippled by the wind.")] = 0.85,
     relief: Relief = 0.5,
     base_colour: Annotated[
-        Colour,
+        str,
         colour_of(
             "the sand",
             yellow="#c2a97e",
@@ -142,19 +138,21 @@ def sand(
             grey="#8f897c",
             black="#3d3b39",
         ),
-    ] = Colour("#c2a97e"),
+    ] = "yellow",
 ) -> Surface:
     """Fine sand, in forking ripples or in soft dimples."""
-    phase = forking(canvas, frequency, 0.45)
-    crest = np.sin(phase + 0.45 * np.sin(phase)) * (0.75 + 0.2 * noise(canvas, 3, 9))
+    phase, strength = forking(canvas, frequency, 0.5, 25)
+    crest = (
+        0.6 - 2 * np.sqrt(np.sin(phase / 2 + 0.25 * np.cos(phase)) ** 2 + 0.02) + 0.7
+    ) * strength
     dimples = -np.sqrt(noise(canvas, 0.6 * frequency, 3 * frequency, 1.2) ** 2 + 0.1) + 0.6 * noise(
         canvas, 0.5 * frequency, 60, 1.3
     )
-    shape, grains = mix(dimples, crest, ramp(ripples, 0.1, 0.9)), noise(canvas, 150, 900, -0.2)
-    colour = mottled(canvas, rgb(base_colour), 0.018) * (1 + 0.06 * grains + 0.02 * shape)
+    shape, grains = mix(dimples, crest, min(1.15 * ripples, 1)), noise(canvas, 150, 900, -0.2)
+    colour = mottled(canvas, rgb(base_colour), 0.018) * (1 + 0.085 * grains + 0.025 * shape)
     ground = Surface(
         colour,
-        0.12 * relief * shape / frequency + 0.00007 * grains + 0.002 * noise(canvas, 2, 80, 1.2),
+        0.17 * relief * shape / frequency + 0.00007 * grains + 0.002 * noise(canvas, 2, 80, 1.2),
         0.85,
     )
     return ground.coat(0.55 * specks(canvas, 220, 0.012), rgb(base_colour) * 0.35, 0.6)
@@ -167,15 +165,15 @@ def cracked_mud(
     frequency: Annotated[int, number_of("plates", 4, 12)] = 7,
     joint: Annotated[float, amount_of("How wide the cracks are.", 0.25, 0.8)] = 0.5,
     base_colour: Annotated[
-        Colour, colour_of("the mud", tan="#a38c6e", red="#9c6547", grey="#8c877d", white="#cfc8ba")
-    ] = Colour("#a38c6e"),
+        str, colour_of("the mud", tan="#a38c6e", red="#9c6547", grey="#8c877d", white="#cfc8ba")
+    ] = "tan",
 ) -> Surface:
     """Dried mud that has split into curling plates, with finer cracks across them."""
     size = 1 / frequency
     plates = stones(
         canvas,
         frequency,
-        at=wander(canvas, 0.06 * size, 0.7 * frequency, 250, 1.05),
+        at=wander(canvas, 0.05 * size, 0.6 * frequency, 300, 1),
         rounding=0.07 * size,
     )
     ground = earth(canvas, rgb(base_colour), 0)
@@ -183,14 +181,14 @@ def cracked_mud(
         0.055 + 0.022 * noise(canvas, frequency / 2, 150, 0.6), 0.01
     )
     curl = ramp(edge, 0.35 * size, 0) ** 2
-    ground.colour = mix(ground.colour, rgb(base_colour), 0.45) * (
+    ground.colour = mix(ground.colour, rgb(base_colour), 0.25) * (
         plates.random(0.95, 1.04) + 0.07 * curl
     )
     ground.height = (
         0.7 * ground.height + size * curl * plates.random(0.01, 0.045) + plates.tilt(0.04)
     )
-    ground.carve(plates.cut(cracks(canvas, 2.2 * frequency, 0.003, 0.6)), 0.002, 0.5)
-    return ground.carve(inside(canvas, -edge, 0.03 * size), 0.11 * size, 0.6)
+    ground.carve(plates.cut(cracks(canvas, 1.7 * frequency, 0.003, 0.75)), 0.002, 0.5)
+    return ground.carve(inside(canvas, -edge, 0.03 * size), 0.1 * size, 0.45)
 
 
 @covers("snow, snowy, snowdrift, powder, winter")
@@ -199,15 +197,13 @@ def snow(
     *,
     frequency: Annotated[int, number_of("drifts", 2, 7)] = 4,
     relief: Relief = 0.5,
-    base_colour: Annotated[Colour, colour_of("the snow", white="#e9eef4", grey="#cdd0d4")] = Colour(
-        "#e9eef4"
-    ),
+    base_colour: Annotated[str, colour_of("the snow", white="#e9eef4", grey="#cdd0d4")] = "white",
 ) -> Surface:
     """Wind-packed snow, with soft ridges, a grainy crust and blue hollows."""
     ridges = warp(canvas, noise(canvas, frequency, 3 * frequency, 1.2, 2, 15), 0.006, 8, 80)
     drifts = noise(canvas, frequency / 1.5, 50, 1.5, 1.5, 15) + 0.3 * flaked(1.2 * ridges, 2.2)
     grains = noise(canvas, 50, 700, 0.35) * (0.5 + ramp(noise(canvas, 4, 30), -1, 1))
-    height = 0.035 * relief * drifts / frequency + 0.00022 * grains
+    height = 0.05 * relief * drifts / frequency + 0.00022 * grains
     colour = rgb(base_colour) * (
         1 - triple(0.06, 0.035, 0.008) * ramp(hollows(canvas, height, 0.02), -0.5, 2)
     )
@@ -221,11 +217,11 @@ def ice(
     frequency: Annotated[int, number_of("long cracks", 2, 7)] = 4,
     frost: Annotated[float, amount_of("How much of it is frosted white.", 0.1, 0.7)] = 0.3,
     base_colour: Annotated[
-        Colour,
+        str,
         colour_of(
             "the clear ice", blue="#4f7f9c", pale="#9fc0d1", black="#1f3642", green="#548f8f"
         ),
-    ] = Colour("#4f7f9c"),
+    ] = "blue",
 ) -> Surface:
     """Thick, clear ice with white cracks, trapped bubbles and patches of frost."""
     white, at = rgb("#e1edf2"), wander(canvas, 0.004, 3, 200, 0.8)
@@ -245,9 +241,9 @@ def ice(
         broken = broken + strength * crack
     sheet = Surface(colour, 0.0006 * noise(canvas, 4, 40, 1.2) - 0.0004 * broken, 0.08)
     sheet.coat(0.6 * specks(canvas, 160, 0.02), white, 0.1)
-    rime = ramp(noise(canvas, 2, 400, 0.35) - level(frost), -1, 2) + 0.5 * scratches(
-        canvas, 250, 0.15, 0.001
-    )
+    rime = 0.7 * ramp(
+        noise(canvas, 2, 900, 0.05, 1.6, 30) - level(frost), -0.8, 2.5
+    ) + 0.8 * scratches(canvas, 350, 0.15, 0.001)
     sheet.height += 0.0001 * rime * feathers
     return sheet.coat(0.8 * ramp(rime), white, 0.6)
 
@@ -262,24 +258,22 @@ def water(
         float, Option("How much foam lies on the crests.", 0, 1, (0.2, 0.7), usual=True)
     ] = 0.15,
     base_colour: Annotated[
-        Colour,
+        str,
         colour_of(
             "the water", blue="#1f5573", turquoise="#2b8f99", green="#345247", black="#15252e"
         ),
-    ] = Colour("#1f5573"),
+    ] = "blue",
 ) -> Surface:
     """Open water with sharp-crested waves, wind ripples and streaks of foam."""
-    swell = noise(canvas, frequency, 16 * frequency, 1.35, 2.2, 10)
-    across, down = slopes(canvas, blur(canvas, swell, 0.03 / frequency))
-    # Water moves towards each crest, which sharpens it.
-    (x, y), pull = coordinates(canvas), 0.0035 / frequency**2
-    swell = sample(canvas, swell, x - pull * across, y - pull * down)
-    colour = rgb(base_colour) * (1 + triple(0.12, 0.16, 0.12) * swell) + triple(
-        0.5, 0.62, 0.7
-    ) * ramp(down / frequency, 2, 60)
-    sea = Surface(colour, 0.05 * relief * swell / frequency, 0.12)
-    froth = stones(
-        canvas, 7 * frequency, 1.4, wander(canvas, 0.006, 12, 200, 0.7), 0.05 / frequency
-    ).edge
-    spread = 0.7 * swell + 0.7 * noise(canvas, 3, 400, 0.3) - level(0.4 * foam)
-    return sea.coat(0.85 * ramp(spread - 30 * frequency * froth, -0.4, 0.9), rgb("#dfe8ea"), 0.6)
+    swell = noise(canvas, 0.8 * frequency, 4 * frequency, 1.2, 2, 10)
+    # Waves are sharp at the crest and round in the trough.
+    chop = -np.sqrt(noise(canvas, 2 * frequency, 7 * frequency, 1, 2.2, -12) ** 2 + 0.03)
+    gusts = noise(canvas, 50, 220, 0.8, 2.5) * ramp(noise(canvas, 3, 10, 1, 2), -1.5, 1.5)
+    waves = swell + 0.12 * swell**2 + 0.42 * chop + 0.04 * gusts
+    # Slopes that face away mirror more of the sky.
+    sky = ramp(slopes(canvas, waves)[1] / frequency, -3, 45)
+    colour = mix(rgb(base_colour) * (0.95 + 0.09 * swell), rgb("#a9c6d6"), 0.6 * sky)
+    sea = Surface(colour, 0.04 * relief * waves / frequency, 0.12)
+    froth = abs(noise(canvas, 25, 300, 0.6, 1.6))
+    spread = 0.6 * (swell + chop + 0.8) + 0.7 * noise(canvas, 3, 500, 0.2) - level(0.4 * foam**1.5)
+    return sea.coat(0.85 * ramp(spread - 0.9 * froth, -0.7, 1), rgb("#dfe8ea"), 0.6)

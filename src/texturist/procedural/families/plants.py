@@ -4,12 +4,11 @@ from typing import Annotated
 
 import numpy as np
 
-from texturist.core.registry import Colour
 from texturist.procedural.blocks.colours import WARM, mix, mottled, rgb, triple
 from texturist.procedural.blocks.elements import uniform
 from texturist.procedural.blocks.fields import TURN, ramp, shoulder, zigzag
 from texturist.procedural.blocks.marks import scratches
-from texturist.procedural.blocks.noise import noise, patches
+from texturist.procedural.blocks.noise import level, noise, patches
 from texturist.procedural.blocks.pieces import FORM_U, FORM_V, scatter, strands, strewn
 from texturist.procedural.canvas import Canvas
 from texturist.procedural.declaring import Variation, amount_of, colour_of, covers, number_of
@@ -24,35 +23,38 @@ def grass(
     canvas: Canvas,
     *,
     frequency: Annotated[int, number_of("blades, end to end,", 14, 36, 48)] = 22,
-    density: Annotated[float, amount_of("How thickly it grows.", 0.4, 1)] = 0.85,
+    density: Annotated[float, amount_of("How thickly it grows.", 0.5, 1)] = 0.95,
     dryness: Annotated[float, amount_of("The share of the blades that are dry.", 0.03, 0.5)] = 0.12,
     base_colour: Annotated[
-        Colour,
-        colour_of("the grass", green="#587a2d", dark="#3f5c28", lime="#78933a", olive="#6b7038"),
-    ] = Colour("#587a2d"),
-    soil_colour: Annotated[Colour, colour_of("the soil", brown="#453624", tan="#7d6a4d")] = Colour(
-        "#453624"
-    ),
+        str,
+        colour_of("the grass", green="#5f7833", dark="#445c2b", lime="#78933a", olive="#6b7038"),
+    ] = "green",
+    soil_colour: Annotated[str, colour_of("the soil", brown="#54422c", tan="#7d6a4d")] = "brown",
 ) -> Surface:
     """A lawn seen from above: tangled green blades, with dry ones among them."""
     size, lush = 1 / frequency, noise(canvas, 3, 24, 0.3)
     blades = strands(
         canvas,
-        70 * density * frequency**2,
+        48 * frequency**2,
         0.55 * size,
-        0.062 * size,
+        0.075 * size,
         0.12 * size,
         1.3 * noise(canvas, 6, 24),
         1.5,
     )
-    green = blades.colours(rgb(base_colour), 0.12, 0.08) * (1 + 0.05 * lush - 0.05 * WARM * lush)
+    # Where it is thin, grass survives in tufts.
+    tufts = noise(canvas, 6, 2 * frequency, 0.2) + blades.random(-1, 1) - 1.15 * level(density)
+    grown = blades.mask * ramp(tufts, -0.5, -0.3)
+    green = blades.colours(rgb(base_colour), 0.12, 0.1) * (1 + 0.04 * lush + 0.03 * WARM * lush)
     dry = ramp(blades.random() + 0.05 * lush, dryness + 0.05, dryness - 0.05)
     high = ramp(blades.height, 0.04 * size, 0.36 * size)
-    colour = mix(green, rgb("#a89c62"), 0.8 * dry) * (0.55 + 0.65 * high)
+    colour = mix(green, rgb("#b5a26b"), 0.9 * dry) * (0.55 + 0.65 * high)
     ground = Surface(
-        mottled(canvas, rgb(soil_colour), 0.1, 0.15), 0.45 * blades.height + 0.02 * size * lush, 0.9
+        mottled(canvas, rgb(soil_colour), 0.1, 0.15),
+        0.45 * blades.height * grown + 0.02 * size * lush,
+        0.9,
     )
-    return ground.coat(blades.mask, colour, 0.55 + 0.2 * dry)
+    return ground.coat(grown, colour, 0.55 + 0.2 * dry)
 
 
 @covers("moss, mossy ground, lichen, algae")
@@ -62,9 +64,9 @@ def moss(
     frequency: Annotated[int, number_of("cushions", 7, 22)] = 12,
     dryness: Annotated[float, amount_of("The share that has turned brown.", 0.03, 0.4)] = 0.15,
     base_colour: Annotated[
-        Colour,
+        str,
         colour_of("the moss", green="#4a6320", dark="#344a1f", yellow="#6e7526", grey="#6f7a5e"),
-    ] = Colour("#4a6320"),
+    ] = "green",
 ) -> Surface:
     """A carpet of moss in soft cushions, with a few dead needles on it."""
     carpet = cushions(canvas, rgb(base_colour), frequency)
@@ -72,7 +74,7 @@ def moss(
     carpet.colour *= 0.72 + 95 * shoots.height
     carpet.height += 0.45 * shoots.height
     dead = patches(noise(canvas, 4, 200, 0.3), dryness, 0.8)
-    carpet.colour = mix(carpet.colour, carpet.colour.mean(0) * triple(1.45, 1.15, 0.6), 0.8 * dead)
+    carpet.colour = mix(carpet.colour, carpet.colour.mean(0) * triple(1.45, 1.15, 0.6), 0.55 * dead)
     return carpet.coat(ramp(2 * scratches(canvas, 70, 0.04, 0.002)), rgb("#80653f"), 0.7)
 
 
@@ -87,16 +89,16 @@ def leaves(
     frequency: Annotated[int, number_of("leaves, end to end,", 5, 14)] = 8,
     variation: Variation = 0.65,
     base_colour: Annotated[
-        Colour,
+        str,
         colour_of(
             "the leaves",
             brown="#8f6035",
             orange="#b56a28",
             yellow="#b8963a",
             red="#8f3a26",
-            green="#486b2c",
+            green="#4d6630",
         ),
-    ] = Colour("#8f6035"),
+    ] = "brown",
 ) -> Surface:
     """A thick layer of veined, curling leaves."""
     size, places = 1 / frequency, strewn(canvas, 13 * frequency**2)
@@ -122,8 +124,15 @@ def leaves(
     vein = np.maximum(
         ramp(side, 0.045, 0.01), 0.6 * canvas.sharpness(12 * frequency) * ramp(ribs, 0.09, 0.02)
     )
+    own = rgb(base_colour)
     blotch = noise(canvas, 2 * frequency, 400, 0.35)
-    colour = laid.colours(rgb(base_colour), 0.28 * variation, 0.24 * variation)
+    colour = laid.colours(
+        own,
+        0.24 * variation,
+        0.16 * variation,
+        own,
+        own * (1 + variation * triple(0.2, 0.36, 0.12)),
+    )
     colour *= (
         1
         + 0.06 * blotch
@@ -158,9 +167,9 @@ def straw(
     order: Annotated[float, amount_of("From tangled to combed downwards.")] = 0.15,
     variation: Variation = 0.5,
     base_colour: Annotated[
-        Colour,
+        str,
         colour_of("the stalks", yellow="#c4a662", grey="#94866b", brown="#8c5f38", green="#969654"),
-    ] = Colour("#c4a662"),
+    ] = "yellow",
 ) -> Surface:
     """A mat of dry, golden stalks."""
     size = 1 / frequency

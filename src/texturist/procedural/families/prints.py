@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 import numpy as np
 
-from texturist.core.registry import Colour, Option
+from texturist.core.registry import Option
 from texturist.procedural.blocks.colours import gradient, mix, mottled, paler, rgb, triple
 from texturist.procedural.blocks.elements import bell, uniform
 from texturist.procedural.blocks.fields import (
@@ -42,8 +42,8 @@ from texturist.procedural.substances import cloth
 from texturist.procedural.surface import Surface
 
 Ground = Annotated[Literal["cloth", "paper"], Option("What it is printed on.", usual=True)]
-PaleInk = Annotated[Colour, colour_of("the pale parts", **PALE_DYES)]
-DarkInk = Annotated[Colour, colour_of("the dark parts", **DARK_DYES)]
+PaleInk = Annotated[str, colour_of("the pale parts", **PALE_DYES)]
+DarkInk = Annotated[str, colour_of("the dark parts", **DARK_DYES)]
 
 
 def _printed(canvas: Canvas, colour: Field, ground: str) -> Surface:
@@ -62,8 +62,8 @@ def _printed(canvas: Canvas, colour: Field, ground: str) -> Surface:
     pinstripe={
         "width": 0.08,
         "frequency": 20,
-        "base_colour": "charcoal",
-        "pattern_colour": "white",
+        "base_colour": "#2f3138",
+        "pattern_colour": "#c9c7c2",
     },
     zigzag={"style": "zigzag"},
     zigzagged={"style": "zigzag"},
@@ -88,8 +88,8 @@ def stripes(
     ] = "straight",
     width: Annotated[float, amount_of("The share of the ground that is printed.", 0.2, 0.6)] = 0.5,
     ground: Ground = "cloth",
-    base_colour: PaleInk = Colour("#e2dfd8"),
-    pattern_colour: DarkInk = Colour("#26334f"),
+    base_colour: PaleInk = "white",
+    pattern_colour: DarkInk = "navy",
 ) -> Surface:
     """Printed stripes: straight, slanting, wavy or zigzag."""
     lattice = canvas.cells(frequency, 2 if style in ("zigzag", "wavy") else 1)
@@ -119,8 +119,8 @@ def polka_dots(
         float, amount_of("A motif's width, as a share of the spacing.", 0.25, 0.7)
     ] = 0.45,
     ground: Ground = "cloth",
-    base_colour: DarkInk = Colour("#962b2c"),
-    pattern_colour: PaleInk = Colour("#e2dfd8"),
+    base_colour: DarkInk = "red",
+    pattern_colour: PaleInk = "white",
 ) -> Surface:
     """Printed dots, or other small motifs, in staggered rows."""
     spots = hexagons(canvas, frequency, wander(canvas, 0.0004, 5, 200, 0.4))
@@ -152,9 +152,9 @@ def paisley(
     *,
     frequency: Annotated[int, number_of("motifs", 2, 6)] = 4,
     ground: Ground = "cloth",
-    base_colour: DarkInk = Colour("#26334f"),
-    pattern_colour: PaleInk = Colour("#dbcfb4"),
-    accent_colour: Annotated[Colour, colour_of("the motifs' filling", **DYES)] = Colour("#962b2c"),
+    base_colour: DarkInk = "navy",
+    pattern_colour: PaleInk = "cream",
+    accent_colour: Annotated[str, colour_of("the motifs' filling", **DYES)] = "red",
 ) -> Surface:
     """Curled teardrops with beaded borders and a flower inside, among tiny blossoms."""
     # The teardrop is a row of shrinking discs along a hook.
@@ -166,15 +166,11 @@ def paisley(
     )
     form = (0.5 * (1 - t) ** 1.5 + 0.07 - length(FORM_U - u, FORM_V - v)).max(0)
     rows, columns = canvas.cells(frequency, multiple=2)
-    angle = (
-        0.9
-        + np.pi * (np.arange(rows * columns) // columns % 2)
-        + 0.2 * bell(canvas, rows * columns)
-    )
+    angle = 0.85 + np.pi * (np.arange(rows * columns) % 2) + 0.12 * bell(canvas, rows * columns)
     drops = scatter(
-        canvas, form[None], spaced(canvas, (rows, columns), 0.5), 0.72 / frequency, angle=angle
+        canvas, form[None], spaced(canvas, (rows, columns), 1), 0.6 / frequency, angle=angle
     )
-    unit, inset = 0.72 / frequency, drops.form
+    unit, inset = 0.6 / frequency, drops.form
     dark, pale, accent = rgb(base_colour), rgb(pattern_colour), rgb(accent_colour)
     sprigs = hexagons(canvas, 7 * frequency)
     blossom = (0.02 + 0.014 * np.cos(5 * np.arctan2(sprigs.v, sprigs.u))) * sprigs.random(
@@ -216,11 +212,11 @@ def camouflage(
         Literal["woodland", "digital"], Option("The blotches' outline.", usual=True)
     ] = "woodland",
     base_colour: Annotated[
-        Colour, colour_of("the ground", khaki="#8f8760", sand="#c2b08a", grey="#9a9da1")
-    ] = Colour("#8f8760"),
+        str, colour_of("the ground", khaki="#8f8760", sand="#c2b08a", grey="#9a9da1")
+    ] = "khaki",
     pattern_colour: Annotated[
-        Colour, colour_of("the blotches", green="#4b5c38", tan="#967a52", blue="#4a5a73")
-    ] = Colour("#4b5c38"),
+        str, colour_of("the blotches", green="#4b5c38", tan="#967a52", blue="#4a5a73")
+    ] = "green",
 ) -> Surface:
     """Army cloth with interlocking blotches of four drab colours."""
     colour, blotch, (x, y) = rgb(base_colour), rgb(pattern_colour), coordinates(canvas)
@@ -255,9 +251,9 @@ def swirls(
     style: Annotated[
         Literal["marbled", "spirals"], Option("How the colours were stirred.", usual=True)
     ] = "marbled",
-    base_colour: PaleInk = Colour("#dbcfb4"),
-    pattern_colour: DarkInk = Colour("#2c6568"),
-    accent_colour: Annotated[Colour, colour_of("the thin streaks", **DYES)] = Colour("#d1823f"),
+    base_colour: PaleInk = "cream",
+    pattern_colour: DarkInk = "teal",
+    accent_colour: Annotated[str, colour_of("the thin streaks", **DYES)] = "orange",
 ) -> Surface:
     """Marbled paper: bands of ink that have been stirred into eddies or spirals."""
     pale, dark, accent = rgb(base_colour), rgb(pattern_colour), rgb(accent_colour)
@@ -281,12 +277,12 @@ def swirls(
         )
     # Follow a flow with no sources, which stretches the bands and never tears them.
     across, down = slopes(
-        canvas, noise(canvas, 0.8 * frequency, 2.5 * frequency, 1.6) * (0.0035 / frequency**2)
+        canvas, noise(canvas, 0.8 * frequency, 2.5 * frequency, 1.6) * (0.006 / frequency**2)
     )
     x, y = coordinates(canvas)
     for _ in range(6):
         x, y = x + sample(canvas, down, x, y), y - sample(canvas, across, x, y)
-    bands = sample(canvas, noise(canvas, 2 * frequency, 70, 0.7, 5), x, y)
+    bands = sample(canvas, noise(canvas, 2 * frequency, 90, 0.55, 6), x, y)
     colour = gradient(
         0.5 + 0.24 * bands, 0.5 * dark, dark, dark, paler(dark, 0.4), pale, pale, accent, pale, dark
     )
@@ -306,13 +302,13 @@ def splatter(
         Literal["paint", "confetti", "sprinkles"], Option("What was thrown.", usual=True)
     ] = "paint",
     variation: Annotated[float, amount_of("How much the spots differ in hue.")] = 0.6,
-    base_colour: PaleInk = Colour("#e2dfd8"),
-    pattern_colour: Annotated[Colour, colour_of("the spots", **DYES)] = Colour("#962b2c"),
+    base_colour: PaleInk = "white",
+    pattern_colour: Annotated[str, colour_of("the spots", **DYES)] = "red",
 ) -> Surface:
     """Drops of paint, confetti or sugar sprinkles, thrown on paper."""
     paper, first = _printed(canvas, rgb(base_colour), "paper"), rgb(pattern_colour)
     inks = [
-        mix(first, rgb(each), ramp(1.6 * variation))
+        mix(first, rgb(each), min(1.6 * variation, 1))
         for each in ("#2f66a8", "#e0b53a", "#2e8a6b", "#d9668a")
     ]
     if style != "paint":
@@ -351,8 +347,8 @@ def crosshatch(
     *,
     frequency: Annotated[int, number_of("strokes", 25, 70)] = 44,
     density: Annotated[float, amount_of("How dark the shading is.", 0.3, 0.8)] = 0.55,
-    base_colour: PaleInk = Colour("#e2dfd8"),
-    pattern_colour: DarkInk = Colour("#222224"),
+    base_colour: PaleInk = "white",
+    pattern_colour: DarkInk = "black",
 ) -> Surface:
     """Pen strokes on paper, in sets of slanting lines that cross."""
     ink, tooth = 0.0, noise(canvas, 120, 600, 0)

@@ -1,4 +1,4 @@
-"""Named colours that several families share. They are albedos, and so duller than screen colours."""
+"""Named colours that families share. They are albedos, and so duller than screen colours."""
 
 STONES = {
     "grey": "#7c7b78",
@@ -22,13 +22,13 @@ WOODS = {
     "grey": "#7d756a",
 }
 METALS = {
-    "steel": "#b4b6b8",
-    "aluminium": "#d9dbdd",
-    "iron": "#7d7c7c",
-    "gold": "#e8c170",
-    "brass": "#cdb070",
-    "copper": "#d9957a",
-    "bronze": "#9c7a52",
+    "steel": "#c4c6c8",
+    "aluminium": "#e3e5e7",
+    "iron": "#949392",
+    "gold": "#f2cc7a",
+    "brass": "#dbbf7d",
+    "copper": "#e8a487",
+    "bronze": "#b08c61",
     "black": "#404144",
 }
 DARK_DYES = {

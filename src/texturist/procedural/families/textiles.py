@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 import numpy as np
 
-from texturist.core.registry import Colour, Option
+from texturist.core.registry import Option
 from texturist.procedural.blocks.colours import mix, mottled, paler, rgb, triple
 from texturist.procedural.blocks.elements import bell, uniform
 from texturist.procedural.blocks.fields import (
@@ -46,19 +46,19 @@ from texturist.procedural.surface import Surface
 
 def _yarn(canvas: Canvas, laid: Pieces, colour: Field, plies: float) -> Surface:
     """Pieces as lengths of twisted yarn, with `plies` turns showing on each."""
-    slant = laid.u * plies + 0.6 * laid.v + laid.random()
+    slant = laid.u * plies + 0.9 * laid.v + laid.random()
     twist = abs(np.sin(np.pi * slant))
     fibres = sample(
-        canvas, noise(canvas, 60, 300, 0, 10), 0.02 * laid.v + laid.random(), 0.07 * slant / plies
+        canvas, noise(canvas, 60, 300, 0, 10), 0.02 * laid.v + laid.random(), 0.035 * slant
     )
     top = float(laid.height.max())
     light = (
         (0.42 + 0.66 * laid.height / top)
-        * (0.88 + 0.16 * twist + 0.055 * fibres)
+        * (0.88 + 0.16 * twist + 0.075 * fibres)
         * laid.random(0.96, 1.04)
     )
     height = laid.height + top * laid.form * (0.08 * twist + 0.012 * fibres)
-    return Surface(colour * light * (1 + 0.04 * noise(canvas, 100, 700, 0)), height, 0.9)
+    return Surface(colour * light * (1 + 0.07 * noise(canvas, 100, 800, 0)), height, 0.9)
 
 
 @covers(
@@ -74,22 +74,22 @@ def knit(
     style: Annotated[
         Literal["plain", "ribbed", "striped", "patterned"], Option("The pattern.", usual=True)
     ] = "plain",
-    base_colour: Annotated[Colour, colour_of("the wool", **DYES)] = Colour("#3d6091"),
-    pattern_colour: Annotated[Colour, colour_of("the second wool", **DYES)] = Colour("#dbcfb4"),
+    base_colour: Annotated[str, colour_of("the wool", **DYES)] = "blue",
+    pattern_colour: Annotated[str, colour_of("the second wool", **DYES)] = "cream",
 ) -> Surface:
     """Knitted wool, in columns of V-shaped stitches."""
     rows, columns = canvas.cells(1.4 * frequency, 1.4, {"plain": 1, "ribbed": 3}.get(style, 8))
     (row, leg), width = np.indices((rows, 2 * columns)).reshape(2, -1), extent(canvas)[0] / columns
     x, y = spaced(canvas, (rows, 2 * columns), jitter=0.1)
-    lean = TURN / 4 + 0.42 * (2 * (leg % 2) - 1) + 0.04 * bell(canvas, len(x))
+    lean = TURN / 4 + 0.4 * (2 * (leg % 2) - 1) + 0.04 * bell(canvas, len(x))
     raised = (style == "ribbed") * (leg // 2 % 3 > 0) * 0.3 * width
-    reach = 0.95 * extent(canvas)[1] / rows
+    reach = 0.92 * extent(canvas)[1] / rows
     legs = scatter(
         canvas,
         rounded(OVAL),
         (x, y + 0.05 * width * bell(canvas, rows)[row]),
         reach,
-        aspect=reach / (0.27 * width),
+        aspect=reach / (0.25 * width),
         angle=lean,
         thickness=1,
         lift=raised,
@@ -103,7 +103,7 @@ def knit(
     colour = mix(
         rgb(base_colour), rgb(pattern_colour), legs.each(second.astype(np.float32)) * legs.mask
     )
-    wool = _yarn(canvas, legs, mottled(canvas, colour, 0.025), 2)
+    wool = _yarn(canvas, legs, mottled(canvas, colour, 0.025), 1.1)
     return wool.coat(0.45 * scratches(canvas, 2500, 0.025, 0.0007), paler(colour, 0.2), 0.9)
 
 
@@ -118,9 +118,7 @@ def rope(
     *,
     frequency: Annotated[int, number_of("ropes", 5, 14)] = 8,
     style: Annotated[Literal["twisted", "braided"], Option("How the strands lie.")] = "twisted",
-    base_colour: Annotated[Colour, colour_of("the rope", hemp="#b39869", **DYES)] = Colour(
-        "#b39869"
-    ),
+    base_colour: Annotated[str, colour_of("the rope", hemp="#b39869", **DYES)] = "hemp",
 ) -> Surface:
     """Twisted or braided ropes of coarse fibre, laid side by side."""
     rows, columns = canvas.cells(1.7 * frequency)[0], canvas.cells(frequency)[1]
@@ -142,7 +140,7 @@ def rope(
     strands = scatter(
         canvas, rounded(OVAL), places, reach, aspect=reach / girth, angle=angle, thickness=1.1
     )
-    coil = _yarn(canvas, strands, mottled(canvas, rgb(base_colour), 0.05), 3.5)
+    coil = _yarn(canvas, strands, mottled(canvas, rgb(base_colour), 0.05), 2.2)
     return coil.coat(0.6 * scratches(canvas, 900, 0.03, 0.0008), paler(rgb(base_colour), 0.3), 0.9)
 
 
@@ -155,12 +153,12 @@ def rope(
 def carpet(
     canvas: Canvas,
     *,
-    frequency: Annotated[int, number_of("tufts", 50, 110, 140)] = 80,
+    frequency: Annotated[int, number_of("tufts", 60, 120, 140)] = 100,
     style: Annotated[
         Literal["cut", "loops", "shag", "felt"], Option("The pile.", usual=True)
     ] = "cut",
     variation: Variation = 0.4,
-    base_colour: Annotated[Colour, colour_of("the pile", **DYES)] = Colour("#bfae92"),
+    base_colour: Annotated[str, colour_of("the pile", **DYES)] = "beige",
 ) -> Surface:
     """Carpet: close tufts of yarn, a little lighter or darker where the pile leans."""
     size, lean = 1 / frequency, noise(canvas, 3, 30, 0.4)
@@ -176,12 +174,18 @@ def carpet(
             thickness=0.7,
             tilt=0.12,
         )
+    elif style == "cut":
+        places = spaced(canvas, canvas.cells(1.5 * frequency), 0.5, 1)
+        tufts = scatter(
+            canvas,
+            OVAL,
+            places,
+            0.75 * size,
+            aspect=1.3,
+            lift=0.6 * size * uniform(canvas, len(places[0])),
+        )
     else:
-        count, reach, width = {
-            "cut": (3.5, 0.9, 0.6),
-            "shag": (1.2, 3.2, 0.65),
-            "felt": (3, 3, 0.12),
-        }[style]
+        count, reach, width = {"shag": (1.1, 2.6, 1.3), "felt": (3, 3, 0.12)}[style]
         tufts = strands(
             canvas,
             count * frequency**2,
@@ -194,21 +198,17 @@ def carpet(
             0.5 * width / reach,
         )
     high, nap = tufts.height / float(tufts.height.max()), noise(canvas, 130, 800, 0)
-    light = (
-        (0.88 + 0.3 * high if style == "felt" else 0.66 + 0.56 * high) + 0.018 * lean + 0.06 * nap
-    )
+    light = (0.88 + 0.3 * high if style == "felt" else 0.7 + 0.4 * high) + 0.02 * lean + 0.13 * nap
     colour = tufts.colours(rgb(base_colour), 0.16 * variation, 0.03 * variation) * light
-    return Surface(colour, 0.45 * tufts.height + 0.0001 * nap, 0.95)
+    return Surface(colour, 0.45 * tufts.height + 0.0003 * nap, 0.95)
 
 
-@covers("corduroy, cord, ribbed cloth, wale, lined")
+@covers("corduroy, ribbed cloth, wale, lined")
 def corduroy(
     canvas: Canvas,
     *,
     frequency: Annotated[int, number_of("ribs", 18, 48)] = 30,
-    base_colour: Annotated[Colour, colour_of("the cloth", tan="#96683a", **DARK_DYES)] = Colour(
-        "#96683a"
-    ),
+    base_colour: Annotated[str, colour_of("the cloth", tan="#96683a", **DARK_DYES)] = "tan",
 ) -> Surface:
     """Upright ribs of velvety pile."""
     nap = noise(canvas, 90, 700, 0)
@@ -235,7 +235,7 @@ def quilt(
     diagonal: Annotated[bool, Option("Stitch at 45 degrees.", usual=True)] = True,
     buttons: Annotated[bool, Option("Put a button where the seams cross.", usual=True)] = False,
     gloss: Gloss = 0.45,
-    base_colour: Annotated[Colour, colour_of("the cloth", **DYES)] = Colour("#2c6568"),
+    base_colour: Annotated[str, colour_of("the cloth", **DYES)] = "teal",
 ) -> Surface:
     """Padded cloth, stitched into puffy diamonds or squares that pucker at the seams."""
     size, at = 1 / frequency, wander(canvas, 0.012 / frequency, frequency / 2, 3 * frequency)
@@ -297,35 +297,33 @@ def satin(
         Literal["draped", "pleated", "ruffled"], Option("How it is folded.", usual=True)
     ] = "draped",
     gloss: Gloss = 0.7,
-    base_colour: Annotated[Colour, colour_of("the cloth", **DYES)] = Colour("#962b2c"),
+    base_colour: Annotated[str, colour_of("the cloth", **DYES)] = "red",
 ) -> Surface:
     """Smooth, shining cloth that lies in soft folds, pleats or ruffles."""
     if style == "draped":
-        folds = warp(
-            canvas, noise(canvas, 0.7 * frequency, 1.6 * frequency, 1.5, 4, 55), 0.035, 1.3, 2.5
-        )
-        shape = np.sqrt(folds * folds + 0.12) + 0.5 * folds
+        folds = warp(canvas, noise(canvas, frequency, 2.2 * frequency, 1.2, 5, 55), 0.022, 1.3, 2.2)
+        shape = 0.9 * folds - 0.5 * np.sqrt(folds * folds + 0.3)
     elif style == "pleated":
-        x, _ = in_cells(canvas, canvas.cells(2 * frequency))
+        x, _ = in_cells(canvas, canvas.cells(1.4 * frequency))
         phase = TURN * x + 0.7 * noise(canvas, frequency / 2, frequency, 0.5, 8, 90)
-        shape = 0.5 * np.sin(phase + 0.7 * np.sin(phase))
+        shape = 0.9 * np.sin(phase + 0.4 * np.sin(phase))
     else:
         gathers = noise(canvas, 2 * frequency, 4 * frequency, 1, 6, 90)
         _, y = in_cells(canvas, canvas.cells(0.7 * frequency))
         hang = fraction(y + 0.045 * gathers)
         shape = (2.2 + 0.4 * gathers) * np.minimum(hang, (1 - hang) * 25)
-    height = 0.1 * shape / frequency
+    height = 0.075 * shape / frequency
     threads = noise(canvas, 150, 800, 0, 10)
     steep = ramp(length(*slopes(canvas, height)), 0, 1.2)
     # Satin is brightest where it faces the eye, and velvet where it turns away.
     light = (
         1.02
         + (0.3 - 0.75 * gloss) * steep
-        + 0.025 * threads
-        - 0.07 * np.clip(hollows(canvas, height, 0.02), -1, 3)
+        + 0.045 * threads
+        - 0.05 * np.clip(hollows(canvas, height, 0.02), -1, 3)
     )
     return Surface(
-        rgb(base_colour) * light, height, 0.85 - 0.68 * gloss + 0.02 * threads, 0.45 * gloss
+        rgb(base_colour) * light, height, 0.85 - 0.58 * gloss + 0.03 * threads, 0.45 * gloss
     )
 
 
@@ -336,9 +334,9 @@ def lace(
     frequency: Annotated[int, number_of("flowers", 2, 5)] = 3,
     petals: Annotated[int, Option("Number of petals on a flower.", 4, 16, (5, 10))] = 8,
     base_colour: Annotated[
-        Colour,
+        str,
         colour_of("the thread", white="#e2dfd8", cream="#dbcfb4", black="#222224", red="#962b2c"),
-    ] = Colour("#e2dfd8"),
+    ] = "white",
 ) -> Surface:
     """Flowers and scalloped rings of thread on a fine, open net."""
     size, at = 1 / frequency, wander(canvas, 0.0012, 6, 80, 0.6)
@@ -352,11 +350,11 @@ def lace(
     )
     cords = line(canvas, (radius - 0.04) * size, 0.022 * size)
     for outline in (flower * 0.8, heart * 0.8, ring, radius - 0.385):
-        cords = np.maximum(cords, line(canvas, outline * size, 0.017 * size))
+        cords = mix(cords, 1, line(canvas, outline * size, 0.017 * size))
     rays = line(
         canvas, zigzag(turn * 6 * petals) * radius * (TURN * size / (6 * petals)), 0.009 * size
     )
-    filling = np.maximum(line(canvas, zigzag(radius * 55) * size / 55, 0.011 * size), rays) * ramp(
+    filling = mix(rays, 1, line(canvas, zigzag(radius * 40) * size / 40, 0.012 * size)) * ramp(
         petal, 0.25, 0.35
     )
     filling = filling * inside(canvas, np.minimum(-flower, heart) * size) + rays * inside(
@@ -365,7 +363,7 @@ def lace(
     net = line(
         canvas, hexagons(canvas, round(frequency * (16 + 6 * first[1])), at).edge, 0.007 * size
     ) * inside(canvas, flower * size)
-    cover = ramp(np.maximum(np.maximum(cords, filling), net))
+    cover = 1 - (1 - cords) * (1 - ramp(filling)) * (1 - net)
     twist = noise(canvas, 120, 500, 0)
     colour = rgb(base_colour) * (0.88 + 0.12 * cords + 0.035 * twist)
     return Surface(
@@ -376,14 +374,16 @@ def lace(
     )
 
 
-@covers("waffle, waffled, wafer", waffle_cloth={"base_colour": "white", "frequency": 16})
+@covers(
+    "waffle, waffled, wafer",
+)
 def waffle(
     canvas: Canvas,
     *,
     frequency: Annotated[int, number_of("pockets", 5, 14)] = 7,
     base_colour: Annotated[
-        Colour, colour_of("the surface", golden="#d6a55a", brown="#7d4e2c", white="#e0dcd2")
-    ] = Colour("#d6a55a"),
+        str, colour_of("the surface", golden="#d6a55a", brown="#7d4e2c", white="#e0dcd2")
+    ] = "golden",
 ) -> Surface:
     """A grid of deep, square pockets, browned along its ridges."""
     size = 1 / frequency
@@ -396,7 +396,7 @@ def waffle(
     ridge, crumb = ease(pockets.edge * frequency, 0.3, 0.07), noise(canvas, 25, 500, 0.45)
     browned = ramp(0.9 * abs(ridge - 0.4) + 0.16 * noise(canvas, 2, 60, 0.5) + 0.08 * crumb, 0.1, 1)
     colour = rgb(base_colour) * (
-        1.06 - triple(0.3, 0.48, 0.62) * browned * ramp(float(np.ptp(rgb(base_colour))), -0.05, 0.3)
+        1.06 - triple(0.3, 0.48, 0.62) * browned * ramp(np.ptp(rgb(base_colour)), -0.05, 0.3)
     )
     baked = Surface(colour, 0.2 * size * ridge + 0.00035 * crumb, 0.68 - 0.2 * browned)
     return baked.carve(specks(canvas, 90, 0.03), 0.001, 0.2)
