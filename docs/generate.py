@@ -9,8 +9,9 @@ from texturist.filters.banks import BANKS
 from texturist.images.pixels import as_rgb
 from texturist.images.validation import covering
 from texturist.procedural.family import MODELS
+from texturist.procedural.layers import LAYERS
 from texturist.reports.boundaries import overlay
-from texturist.reports.sheets import labelled_sheet
+from texturist.reports.sheets import labelled_sheet, on_a_backdrop
 
 DOCS = Path(__file__).parent
 
@@ -34,6 +35,18 @@ def draw_designs():
         pair.append((covering(best.render(), (200, 200)), "like it", best.model))
     tx.write(DOCS / "images/words.jpg", labelled_sheet(cells, 5))
     tx.write(DOCS / "images/like.jpg", labelled_sheet([cell for pair in pairs for cell in pair], 4))
+
+
+def draw_materials():
+    def cell(recipe, title):
+        lit = recipe.render((480, 480))
+        return covering(on_a_backdrop(lit), (160, 160)), title, ""
+
+    cells = [cell(tx.Recipe(name), name) for name in tx.materials()]
+    tx.write(DOCS / "images/families.jpg", labelled_sheet(cells, 8))
+    bases = "cobblestones", "panels"
+    cells = [cell(tx.Recipe(base, layers=name), name) for base in bases for name in LAYERS]
+    tx.write(DOCS / "images/layers.jpg", labelled_sheet(cells, 5))
 
 
 def draw_pictures():
@@ -65,4 +78,5 @@ def draw_pictures():
 
 if __name__ == "__main__":
     draw_designs()
+    draw_materials()
     draw_pictures()

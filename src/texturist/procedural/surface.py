@@ -93,9 +93,8 @@ class Surface:
         """Calm the speckle of strands or grains of this width, where they are under two pixels."""
         if share := float(ramp(width * canvas.side, 2, -0.3)):
             radius = 0.7 / canvas.side
-            soft = np.stack([blur(canvas, channel, radius) for channel in self.colour])
-            self.colour = mix(self.colour, soft, share)
-            self.height = mix(self.height, blur(canvas, self.height, radius), share)
+            for plane in (*self.colour, self.height):
+                plane += share * (blur(canvas, plane, radius) - plane)
         return self
 
     def carve(self, mask: Field, depth: float, dark: float = 0.5) -> "Surface":

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import numpy as np
 
-from texturist.procedural.blocks.colours import mix, mottled, paler, rgb, triple
+from texturist.procedural.blocks.colours import mix, paler, rgb, triple
 from texturist.procedural.blocks.elements import uniform
 from texturist.procedural.blocks.fields import (
     TURN,
@@ -22,7 +22,7 @@ from texturist.procedural.blocks.fields import (
     share_of,
 )
 from texturist.procedural.blocks.layouts import stones
-from texturist.procedural.blocks.marks import cracks, scratches
+from texturist.procedural.blocks.marks import cracks, scratches, veins
 from texturist.procedural.blocks.noise import level, noise, specks, wander
 from texturist.procedural.canvas import Canvas
 from texturist.procedural.declaring import amount_of, colour_of, covers
@@ -119,17 +119,16 @@ def add_paint(
     hold -= share_of(hold, amount) - 3 * (amount == 1)
     mask, lifting = ramp(hold, -0.03, 0.03), ramp(hold, 0.45, 0)
     mask *= 1 - line(canvas, flakes.edge, 0.0012 * ramp(hold, 0.9, 0))
+    beneath = surface.colour[1] / (float(surface.colour[1].mean()) + 0.01)
     relief = np.clip(hollows(canvas, surface.height, 0.004), 0, 3)
-    coat = (
-        mottled(canvas, rgb(colour), 0.035, 0.012)
-        * (1 - 0.17 * relief)
-        * (0.85 + 0.15 * surface.colour[1] / (float(surface.colour[1].mean()) + 0.01))
+    coat = rgb(colour) * (
+        0.85 + 0.15 * beneath - 0.17 * relief + 0.035 * noise(canvas, 3, 300, 0.15)
     )
     surface.colour = surface.colour * (1 - 0.35 * ramp(hold, -0.25, 0))
     surface.height = mix(
         surface.height, blur(canvas, surface.height, 0.0007) + 0.0005 + 0.0007 * lifting**2, mask
     )
-    surface.coat(mask, mix(coat, paler(coat, 0.35), lifting**2), 0.48 + 0.2 * lifting)
+    surface.coat(mask, paler(coat, 0.35 * lifting**2), 0.48 + 0.2 * lifting)
 
 
 @covers(
@@ -199,8 +198,9 @@ def add_cracks(canvas: Canvas, surface: Surface, *, amount: Amount = 0.5) -> Non
     """Cracks: a few wide ones with crumbling edges, and hairlines between them."""
     wide = cracks(canvas, 3, 0.002 + 0.006 * amount, 0.6 + 0.38 * amount)
     crumbled = ramp(blur(canvas, wide, 0.004) * (3 + 2 * noise(canvas, 40, 300)), 0.6, 1)
-    surface.carve(crumbled, 0.001, 0.12).carve(wide, 0.003, 0.65)
-    surface.carve(cracks(canvas, 8, 0.0018, 0.9 * amount), 0.001, 0.55)
+    surface.carve(np.maximum(wide, 0.2 * crumbled), 0.004, 0.65)
+    opening = ramp(noise(canvas, 5, 20) - level(0.7 * amount), -0.3, 2)
+    surface.carve(veins(canvas, noise(canvas, 4, 150, 1.3), 0.0016 * opening), 0.001, 0.55)
 
 
 @covers("water, wet, damp, puddles, rain, soaked", flooded={"amount": 0.9})

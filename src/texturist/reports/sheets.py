@@ -63,14 +63,14 @@ def draw(
 
 def _recipe_sheet(recipes: Sequence[Recipe]) -> Array:
     _check_count(len(recipes))
-    lit = (_fitted(_on_a_backdrop(recipe.render()), 256) for recipe in recipes)
+    lit = (_fitted(on_a_backdrop(recipe.render()), 256) for recipe in recipes)
     cells = [(p, each.model, f"seed {each.seed}") for p, each in zip(lit, recipes, strict=True)]
     return labelled_sheet(
         cells, min(len(cells), 4 if len(cells) <= 12 else 6 if len(cells) <= 48 else 10)
     )
 
 
-def _on_a_backdrop(picture: Array) -> Array:
+def on_a_backdrop(picture: Array) -> Array:
     """Holes show a dark grey, against which lace and wire both stand out."""
     if picture.shape[2:] != (4,):
         return picture

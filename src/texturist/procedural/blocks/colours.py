@@ -23,12 +23,16 @@ def rgb(colour: str) -> Field:
 
 def mix(under: Field, over: Field, mask: Field) -> Field:
     """`under` where the mask is 0, and `over` where it is 1."""
-    blend = (over - under) * mask
+    blend = over - under
+    if np.shape(blend) == np.broadcast_shapes(np.shape(blend), np.shape(mask)):
+        blend *= mask  # in place, as a large new array costs more than the arithmetic
+    else:
+        blend = blend * mask
     blend += under
     return blend
 
 
-def paler(colour: Field, amount: float) -> Field:
+def paler(colour: Field, amount: Field) -> Field:
     """A colour that is bleached towards a warm light grey."""
     return mix(colour, triple(0.86, 0.84, 0.8), amount)
 

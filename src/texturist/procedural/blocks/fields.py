@@ -38,12 +38,19 @@ def in_cells(canvas: Canvas, lattice: tuple[int, int], at: Points | None = None)
 
 def whole(canvas: Canvas, field: Field) -> Array:
     """A field as a contiguous array of the canvas's shape."""
-    return np.ascontiguousarray(np.broadcast_to(field, canvas.shape), np.float32)
+    if np.shape(field) != canvas.shape:
+        field = np.broadcast_to(field, canvas.shape)
+    return np.ascontiguousarray(field, np.float32)
 
 
 def fraction(field: Field) -> Field:
     """The part after the point. It is several times faster than `% 1`."""
     return field - np.floor(field)
+
+
+def wrapped(cells: Field, count: int) -> Field:
+    """Whole numbers, held as floats, modulo `count`."""
+    return (cells - count * np.floor((cells + 0.5) / count)).astype(np.int32)
 
 
 def zigzag(field: Field) -> Field:
@@ -96,7 +103,8 @@ def contour(canvas: Canvas, field: Field) -> Field:
 
 def ramp(field: Field, start: Field = 0.0, end: Field = 1.0) -> Field:
     """A mask that goes from 0 at `start` to 1 at `end`, in a straight line."""
-    return np.clip((field - start) * (1 / (end - start)), 0, 1)
+    scaled = (field - start) * (1 / (end - start))
+    return np.clip(scaled, 0, 1, out=scaled if np.ndim(scaled) else None)
 
 
 def ease(field: Field, start: Field = 0.0, end: Field = 1.0) -> Field:
@@ -124,7 +132,8 @@ def inside(canvas: Canvas, distance: Field, soft: float = 0) -> Field:
 def line(canvas: Canvas, distance: Field, width: Field) -> Field:
     """The share of each pixel that a line covers. One thinner than a pixel is fainter."""
     pixels = np.maximum(width * canvas.side, np.float32(0))
-    return np.clip(pixels / 2 + 0.5 - abs(distance) * canvas.side, 0, np.minimum(pixels, 1))
+    cover = abs(distance) * -canvas.side + (pixels * 0.5 + 0.5)
+    return np.maximum(np.minimum(cover, np.minimum(pixels, 1), out=cover), 0, out=cover)
 
 
 def hollows(canvas: Canvas, height: Field, radius: float) -> Field:

@@ -19,6 +19,7 @@ from texturist.procedural.blocks.fields import (
     in_cells,
     length,
     whole,
+    wrapped,
 )
 from texturist.procedural.canvas import Canvas
 
@@ -75,11 +76,6 @@ def box(along: Field, across: Field, rounding: float) -> Field:
     return np.maximum(nearest, rounding) - corner
 
 
-def _wrapped(cells: Field, count: int) -> Field:
-    """Whole numbers, held as floats, modulo `count`."""
-    return (cells - count * np.floor((cells + 0.5) / count)).astype(np.int32)
-
-
 def grid(
     canvas: Canvas, lattice: Shape, shift: float = 0, at: Points | None = None, rounding: float = 0
 ) -> Layout:
@@ -94,7 +90,7 @@ def grid(
         x = x + 2 * shift * fraction(row / 2)
     column, width, height = np.floor(x), width / columns, height / rows
     u, v = (x - column - 0.5) * width, (y - row - 0.5) * height
-    index = _wrapped(row, rows) * columns + _wrapped(column, columns)
+    index = wrapped(row, rows) * columns + wrapped(column, columns)
     edge = box(width / 2 - abs(u), height / 2 - abs(v), rounding)
     return Layout(canvas, rows * columns, index, u, v, edge)
 
@@ -143,7 +139,7 @@ def _rectangles(
     """The layout of a grid of labels, from each one's centre x and y, width and height in cells."""
     (rows, columns), (width, height) = labels.shape, extent(canvas)
     x, y = in_cells(canvas, (rows, columns), at)
-    index = labels.take(_wrapped(np.floor(y), rows) * columns + _wrapped(np.floor(x), columns))
+    index = labels.take(wrapped(np.floor(y), rows) * columns + wrapped(np.floor(x), columns))
     u, v = (x - boxes[:, 0].take(index)) / columns, (y - boxes[:, 1].take(index)) / rows
     u, v = (u - np.rint(u)) * width, (v - np.rint(v)) * height
     halves = boxes[:, 2:] * np.array([width / columns / 2, height / rows / 2], np.float32)
@@ -160,13 +156,13 @@ def herringbone(
     x, y = in_cells(canvas, (rows, columns), at)
     p, q = x + y, y - x
     i, j = np.floor(p), np.floor(q)
-    phase = _wrapped(i - j, 2 * aspect).astype(np.float32)
+    phase = wrapped(i - j, 2 * aspect).astype(np.float32)
     first = phase < aspect
     i, j = np.where(first, i - phase, i), np.where(first, j, j - (2 * aspect - 1 - phase))
     size = math.sqrt(canvas.area / (2 * rows * columns))
     u = (np.where(first, p - i, q - j) - aspect / 2) * size
     v = (np.where(first, q - j, p - i) - 0.5) * size
-    index = _wrapped(i + j, 2 * rows) * 2 * columns + _wrapped(i - j, 2 * columns)
+    index = wrapped(i + j, 2 * rows) * 2 * columns + wrapped(i - j, 2 * columns)
     edge = box(aspect * size / 2 - abs(u), size / 2 - abs(v), rounding)
     return Layout(canvas, 4 * rows * columns, index, u, v, edge)
 
@@ -180,7 +176,7 @@ def chevron(canvas: Canvas, frequency: int, aspect: float) -> Layout:
     along = (x - column - 0.5) * width * (4 * fraction(column / 2) - 1)
     y = y + along / height
     v = (fraction(y) - 0.5) * (height / math.sqrt(2))
-    index = _wrapped(np.floor(y), rows) * columns + _wrapped(column, columns)
+    index = wrapped(np.floor(y), rows) * columns + wrapped(column, columns)
     edge = np.minimum(width / 2 - abs(along), height / math.sqrt(8) - abs(v))
     return Layout(canvas, rows * columns, index, along * math.sqrt(2) - v, v, edge)
 
@@ -193,7 +189,7 @@ def basket(canvas: Canvas, frequency: int, slats: int, at: Points | None = None)
     turned = fraction((i + j) / 2) > 0
     across = np.where(turned, x - i, y - j) * slats
     u, v = (np.where(turned, y - j, x - i) - 0.5) * size, (fraction(across) - 0.5) * (size / slats)
-    index = (_wrapped(j, rows) * columns + _wrapped(i, columns)) * slats + across.astype(np.int32)
+    index = (wrapped(j, rows) * columns + wrapped(i, columns)) * slats + across.astype(np.int32)
     edge = np.minimum(size / 2 - abs(u), size / slats / 2 - abs(v))
     return Layout(canvas, rows * columns * slats, index, u, v, edge)
 

@@ -17,6 +17,7 @@ from texturist.procedural.blocks.fields import (
     line,
     ramp,
     sample,
+    wrapped,
 )
 from texturist.procedural.blocks.layouts import stones
 from texturist.procedural.blocks.noise import level, noise, wander
@@ -116,7 +117,7 @@ def grain(
     age = in_cells(canvas, (count, 1), at)[1] + rings * (bends + 0.0006 * fibres)
     # Years differ in width and in darkness.
     age += 0.5 * np.sin(age * (TURN * round(count / 5.3) / count))
-    phase, year = fraction(age), np.floor(age).astype(np.int32) % count
+    phase, year = fraction(age), wrapped(np.floor(age), count)
     late = np.minimum(1.4 * phase * phase, 7 * (1 - phase)) - 0.35
     late *= uniform(canvas, count, low=0.35, high=1.25).take(year) * (
         0.2 + 0.8 * canvas.sharpness(1.2 * rings)

@@ -1,6 +1,7 @@
 """Threads that pass over and under each other."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -8,7 +9,17 @@ from texturist.core.arrays import Array, Shape
 from texturist.filters.splines import smoothstep
 from texturist.procedural.blocks.colours import mix
 from texturist.procedural.blocks.elements import bell
-from texturist.procedural.blocks.fields import TURN, Field, dome, in_cells, line, ramp, zigzag
+from texturist.procedural.blocks.fields import (
+    TURN,
+    Field,
+    dome,
+    fraction,
+    in_cells,
+    line,
+    ramp,
+    wrapped,
+    zigzag,
+)
 from texturist.procedural.blocks.noise import noise, wander
 from texturist.procedural.canvas import Canvas
 
@@ -56,6 +67,13 @@ class Weave:
         return mix(across, down, self.warp) * self.light
 
 
+class _Threads(NamedTuple):
+    number: Array
+    height: Field
+    tone: Field
+    cover: Field
+
+
 def weave(
     canvas: Canvas,
     frequency: int,
@@ -77,35 +95,35 @@ def weave(
     x, y = in_cells(canvas, (rows, columns), wander(canvas, 0.2 * slub / frequency, 3, 30))
     lifts = np.tile(draft, (rows // len(draft) + 1, columns // draft.shape[1] + 1))
     lifts = lifts[: rows + 1, : columns + 1].astype(np.float32)
-    sharp, fine = canvas.sharpness(frequency * 0.85), canvas.sharpness(frequency * 2)
-    numbers, heights, tones, covers = [], [], [], []
-    for across, along, lift, angle in ((x, y, lifts.T, 90), (y, x, 1 - lifts, 0)):
-        (count, crossings), thread, crossing = (
-            np.array(lift.shape) - 1,
-            np.floor(across),
-            along - 0.5,
+    sharp, fine = canvas.sharpness(frequency * 0.85), twist * canvas.sharpness(frequency * 2)
+
+    def threads(across: Field, along: Field, lift: Array, angle: int) -> _Threads:
+        count, crossings = lift.shape[0] - 1, lift.shape[1] - 1
+        number, offset = wrapped(np.floor(across), count), 2 * fraction(across) - 1
+        place, flat = (
+            number * (crossings + 1) + wrapped(np.floor(along - 0.5), crossings),
+            lift.ravel(),
         )
-        number, before = thread.astype(np.int32) % int(count), np.floor(crossing)
-        place = number * int(crossings + 1) + before.astype(np.int32) % int(crossings)
-        flat = lift.ravel()
-        raised = mix(flat.take(place), flat[1:].take(place), smoothstep(crossing - before))
+        height = mix(flat.take(place), flat[1:].take(place), smoothstep(fraction(along - 0.5)))
         swell = slub * noise(canvas, frequency / 3, frequency, 0, 12, angle)
-        offset = (across - thread - 0.5) * 2
         breadth = np.maximum(width * (1 + 0.22 * swell), 0.05)
-        profile = 1 - (offset / breadth) ** 2
-        plies = 0.1 * twist * fine * np.sin((along * 2 + offset * 0.8 + swell) * TURN)
-        gap = line(canvas, (1 - abs(offset)) / (2 * frequency), (1 - breadth) / frequency)
-        covers.append(mix(np.minimum(breadth, 1), 1 - gap, sharp))
-        body = mix(0.75, np.sqrt(np.maximum(profile, 0)), sharp)
-        heights.append((0.35 + 0.6 * raised + (0.5 + plies) * body) * covers[-1])
-        own = (0.035 * slub * bell(canvas, int(count))).take(number)
-        tones.append(1 + own + 0.09 * swell + 0.6 * plies)
-        numbers.append(number)
+        plies = 0.1 * fine * np.sin((along * 2 + offset * 0.8 + swell) * TURN) if fine else 0.0
+        height = 0.35 + 0.6 * height + (0.5 + plies) * mix(0.78, dome(offset / breadth), sharp)
+        cover = 1 - line(canvas, (1 - abs(offset)) / (2 * frequency), (1 - breadth) / frequency)
+        cover = mix(np.minimum(breadth, 1), cover, sharp)
+        tone = (1 + 0.035 * slub * bell(canvas, count)).take(number) + 0.09 * swell + 0.6 * plies
+        return _Threads(number, height * cover, tone, cover)
+
+    warp, weft = threads(x, y, lifts.T, 90), threads(y, x, 1 - lifts, 0)
     soft = 0.03 + frequency / canvas.side
-    warp, height = ramp(heights[0] - heights[1], -soft, soft), np.maximum(*heights)
-    light = mix(tones[1], tones[0], warp) * (0.5 + 0.42 * height)
-    cover = 1 - (1 - covers[0]) * (1 - covers[1])
-    return Weave((rows, columns), *numbers, warp, height * (0.5 / frequency), light, cover)  # type: ignore[call-arg]
+    on_top, height = (
+        ramp(warp.height - weft.height, -soft, soft),
+        np.maximum(warp.height, weft.height),
+    )
+    light = mix(weft.tone, warp.tone, on_top) * (0.5 + 0.42 * height)
+    height *= 0.5 / frequency
+    cover = mix(warp.cover, 1, weft.cover)
+    return Weave((rows, columns), warp.number, weft.number, on_top, height, light, cover)
 
 
 def stitches(canvas: Canvas, along: Field, across: Field, spacing: float) -> Field:

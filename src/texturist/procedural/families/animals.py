@@ -44,19 +44,21 @@ from texturist.procedural.surface import Surface
 
 
 def _pelt(canvas: Canvas, colour: Field, reach: float = 0.018, wave: float = 0.25) -> Surface:
-    """Hair that lies downwards. Each hair has the colour of the skin at its root."""
+    """Hair that lies downwards. Each hair takes the colour at its root, in place."""
     flow = TURN / 4 + wave * noise(canvas, 2, 0.25 / reach, 0.7)
     width = 0.0013 + 0.02 * reach
     hairs = strands(canvas, 1.15 / (reach * width), reach, width, 2 * width, flow, 0.16, rise=0.08)
     x, y = coordinates(canvas)
-    back = (hairs.u + 1) * (0.4 * reach)
-    root = x - back * np.cos(flow), y - back * np.sin(flow)
-    colour = np.stack([sample(canvas, channel, *root) for channel in colour])
-    locks = sample(canvas, noise(canvas, 0.5 / reach, 2 / reach, 0.3, 4, 90), *root)
+    x, y = (
+        at - (hairs.u + 1) * (0.4 * reach) * way(flow) for at, way in ((x, np.cos), (y, np.sin))
+    )
+    locks = sample(canvas, noise(canvas, 0.5 / reach, 2 / reach, 0.3, 4, 90), x, y)
     high = hairs.height / (2 * width + 0.16 * reach)
-    colour *= (0.7 + 0.44 * high + (0.02 + reach) * locks) * hairs.random(0.9, 1.1)
-    height = 0.2 * hairs.height + 0.04 * reach * locks
-    return Surface(colour + 0.025 * hairs.u, height, 0.68 - 0.15 * high).antialias(canvas, width)
+    light = (0.7 + 0.44 * high + (0.02 + reach) * locks) * hairs.random(0.9, 1.1)
+    for channel in colour:
+        channel[:] = sample(canvas, channel, x, y) * light + 0.025 * hairs.u
+    coat = Surface(colour, 0.2 * hairs.height + 0.04 * reach * locks, 0.68 - 0.15 * high)
+    return coat.antialias(canvas, width)
 
 
 @covers(
@@ -177,7 +179,8 @@ def leopard(
         coat *= 1 - triple(0.15, 0.27, 0.4) * ramp(inset, 0.1, 0.2)
         dark = ramp(0.055 + 0.036 * np.minimum(breaks, 0.8) - abs(inset - 0.15), -0.01, 0.015)
         dark = np.maximum(dark, ramp(breaks - 25 * np.maximum(inset, -0.02), 1.2, 1.5))
-    return _pelt(canvas, mix(coat, rgb(pattern_colour), dark))
+    coat = mix(coat, rgb(pattern_colour), dark)
+    return _pelt(canvas, coat)
 
 
 @covers(
@@ -199,7 +202,8 @@ def zebra(
     dark = ramp(wave + swell - float(np.cos(np.pi * width)), -0.08, 0.08)
     coat = mottled(canvas, rgb(base_colour), 0.035)
     coat = mix(coat, paler(coat, 0.7), taper * ramp(noise(canvas, 2, 4), -0.5, 3))
-    return _pelt(canvas, mix(coat, rgb(pattern_colour), dark))
+    coat = mix(coat, rgb(pattern_colour), dark)
+    return _pelt(canvas, coat)
 
 
 @covers(

@@ -7,7 +7,7 @@ import numpy as np
 from texturist.core.registry import Option
 from texturist.procedural.blocks.colours import mix, mottled, paler, rgb, triple
 from texturist.procedural.blocks.elements import uniform
-from texturist.procedural.blocks.fields import ease, inside, length, line, ramp, shoulder
+from texturist.procedural.blocks.fields import Field, ease, inside, length, line, ramp, shoulder
 from texturist.procedural.blocks.layouts import Layout, courses, grid, herringbone, hexagons
 from texturist.procedural.blocks.marks import cracks, marbling
 from texturist.procedural.blocks.noise import level, noise, specks, wander, warp
@@ -119,6 +119,7 @@ def tiles(
     )
     ripples = (0.0001 + 0.0007 * variation) * laid.cut(noise(canvas, 1.3 * frequency, 60, 1.2))
     face = Surface(colour, ripples, 0.75 - 0.75 * gloss + 0.015 * pooled)
+    del at, colour, ripples, pooled
     return _set_in_grout(canvas, laid, face, grout_colour, joint * (0.004 + 0.06 / frequency), age)
 
 
@@ -294,41 +295,34 @@ def plaster(
     ] = "cream",
 ) -> Surface:
     """A plastered wall, with sweeps of the trowel or a rough, sandy finish."""
+    brickwork = canvas.fork()
+    if damage:  # made first, while no other field takes up memory
+        behind = bricks(brickwork, frequency=18, base_colour="#85543f", mortar_colour="#968d7d")
     sand = noise(canvas, 60, 600, 0.4)
-    if style == "trowelled":
-        sweeps = scatter(
-            canvas,
-            pebble_forms(canvas),
-            strewn(canvas, 260),
-            0.13,
-            aspect=2,
-            thickness=0.004,
-            tilt=0.012,
-        )
-        drag = sweeps.cut(noise(canvas, 20, 200, 0.5, 8))
-        marks = warp(canvas, sweeps.height + 0.00006 * drag, 0.004, 8, 200)
-        height = 1.6 * marks + 0.00018 * sand * ramp(noise(canvas, 5, 80), -0.8, 1.2)
-    elif style == "stucco":
-        lumps = noise(canvas, 16, 200, 0.75, 1.4)
-        height = (
-            0.004 * ease(lumps, -0.35, 0.35)
-            + 0.0003 * sand * ramp(lumps, 0.6, -0.2)
-            + 0.0002 * lumps
-        )
-    else:
-        height = 0.0022 * noise(canvas, 20, 200, 0.6) + 0.0004 * sand
-    height = 1.4 * relief * height + 0.0008 * noise(canvas, 3, 14, 1)
-    colour = mottled(canvas, rgb(base_colour), 0.012 + 0.06 * age, 0.035)
-    wall = grimy(canvas, Surface(colour, height, 0.85 + 0.02 * sand), 0.006, 0.012 + 0.03 * age)
+    height = 1.4 * relief * _finish(canvas, style, sand) + 0.0008 * noise(canvas, 3, 14, 1)
+    wall = Surface(mottled(canvas, rgb(base_colour), 0.012 + 0.06 * age, 0.035), height, 0.85)
+    grimy(canvas, wall, 0.006, 0.012 + 0.03 * age)
     if damage:
+        # The finishing coat breaks off first, and bares a rim of the rough one.
         left = noise(canvas, 3, 200, 0.85, 1.5) - level(1 - damage)
-        wall.carve(cracks(canvas, 4, 0.002, 0.5), 0.001)
-        wall.coat(ramp(left, 0.32, 0.28), mottled(canvas, rgb("#9c9282"), 0.06, 0.09), 0.95)
-        wall.height += 0.003 * ramp(left, 0.26, 0.32) + 0.03 * ramp(left, -0.12, 0.02) - 0.016
-        wall.fill(
-            bricks(canvas, frequency=18, age=0.9, base_colour="#85543f", mortar_colour="#968d7d")
-        )
+        wall.coat(ramp(left, 0.32, 0.28), rgb("#9c9282") * (1 + 0.09 * sand), 0.95)
+        wall.height += 0.003 * ramp(left, 0.26, 0.32) + 0.03 * ramp(left, -0.12, 0.02) - 0.018
+        wall.fill(behind)
     return wall
+
+
+def _finish(canvas: Canvas, style: str, sand: Field) -> Field:
+    if style == "roughcast":
+        return 0.0022 * noise(canvas, 20, 200, 0.6) + 0.0004 * sand
+    if style == "stucco":
+        lumps = noise(canvas, 16, 200, 0.75, 1.4)
+        flattened = 0.004 * ease(lumps, -0.35, 0.35) + 0.0002 * lumps
+        return flattened + 0.0003 * sand * ramp(lumps, 0.6, -0.2)
+    forms, places = pebble_forms(canvas), strewn(canvas, 190)
+    sweeps = scatter(canvas, forms, places, 0.13, aspect=2, thickness=0.004, tilt=0.012)
+    drag = sweeps.cut(noise(canvas, 20, 200, 0.5, 8))
+    marks = warp(canvas, sweeps.height + 0.00006 * drag, 0.004, 8, 120)
+    return 1.6 * marks + 0.00018 * sand * ramp(noise(canvas, 5, 80), -0.8, 1.2)
 
 
 @covers(

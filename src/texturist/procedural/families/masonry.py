@@ -317,15 +317,15 @@ def shingles(
     """A roof of thin slates or wooden shingles, each row lapping over the next."""
     size, wooden = 1 / frequency, style == "wooden"
     x, y = wander(canvas, 0.008 * size * (0.4 + age), 12, 250, 0.6)
-    frequency += frequency % 2
     bond, aspect = ("random", 0.75) if wooden else ("running", 1.15)
-    laid = courses(canvas.fork(), frequency, aspect, bond, (x, y))
+    laid = courses(canvas, frequency, aspect, bond, (x, y))
+    half_width, half_height = laid.halves[0].tolist()
     # A shingle that ends short shows the top of the one below it.
     short = size * laid.random(0, 0.03 + 0.12 * age) + laid.u * laid.random(-0.06, 0.06) * age
     if style == "round":
-        short = short / 3 + 0.56 * size * (1 - dome(laid.u / (0.58 * size)))
-    lip = 0.5 / frequency - laid.v - np.maximum(short, 0)
-    side = np.where(laid.edge < 0.499 / frequency - abs(laid.v), laid.edge, 1)
+        short = short / 3 + half_height * (1 - dome(laid.u / half_width))
+    lip = half_height - laid.v - np.maximum(short, 0)
+    side = np.where(laid.edge < 0.998 * half_height - abs(laid.v), laid.edge, 1)
     top = inside(canvas, lip) * (1 - line(canvas, side, 0.035 * size))
     face = laid.cut(
         noise(canvas, 14, 500, 0.15, 22, 90) if wooden else noise(canvas, 6, 300, 0.7, 2, 70)

@@ -48,14 +48,15 @@ DarkInk = Annotated[str, colour_of("the dark parts", **DARK_DYES)]
 
 
 def _printed(canvas: Canvas, colour: Field, ground: str) -> Surface:
-    """Cotton or paper in these colours. The ink takes unevenly."""
-    colour = mix(colour, rgb("#dcd7cb"), 0.1 * ramp(noise(canvas, 20, 700, -0.1), -0.3, 3))
+    """Cotton or paper in these colours, which it changes in place. The ink takes unevenly."""
+    colour += (rgb("#dcd7cb") - colour) * (0.1 * ramp(noise(canvas, 20, 700, -0.1), -0.3, 3))
     if ground == "paper":
         tooth = noise(canvas, 60, 600, 0.3)
         height = 0.00007 * tooth + 0.0004 * noise(canvas, 3, 20, 1)
         return Surface(mottled(canvas, colour, 0.012) * (1 + 0.012 * tooth), height, 0.7)
     woven = weave(canvas, 170, DRAFTS["plain"], slub=0.35, twist=0)
-    return cloth(canvas, woven, colour * woven.light, 0.3)
+    colour *= woven.light
+    return cloth(canvas, woven, colour, 0.3)
 
 
 @covers(
@@ -158,45 +159,51 @@ def paisley(
     accent_colour: Annotated[str, colour_of("the motifs' filling", **DYES)] = "red",
 ) -> Surface:
     """Curled teardrops with beaded borders and a flower inside, among tiny blossoms."""
-    # The teardrop is a row of shrinking discs along a hook.
+    dark, pale, accent = rgb(base_colour), rgb(pattern_colour), rgb(accent_colour)
+    colour = _blossoms(canvas, 7 * frequency, dark, pale, accent)
+    colour = _teardrops(canvas, frequency, colour, dark, pale, accent)
+    return _printed(canvas, colour, ground)
+
+
+def _blossoms(canvas: Canvas, frequency: int, dark: Field, pale: Field, accent: Field) -> Field:
+    cells = grid(canvas, canvas.cells(frequency, multiple=2), 0.5)
+    petals = (0.14 + 0.1 * np.cos(5 * np.arctan2(cells.v, cells.u))) * cells.random(0.5, 1.5)
+    ink = inside(canvas, petals / frequency - length(cells.u, cells.v))
+    return mix(dark, cells.colours(pale, 0, 0, mix(pale, accent, 0.6)), ink)
+
+
+def _teardrops(
+    canvas: Canvas, frequency: int, colour: Field, dark: Field, pale: Field, accent: Field
+) -> Field:
+    # A teardrop is a row of shrinking discs along a hook.
     t = np.linspace(0, 1, 60, dtype=np.float32)[:, None, None]
-    heading = 3.3 * t**2 - 0.45
-    u, v = (
-        start + np.cumsum(step * (1 - 0.55 * t), 0) * 0.033
-        for start, step in ((-0.42, np.cos(heading)), (-0.05, np.sin(heading)))
-    )
+    heading, step = 3.3 * t**2 - 0.45, 0.033 * (1 - 0.55 * t)
+    u, v = np.cumsum(step * np.cos(heading), 0) - 0.42, np.cumsum(step * np.sin(heading), 0) - 0.05
     form = (0.5 * (1 - t) ** 1.5 + 0.07 - length(FORM_U - u, FORM_V - v)).max(0)
     rows, columns = canvas.cells(frequency, multiple=2)
     unit = 0.6 * min(extent(canvas)[0] / columns, extent(canvas)[1] / rows)
     angle = 0.85 + np.pi * (np.arange(rows * columns) % 2) + 0.12 * bell(canvas, rows * columns)
     drops = scatter(canvas, form[None], spaced(canvas, (rows, columns), 1), unit, angle=angle)
-    inset = drops.form
-    dark, pale, accent = rgb(base_colour), rgb(pattern_colour), rgb(accent_colour)
-    sprigs = hexagons(canvas, 7 * frequency)
-    blossom = (0.02 + 0.014 * np.cos(5 * np.arctan2(sprigs.v, sprigs.u))) * sprigs.random(
-        0.5, 1.5
-    ) / frequency - length(sprigs.u, sprigs.v)
-    colour = mix(
-        dark, mix(pale, accent, 0.6 * sprigs.some(0.5)), inside(canvas, blossom) * (1 - drops.mask)
-    )
-    turn, radius = np.arctan2(drops.v + 0.05, drops.u + 0.4), length(drops.u + 0.4, drops.v + 0.05)
-    around = np.where(drops.u < -0.4, turn * 0.45, np.sign(turn) * (1.11 + drops.u))
-    beads = 0.026 - length(inset - 0.125, zigzag(around * 12) / 12)
-    petals = 0.12 + 0.13 * abs(np.cos(4 * turn)) - radius
+    # Only the pixels in a teardrop are painted, as one row.
+    within = drops.form > 0
+    inset, u, v = (each[within][None] for each in (drops.form, drops.u + 0.4, drops.v + 0.05))
+    turn, radius, painted = np.arctan2(v, u), length(u, v), dark
+    around = np.where(u < 0, turn * 0.45, np.sign(turn) * (0.71 + u))
     for edge, ink in (
         (inset - 0.065 + 0.04 * abs(np.sin(around * 30)), pale),
         (inset - 0.08, accent),
-        (beads, pale),
+        (0.026 - length(inset - 0.125, zigzag(around * 12) / 12), pale),
         (inset - 0.17, pale),
         (inset - 0.19, dark),
         (np.minimum(inset - 0.23, 0.012 - zigzag(around * 14 + 3 * inset) / 14), pale),
         (0.29 - radius, dark),
-        (petals, pale),
+        (0.12 + 0.13 * abs(np.cos(4 * turn)) - radius, pale),
         (0.09 - radius, accent),
         (0.035 - radius, pale),
     ):
-        colour = mix(colour, ink, inside(canvas, edge * unit) * drops.mask)
-    return _printed(canvas, colour, ground)
+        painted = mix(painted, ink, inside(canvas, edge * unit))
+    colour[:, within] = painted[:, 0]
+    return colour
 
 
 @covers(
@@ -306,7 +313,7 @@ def splatter(
     pattern_colour: Annotated[str, colour_of("the spots", **DYES)] = "red",
 ) -> Surface:
     """Drops of paint, confetti or sugar sprinkles, thrown on paper."""
-    paper, first = _printed(canvas, rgb(base_colour), "paper"), rgb(pattern_colour)
+    paper, first = _printed(canvas, rgb(base_colour) + canvas.blank(), "paper"), rgb(pattern_colour)
     inks = [
         mix(first, rgb(each), min(1.6 * variation, 1))
         for each in ("#2f66a8", "#e0b53a", "#2e8a6b", "#d9668a")

@@ -188,6 +188,7 @@ def bark(
     scales = stones(canvas, 1.3 * frequency, 0.8, (x, y))
     flakes = flaked(1.3 * ridges.cut(noise(canvas, 1.5 * frequency, 300, 0.7, 2.5, 90)), 4)
     fibres = noise(canvas, 60, 600, 0.2, 4, 90)
+    del x, y
     crest = shoulder(ridges.edge + 0.02 * size * flakes, 0.36 * size)
     split = ramp(scales.edge, 0.06 * size, 0) * ramp(noise(canvas, frequency, 60), -0.6, 0.8)
     top = (
