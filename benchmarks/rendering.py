@@ -121,16 +121,15 @@ def glossy_cases(seed, passes):
 
 
 def glossy(passes):
-    header("surface", "finish", "ours, ms", "Mitsuba, s", "error, %", "of the mean, %", "r")
+    header("surface", "finish", "error, %", "of the mean, %", "r")
     pictures = []
-    for model, finish, maps, reference, theirs in glossy_cases(12, passes):
-        (seconds,) = median_seconds(partial(maps.lit, SLANT, TILT, sky=SKY))
+    for model, finish, maps, reference, _ in glossy_cases(12, passes):
         ours = rolled_off(maps.lit(SLANT, TILT, sky=SKY, linear=True)[..., 0])
         reference = rolled_off(reference)
         pictures.append(np.vstack([reference, ours]))
         bias = float(100 * (ours.mean() / reference.mean() - 1))
         r = np.corrcoef(ours.ravel(), reference.ravel())[0, 1]
-        row(model, finish, 1000 * seconds, theirs, error(ours, reference), bias, r)
+        row(model, finish, error(ours, reference), bias, r)
     sheet = np.vstack([np.hstack(each) for each in np.split(np.array(pictures), len(SURFACES))])
     tx.write("build/glossy.png", from_linear(sheet))
 

@@ -70,7 +70,7 @@ def exr(values: Array, _profile: bytes) -> bytes:
 
     kind = "half" if values.dtype == np.float16 else "float"
     spec = OpenImageIO.ImageSpec(values.shape[1], values.shape[0], values.shape[2], kind)
-    spec["compression"], spec["DateTime"] = "zip", "1970:01:01 00:00:00"  # so that runs repeat
+    spec["compression"], spec["DateTime"] = "zip:1", "1970:01:01 00:00:00"  # so that runs repeat
     with tempfile.TemporaryDirectory() as scratch:
         path = Path(scratch, "image.exr")
         output: Any = OpenImageIO.ImageOutput.create("openexr")

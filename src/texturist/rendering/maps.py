@@ -265,10 +265,6 @@ def _normal_map(relief: Relief, green: int) -> Picture:
     return normal
 
 
-def map_paths(folder: PathLike, name: str) -> list[Path]:
-    return Export().paths(folder, name)
-
-
 def material_maps(
     height: ImageLike,
     *,
