@@ -2,6 +2,7 @@
 
 import json
 from functools import cache
+from pathlib import Path
 
 import cv2
 import numpy as np
@@ -12,7 +13,7 @@ from hypothesis import strategies as st
 import texturist as tx
 from texturist.procedural.canvas import Canvas
 from texturist.procedural.materials import FAMILIES
-from texturist.procedural.recipe import MAKERS
+from texturist.procedural.recipe import MAKERS, recipe_from
 
 each_family = pytest.mark.parametrize("name", list(tx.materials()))
 
@@ -156,3 +157,25 @@ def test_only_what_needs_format_2_is_written_in_it():
     assert tx.Recipe("perlin", layers="moss").to_dict()["format"] == 2
     stored = json.loads(json.dumps(tx.Recipe("sand", sky=0.0).to_dict()))
     assert (stored["format"], stored["sky"]) == (2, 0)
+
+
+STORED = json.loads(Path(__file__).with_name("recipes-2.json").read_text())
+
+
+def fingerprint(maps):
+    """Three patches' mean colours, heights and roughnesses, in levels of 255."""
+    planes = *np.moveaxis(maps.albedo[..., :3], 2, 0), maps.height, maps.roughness
+    return [
+        round(255 * float(each[i : i + 24, j : j + 24].mean()))
+        for each in planes
+        for i, j in ((0, 0), (90, 100), (200, 220))
+    ]
+
+
+def test_a_stored_recipe_keeps_its_picture():
+    assert {*tx.materials()} == {each["recipe"]["model"] for each in STORED}
+    for each in STORED:
+        recipe = recipe_from(json.dumps(each["recipe"]))
+        is_usual = recipe == tx.Recipe(recipe.model, seed=1)
+        maps = usual_maps(recipe.model) if is_usual else recipe.maps((256, 256))
+        np.testing.assert_allclose(fingerprint(maps), each["levels"], atol=2, err_msg=str(recipe))

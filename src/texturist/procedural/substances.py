@@ -93,8 +93,8 @@ def cushions(canvas: Canvas, colour: Field, frequency: float = 14) -> Surface:
     mounds = abs(noise(canvas, frequency / 2, 2.5 * frequency, 0.8)) + 0.5 * noise(
         canvas, 3, frequency
     )
-    shoots = noise(canvas, 70, 450, 0.1)
-    light = 0.3 + 0.13 * mounds + 0.15 * shoots + 0.07 * noise(canvas, 4, 80, 0.2)
+    shoots = noise(canvas, 80, 900, 0.05)
+    light = 0.3 + 0.13 * mounds + 0.17 * shoots + 0.07 * noise(canvas, 4, 80, 0.2)
     tone = gradient(
         light,
         colour * triple(0.5, 0.42, 0.5),
@@ -102,7 +102,7 @@ def cushions(canvas: Canvas, colour: Field, frequency: float = 14) -> Surface:
         colour * triple(1.45, 1.3, 1.1),
         colour * triple(1.9, 1.55, 1.8),
     )
-    return Surface(tone, 0.045 * mounds / frequency + 0.0005 * shoots, 0.92)
+    return Surface(tone, 0.045 * mounds / frequency + 0.0004 * shoots, 0.92)
 
 
 def corrosion(canvas: Canvas, colour: Field) -> Surface:

@@ -14,6 +14,7 @@ from texturist.procedural.blocks.fields import Field, blur, ramp
 from texturist.procedural.canvas import Canvas
 from texturist.rendering.maps import MaterialMaps
 
+_DARKEST, _LIGHTEST = 0.12, 0.96  # in sRGB; no real albedo is quite black or white
 _MOST_PIXELS, _LONGEST = 8192**2, 2**15 - 2  # OpenCV cannot warp a longer side
 
 
@@ -57,18 +58,16 @@ class Surface:
             field = np.clip(field, low, high, dtype=np.float32)
             if field.size == 1:
                 return np.broadcast_to(field.reshape(()), shape)
-            return (
-                field
-                if field.shape == shape
-                else cv2.resize(field, shape[::-1], interpolation=cv2.INTER_AREA)
-            )
+            if field.shape != shape:
+                field = cv2.resize(field, shape[::-1], interpolation=cv2.INTER_AREA).clip(low, high)
+            return np.asarray(field)
 
         height = plane(self.height, -np.inf, np.inf)
         height = height - height.min()
         depth = float(height.max())
         height /= depth or 1
-        # No real albedo is quite black or white.
-        channels = [plane(each, 0.04, 0.96) for each in self.colour]
+        lift = np.maximum(_DARKEST - self.colour.max(0), 0)
+        channels = [plane(each + lift, 0.03, _LIGHTEST) for each in self.colour]
         channels += [plane(self.opacity)] * (np.ndim(self.opacity) > 0)
         settings.update(roughness=plane(self.roughness, 0.03), metalness=plane(self.metalness))
         return MaterialMaps(cv2.merge(channels), height, depth=min(depth, 1), **settings)

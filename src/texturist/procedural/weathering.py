@@ -62,13 +62,13 @@ def add_moss(
 ) -> None:
     """Moss, which starts in joints and hollows and spreads in cushions."""
     growth = cushions(canvas, rgb(colour), 30)
-    damp = _exposure(canvas, surface, 0.015, 1, 2, 0.4) + 0.2 * noise(canvas, 70, 400, 0)
+    damp = _exposure(canvas, surface, 0.015, 1, 2, 0.4) + 0.22 * noise(canvas, 70, 800, 0)
     damp -= share_of(damp, 0.8 * amount)
     surface.colour = mix(
         surface.colour, surface.colour * triple(0.72, 0.78, 0.5), ramp(damp, -0.9, 0.1)
     )
     bed = np.maximum(surface.height, blur(canvas, surface.height, 0.006))
-    surface.height = mix(surface.height, bed + growth.height + 0.0015, ramp(damp, -0.1, 0.6))
+    surface.height = mix(surface.height, bed + growth.height + 0.0012, ramp(damp, -0.1, 0.9))
     surface.coat(
         ramp(damp, -0.12, 0.15),
         growth.colour * (1 + ramp(damp, 0.7, 0) * triple(0.1, -0.12, -0.05)),
@@ -83,11 +83,12 @@ def add_rust(
     *,
     amount: Amount = 0.4,
     colour: Annotated[
-        str, colour_of("the rust", brown="#744027", orange="#94522a", green="#5f8f80")
+        str, colour_of("the rust", brown="#7a4a2c", orange="#94522a", green="#5f8f80")
     ] = "brown",
 ) -> None:
     """Rust, which starts where water stands, and stains what is below it."""
-    crust, wet = corrosion(canvas, rgb(colour)), _exposure(canvas, surface, 0.01, 1.1, fall=0.25)
+    crust = corrosion(canvas, rgb(colour))
+    wet = _exposure(canvas, surface, 0.01, 1.1, fall=0.25)
     wet -= share_of(wet, 0.9 * amount)
     mask, (x, y) = ramp(wet, -0.12, 0.15), coordinates(canvas)
     runs = sample(canvas, blur(canvas, mask, 0.012), x, y - 0.035) * ramp(
@@ -156,7 +157,8 @@ def add_dirt(
     ] = "brown",
 ) -> None:
     """Dirt, which packs into crevices and leaves a patchy film elsewhere."""
-    grit, caught = noise(canvas, 80, 700, 0), _exposure(canvas, surface, 0.008, 0.8, fall=0.3)
+    grit = noise(canvas, 80, 700, 0)
+    caught = _exposure(canvas, surface, 0.008, 0.8, fall=0.3)
     film = ramp(caught + 0.2 * grit - level(0.7 * amount), -1.3, 1.1) ** 1.5
     mask = ramp(0.9 * film + 0.12 * amount + 0.7 * specks(canvas, 90, 0.03 * amount))
     surface.height = surface.height + film * (0.0005 + 0.00012 * grit)
@@ -210,10 +212,8 @@ def add_water(canvas: Canvas, surface: Surface, *, amount: Amount = 0.45) -> Non
         canvas, 2, 60, 1.3
     )
     deep = share_of(ground, 1 - 0.75 * amount**1.3) - ground
-    pool, soaked = (
-        ramp(deep, -0.0001, 0.0002),
-        ramp(deep + 0.0003 * noise(canvas, 30), -0.001 - 0.01 * amount**2, -0.001 * amount),
-    )
+    pool = ramp(deep, -0.0001, 0.0002)
+    soaked = ramp(deep + 0.0003 * noise(canvas, 30), -0.001 - 0.01 * amount**2, -0.001 * amount)
     # Light that is trapped in the film meets the surface again, which deepens its colour.
     wet = surface.colour * (0.5 + 0.35 * ramp(surface.colour))
     surface.colour = mix(surface.colour, wet, soaked * (1 - surface.metalness))
@@ -227,7 +227,8 @@ def add_water(canvas: Canvas, surface: Surface, *, amount: Amount = 0.45) -> Non
 @covers("snow, snowy, snow-covered, wintry", frosty={"amount": 0.12})
 def add_snow(canvas: Canvas, surface: Surface, *, amount: Amount = 0.5) -> None:
     """Snow, which drifts into the hollows and leaves the high points bare until last."""
-    grains, lying = noise(canvas, 60, 600, 0.2), _exposure(canvas, surface, 0.025, 0.9, 2, 0.9)
+    grains = noise(canvas, 60, 600, 0.2)
+    lying = _exposure(canvas, surface, 0.025, 0.9, 2, 0.9)
     lying -= share_of(lying, amount)
     thick = blur(canvas, ramp(lying, -0.1, 1.2), 0.003)
     bed = blur(canvas, np.maximum(surface.height, blur(canvas, surface.height, 0.02)), 0.006)

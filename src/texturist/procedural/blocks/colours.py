@@ -39,7 +39,8 @@ def paler(colour: Field, amount: Field) -> Field:
 
 def gradient(field: Field, *colours: Field) -> Field:
     """Colours at even steps along a field from 0 to 1."""
-    stops, places = np.hstack(colours)[..., 0], np.linspace(0, len(colours) - 1, 1024)
+    stops = np.hstack(colours)[..., 0]
+    places = np.linspace(0, len(colours) - 1, 1024)
     table = np.array([np.interp(places, range(len(colours)), each) for each in stops], np.float32)
     return table.take((ramp(field) * 1023).astype(np.intp), 1)
 
@@ -52,7 +53,8 @@ def mottled(
     `amount` and `grain` are relative deviations of lightness. Scans of mineral surfaces have about
     0.05 to 0.15 of each.
     """
-    clouds, stains = noise(canvas, low, 400, 0.15), noise(canvas, 1.5 * low, 200, 0.45)
+    clouds = noise(canvas, low, 400, 0.15)
+    stains = noise(canvas, 1.5 * low, 200, 0.45)
     light = 1 + amount * (0.7 * clouds + ramp(stains, 0.5, 0.9) - ramp(stains, -0.7, -1.3))
     if grain:
         light += grain * noise(canvas, 110, 900, -0.15)

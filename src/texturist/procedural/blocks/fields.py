@@ -75,7 +75,8 @@ def blur(canvas: Canvas, field: Field, radius: float) -> Field:
     field, sigma = whole(canvas, field), radius * canvas.side
     if sigma > 3:
         size = [max(2, round(count * 1.5 / sigma)) for count in canvas.shape[::-1]]
-        field, sigma = cv2.resize(field, size, interpolation=cv2.INTER_AREA), 1.35
+        field = cv2.resize(field, size, interpolation=cv2.INTER_AREA)
+        sigma = 1.35
     margin = math.ceil(3 * sigma)
     padded = cv2.copyMakeBorder(field, margin, margin, margin, margin, cv2.BORDER_WRAP)
     smooth = cv2.GaussianBlur(padded, (2 * margin + 1,) * 2, sigma)[margin:-margin, margin:-margin]
@@ -84,10 +85,8 @@ def blur(canvas: Canvas, field: Field, radius: float) -> Field:
 
 def slopes(canvas: Canvas, field: Field) -> Points:
     """The gradient, rightwards and downwards."""
-    z, scale = (
-        cv2.copyMakeBorder(whole(canvas, field), 1, 1, 1, 1, cv2.BORDER_WRAP),
-        canvas.side / 2,
-    )
+    z = cv2.copyMakeBorder(whole(canvas, field), 1, 1, 1, 1, cv2.BORDER_WRAP)
+    scale = canvas.side / 2
     return (z[1:-1, 2:] - z[1:-1, :-2]) * scale, (z[2:, 1:-1] - z[:-2, 1:-1]) * scale
 
 

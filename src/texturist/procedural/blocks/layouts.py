@@ -80,11 +80,9 @@ def grid(
     canvas: Canvas, lattice: Shape, shift: float = 0, at: Points | None = None, rounding: float = 0
 ) -> Layout:
     """Equal rectangles, numbered row by row. Every other row is moved by `shift` of one."""
-    (rows, columns), (x, y), (width, height) = (
-        lattice,
-        in_cells(canvas, lattice, at),
-        extent(canvas),
-    )
+    (rows, columns) = lattice
+    (x, y) = in_cells(canvas, lattice, at)
+    (width, height) = extent(canvas)
     row = np.floor(y)
     if shift:
         x = x + 2 * shift * fraction(row / 2)
@@ -158,7 +156,8 @@ def herringbone(
     i, j = np.floor(p), np.floor(q)
     phase = wrapped(i - j, 2 * aspect).astype(np.float32)
     first = phase < aspect
-    i, j = np.where(first, i - phase, i), np.where(first, j, j - (2 * aspect - 1 - phase))
+    i = np.where(first, i - phase, i)
+    j = np.where(first, j, j - (2 * aspect - 1 - phase))
     size = math.sqrt(canvas.area / (2 * rows * columns))
     u = (np.where(first, p - i, q - j) - aspect / 2) * size
     v = (np.where(first, q - j, p - i) - 0.5) * size
@@ -185,7 +184,9 @@ def basket(canvas: Canvas, frequency: int, slats: int, at: Points | None = None)
     """Squares of `slats` rectangles each, laid across and down in turn."""
     rows, columns = canvas.cells(frequency / slats, multiple=2)
     x, y = in_cells(canvas, (rows, columns), at)
-    i, j, size = np.floor(x), np.floor(y), math.sqrt(canvas.area / (rows * columns))
+    i = np.floor(x)
+    j = np.floor(y)
+    size = math.sqrt(canvas.area / (rows * columns))
     turned = fraction((i + j) / 2) > 0
     across = np.where(turned, x - i, y - j) * slats
     u, v = (np.where(turned, y - j, x - i) - 0.5) * size, (fraction(across) - 0.5) * (size / slats)
@@ -227,10 +228,8 @@ def _voronoi(
     x, y = (whole(canvas, each) for each in in_cells(canvas, (rows, columns), at))
     padded = np.pad(sites, ((2, 2), (2, 2), (0, 0)), "wrap")
     sizes = np.array([width / columns, height / rows, squash**2, rounding], np.float32)
-    sides, counts = (
-        np.empty((rows * columns, 3 * _MOST_SIDES), np.float32),
-        np.empty(rows * columns, np.uint8),
-    )
+    sides = np.empty((rows * columns, 3 * _MOST_SIDES), np.float32)
+    counts = np.empty(rows * columns, np.uint8)
     _bisect(padded, sizes, sides, counts)
     index = np.empty(canvas.shape, np.int32)
     u, v, edge = (np.empty(canvas.shape, np.float32) for _ in range(3))

@@ -73,10 +73,8 @@ def fractured(canvas: Canvas, frequency: float, stretch: float = 1, dip: float =
     """
     places = spaced(canvas, canvas.cells(1.35 * frequency, stretch), 0.5, 1)
     size, turn = uniform(canvas, 2, len(places[0]))
-    radius, angle = (
-        (0.8 + 0.7 * size**2) * stretch / frequency,
-        dip + (turn - 0.5) * 2.4 / stretch**1.5,
-    )
+    radius = (0.8 + 0.7 * size**2) * stretch / frequency
+    angle = dip + (turn - 0.5) * 2.4 / stretch**1.5
     return scatter(
         canvas,
         chip_forms(canvas),

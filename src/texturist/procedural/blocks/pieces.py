@@ -34,13 +34,15 @@ class Pieces(Elements):
 
 def strewn(canvas: Canvas, count: float) -> Points:
     """Random places, `count` of them to a square side."""
-    (x, y), (width, height) = uniform(canvas, 2, max(1, round(count * canvas.area))), extent(canvas)
+    (x, y) = uniform(canvas, 2, max(1, round(count * canvas.area)))
+    (width, height) = extent(canvas)
     return x * width, y * height
 
 
 def spaced(canvas: Canvas, lattice: Shape, shift: float = 0, jitter: float = 0) -> Points:
     """Places in rows and columns. Every other row is moved by `shift`, and each by `jitter`."""
-    (row, column), (width, height) = np.indices(lattice).reshape(2, -1), extent(canvas)
+    (row, column) = np.indices(lattice).reshape(2, -1)
+    (width, height) = extent(canvas)
     dx, dy = jitter * uniform(canvas, 2, len(row), low=-0.5, high=0.5)
     x, y = column + 0.5 + shift * (row % 2) + dx, row + 0.5 + dy
     return x * (width / lattice[1]), y * (height / lattice[0])
@@ -104,18 +106,14 @@ def _lay(
     middle = np.float32(forms.shape[1] - 1.01) * half
     for n in range(len(table)):
         piece = table[n]
-        x0, y0, cosine, sine, form = (
-            piece[0] - half,
-            piece[1] - half,
-            piece[4],
-            piece[5],
-            int(piece[6]),
-        )
+        x0 = piece[0] - half
+        y0 = piece[1] - half
+        cosine = piece[4]
+        sine = piece[5]
+        form = int(piece[6])
         ux, uy, vx, vy = cosine / piece[2], sine / piece[2], -sine / piece[3], cosine / piece[3]
-        per_u, per_v = (
-            one / (ux if abs(ux) > tiny else tiny),
-            one / (vx if abs(vx) > tiny else tiny),
-        )
+        per_u = one / (ux if abs(ux) > tiny else tiny)
+        per_v = one / (vx if abs(vx) > tiny else tiny)
         reach = abs(sine) * piece[2] + abs(cosine) * piece[3]
         base, lean_u, lean_v, thickness = piece[7], piece[8], piece[9], piece[10]
         first = int(np.ceil(y0 - reach))

@@ -95,15 +95,15 @@ def weave(
     x, y = in_cells(canvas, (rows, columns), wander(canvas, 0.2 * slub / frequency, 3, 30))
     lifts = np.tile(draft, (rows // len(draft) + 1, columns // draft.shape[1] + 1))
     lifts = lifts[: rows + 1, : columns + 1].astype(np.float32)
-    sharp, fine = canvas.sharpness(frequency * 0.85), twist * canvas.sharpness(frequency * 2)
+    sharp = canvas.sharpness(frequency * 0.85)
+    fine = twist * canvas.sharpness(frequency * 2)
 
     def threads(across: Field, along: Field, lift: Array, angle: int) -> _Threads:
         count, crossings = lift.shape[0] - 1, lift.shape[1] - 1
-        number, offset = wrapped(np.floor(across), count), 2 * fraction(across) - 1
-        place, flat = (
-            number * (crossings + 1) + wrapped(np.floor(along - 0.5), crossings),
-            lift.ravel(),
-        )
+        number = wrapped(np.floor(across), count)
+        offset = 2 * fraction(across) - 1
+        place = number * (crossings + 1) + wrapped(np.floor(along - 0.5), crossings)
+        flat = lift.ravel()
         height = mix(flat.take(place), flat[1:].take(place), smoothstep(fraction(along - 0.5)))
         swell = slub * noise(canvas, frequency / 3, frequency, 0, 12, angle)
         breadth = np.maximum(width * (1 + 0.22 * swell), 0.05)
@@ -116,10 +116,8 @@ def weave(
 
     warp, weft = threads(x, y, lifts.T, 90), threads(y, x, 1 - lifts, 0)
     soft = 0.03 + frequency / canvas.side
-    on_top, height = (
-        ramp(warp.height - weft.height, -soft, soft),
-        np.maximum(warp.height, weft.height),
-    )
+    on_top = ramp(warp.height - weft.height, -soft, soft)
+    height = np.maximum(warp.height, weft.height)
     light = mix(weft.tone, warp.tone, on_top) * (0.5 + 0.42 * height)
     height *= 0.5 / frequency
     cover = mix(warp.cover, 1, weft.cover)

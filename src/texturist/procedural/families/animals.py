@@ -269,12 +269,13 @@ def scales(
         ),
     ] = "teal",
 ) -> Surface:
-    """Overlapping scales: round like a fish's, or pointed like a snake's or a dragon's."""
+    """Overlapping scales: round like a fish's, or pointed like a snake's or a dragon's.
+
+    A fish's are partly metallic, which stands in for their silvery sheen.
+    """
     size, power = 1 / frequency, {"fish": 2, "snake": 1.35, "dragon": 1.45}[style]
-    rows, columns = (
-        2 * canvas.cells(frequency * (1 if style == "fish" else 0.8))[0],
-        canvas.cells(frequency)[1],
-    )
+    rows = 2 * canvas.cells(frequency * (1 if style == "fish" else 0.8))[0]
+    columns = canvas.cells(frequency)[1]
     places = spaced(canvas, (rows, columns), 0.5, 0.08)
     form = 1 - abs(FORM_U) ** power - abs(FORM_V) ** power
     aspect = 1.0 if style == "fish" else 1.35
@@ -343,10 +344,8 @@ def crocodile(
     ] = "brown",
 ) -> Surface:
     """Reptile leather: rows of glossy, cushioned plates that vary in size, with creases between."""
-    size, (x, y) = (
-        1 / frequency,
-        wander(canvas, 0.05 / frequency, frequency / 4, 6 * frequency, 1.2),
-    )
+    size = 1 / frequency
+    (x, y) = wander(canvas, 0.05 / frequency, frequency / 4, 6 * frequency, 1.2)
     plates = beads = stones(
         canvas, frequency * (1.7 if style == "plates" else 1), 1, (x, y), 0.14 * size, 0.55
     )
@@ -396,7 +395,8 @@ def feathers(
     tip_colour: Annotated[str, colour_of("their fringes", **DYES)] = "cream",
 ) -> Surface:
     """A bird's plumage: overlapping feathers with fine barbs and pale fringes."""
-    size, places = 1 / frequency, spaced(canvas, canvas.cells(1.5 * frequency, 1.3), 0.5, 0.6)
+    size = 1 / frequency
+    places = spaced(canvas, canvas.cells(1.5 * frequency, 1.3), 0.5, 0.6)
     ragged = uniform(canvas, 8, 64, 1, low=0, high=0.09)
     forms = 1 - abs(FORM_U) ** 2.6 - FORM_V**2 - ragged
     laid = scatter(
@@ -440,13 +440,12 @@ def honeycomb(
     ] = "yellow",
 ) -> Surface:
     """Six-sided cells of wax, some shining with honey and some sealed."""
-    size, (x, y) = 1 / frequency, wander(canvas, 0.014 / frequency, frequency / 2, 100, 0.8)
+    size = 1 / frequency
+    (x, y) = wander(canvas, 0.014 / frequency, frequency / 2, 100, 0.8)
     cells = hexagons(canvas, frequency, (x, y), 0.16 * size)
     crumbs = noise(canvas, 30, 400, 0.5)
-    edge, wax = (
-        cells.edge * frequency + 0.006 * crumbs,
-        mottled(canvas, rgb(base_colour), 0.04) * (1 + 0.03 * crumbs),
-    )
+    edge = cells.edge * frequency + 0.006 * crumbs
+    wax = mottled(canvas, rgb(base_colour), 0.04) * (1 + 0.03 * crumbs)
     well, filled = ease(edge, 0.04, 0.12), cells.random(0.06, 0.3)
     bowl = 1 - (length(cells.u, cells.v) * (2 * frequency)) ** 2
     comb = Surface(wax, size * (0.008 * crumbs * (1 - well) - well * (filled + 0.12 * bowl)), 0.5)
@@ -464,6 +463,7 @@ def honeycomb(
         0,
         0.01,
     )
+    del cells, x, y
     comb.height = mix(comb.height, size * (0.07 * bowl + 0.007 * crumbs - 0.02), sealed * well)
     return comb.coat(sealed * well, paler(wax, 0.25), 0.55)
 

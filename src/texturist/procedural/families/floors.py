@@ -100,7 +100,8 @@ def tiles(
     grout_colour: Grout = "white",
 ) -> Surface:
     """Glazed ceramic tiles, each a little different in shade and tilt, with grout between."""
-    at, rounding = wander(canvas, 0.0001 + 0.001 * age * variation, 6, 30), 0.07 / frequency
+    at = wander(canvas, 0.0001 + 0.001 * age * variation, 6, 30)
+    rounding = 0.07 / frequency
     if style == "hexagon":
         laid = hexagons(canvas, frequency, at, rounding)
     elif style == "herringbone":
@@ -240,7 +241,7 @@ def concrete(
         ramp(damp + 0.25 * sand, 0.2, 2.6) + 0.3 * ramp(damp, 0.8, 0.9)
     )
     height = relief * (
-        0.0005 * noise(canvas, 5, 200, 0.8) + 0.00022 * sand * (0.4 + bare) - 0.0005 * bare
+        0.0009 * noise(canvas, 5, 250, 0.7) + 0.0004 * sand * (0.4 + bare) - 0.0005 * bare
     )
     wall = Surface(colour, height, 0.9 - 0.7 * gloss + 0.04 * skin + 0.1 * bare)
     if style != "plain":
@@ -322,7 +323,7 @@ def _finish(canvas: Canvas, style: str, sand: Field) -> Field:
     sweeps = scatter(canvas, forms, places, 0.13, aspect=2, thickness=0.004, tilt=0.012)
     drag = sweeps.cut(noise(canvas, 20, 200, 0.5, 8))
     marks = warp(canvas, sweeps.height + 0.00006 * drag, 0.004, 8, 120)
-    return 1.6 * marks + 0.00018 * sand * ramp(noise(canvas, 5, 80), -0.8, 1.2)
+    return 2 * marks + 0.00035 * sand * ramp(noise(canvas, 5, 80), -0.8, 1.2)
 
 
 @covers(
@@ -340,8 +341,7 @@ def asphalt(
         float, Option("The share that is potholes.", 0, 1, (0.03, 0.2), usual=True)
     ] = 0.0,
     base_colour: Annotated[
-        str,
-        colour_of("the road", grey="#484745", black="#2e2e30", pale="#6b6a67", red="#70433a"),
+        str, colour_of("the road", grey="#484745", black="#2e2e30", pale="#6b6a67", red="#70433a")
     ] = "grey",
 ) -> Surface:
     """A road of small stones bound in tar, whose tops the traffic has bared."""

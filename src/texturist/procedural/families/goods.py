@@ -77,10 +77,8 @@ def plastic(
     base_colour: Annotated[str, colour_of("the plastic", **DYES)] = "blue",
 ) -> Surface:
     """Moulded plastic or rubber, with a fine stipple, scuffs and dust."""
-    stipple, scuffs = (
-        ease(noise(canvas, 70, 200, 0.3), -1, 1),
-        scratches(canvas, 500 * age, 0.08, 0.001),
-    )
+    stipple = ease(noise(canvas, 70, 200, 0.3), -1, 1)
+    scuffs = scratches(canvas, 500 * age, 0.08, 0.001)
     height = (0.00035 if style == "stippled" else 0.00008) * stipple
     if style != "stippled":
         cells = grid(canvas, canvas.cells(frequency))
@@ -134,10 +132,8 @@ def sponge(
             thickness=1,
         )
         hollow = hollow + holes.height
-    hollow, cells = (
-        warp(canvas, hollow, 0.02 / frequency, frequency, 250),
-        noise(canvas, 100, 600, 0.1) * density,
-    )
+    hollow = warp(canvas, hollow, 0.02 / frequency, frequency, 250)
+    cells = noise(canvas, 100, 600, 0.1) * density
     shade = 1 - np.exp(-3 * frequency * hollow)
     colour = mottled(canvas, rgb(base_colour), 0.025) * (
         1.04 - triple(0.48, 0.53, 0.58) * shade + 0.06 * cells

@@ -54,11 +54,9 @@ def pebbles(
     base_colour: Annotated[str, colour_of("the pebbles", **STONES)] = "#8a867e",
 ) -> Surface:
     """Smooth, rounded stones of many shades, heaped on finer ones."""
-    colour, speckle, veining = (
-        rgb(base_colour),
-        noise(canvas, 60, 900, 0),
-        noise(canvas, 8, 200, 0.5, 4),
-    )
+    colour = rgb(base_colour)
+    speckle = noise(canvas, 60, 900, 0)
+    veining = noise(canvas, 8, 200, 0.5, 4)
     heap = Surface(0.4 * colour * (1 + 0.2 * speckle), 0.0, 0.9)
     # Each course rests on the one below, and its pebbles are spaced so that few cut into another.
     for scale, lift, share, shade in (
@@ -118,10 +116,8 @@ def soil(
 ) -> Surface:
     """Bare, crumbly earth with clods and half-buried stones."""
     ground = earth(canvas, rgb(base_colour), relief)
-    bed, dusty = (
-        blur(canvas, ground.height, 0.006),
-        mix(1.12 * rgb(stone_colour), rgb(base_colour), 0.35),
-    )
+    bed = blur(canvas, ground.height, 0.006)
+    dusty = mix(1.12 * rgb(stone_colour), rgb(base_colour), 0.35)
     drifts = noise(canvas, 3, 12)
     ground.fill(
         loose_stones(
@@ -172,7 +168,8 @@ def sand(
     dimples = -np.sqrt(noise(canvas, 0.6 * frequency, 3 * frequency, 1.2) ** 2 + 0.1) + 0.6 * noise(
         canvas, 0.5 * frequency, 60, 1.3
     )
-    shape, grains = mix(dimples, crest, min(1.15 * ripples, 1)), noise(canvas, 150, 900, -0.2)
+    shape = mix(dimples, crest, min(1.15 * ripples, 1))
+    grains = noise(canvas, 150, 900, -0.2)
     colour = mottled(canvas, rgb(base_colour), 0.018) * (1 + 0.085 * grains + 0.025 * shape)
     ground = Surface(
         colour,
@@ -249,11 +246,9 @@ def ice(
 ) -> Surface:
     """Thick, clear ice with white cracks, trapped bubbles and patches of frost."""
     white, at = rgb("#e1edf2"), wander(canvas, 0.004, 3, 200, 0.8)
-    colour, feathers, broken = (
-        mottled(canvas, rgb(base_colour), 0.09, low=2),
-        noise(canvas, 25, 500, 0.2),
-        0.0,
-    )
+    colour = mottled(canvas, rgb(base_colour), 0.09, low=2)
+    feathers = noise(canvas, 25, 500, 0.2)
+    broken = 0.0
     for scale, strength in ((1, 0.8), (2.3, 0.4)):
         slabs = stones(canvas, frequency * scale, 1.5, at)
         # A crack is a sheet that slants down into the ice, and so fades to one side.

@@ -9,6 +9,7 @@ from texturist.procedural.blocks.colours import mix, mottled, paler, rgb, triple
 from texturist.procedural.blocks.elements import bell
 from texturist.procedural.blocks.fields import (
     TURN,
+    Field,
     coordinates,
     dome,
     extent,
@@ -17,7 +18,7 @@ from texturist.procedural.blocks.fields import (
     ramp,
     shoulder,
 )
-from texturist.procedural.blocks.layouts import courses, grid, herringbone, stones
+from texturist.procedural.blocks.layouts import Layout, courses, grid, herringbone, stones
 from texturist.procedural.blocks.marks import flaked, fractured
 from texturist.procedural.blocks.noise import noise, specks, wander
 from texturist.procedural.blocks.pieces import FORM_U, FORM_V, rounded, scatter, spaced
@@ -79,43 +80,39 @@ def bricks(
     ] = "grey",
 ) -> Surface:
     """A wall of fired clay bricks with chipped edges, in recessed mortar."""
-    size, at = 1 / frequency, wander(canvas, 0.018 * (0.3 + age) / frequency, 4, 20, 0.6)
+    size = 1 / frequency
+    at = wander(canvas, 0.018 * (0.3 + age) * size, 4, 20, 0.6)
     if bond == "herringbone":
         laid = herringbone(canvas, frequency, 2, at, 0.2 * size)
     else:
         laid = courses(canvas, frequency, 3, bond, at, 0.2 * size)
-    ragged, own = (
-        noise(canvas, 1.3 * frequency, 600, 0.6),
-        laid.cut(noise(canvas, frequency, 400, 0.3, 2)),
-    )
-    edge = laid.edge + size * (0.01 * (0.3 + age) * ragged + laid.tilt(0.012) * frequency)
-    edge -= size * (0.15 * joint + laid.random(-0.015, 0.015))
-    chips = ramp(ragged * -0.09 * age - 0.04 - edge * frequency, -0.06, 0.03)
-
-    colour = laid.colours(rgb(base_colour), 0.18 * variation, 0.13 * variation)
-    # The kiln scorches some bricks, and salts whiten others.
-    scorch = ramp(0.45 * own + laid.random(-3, 1) + laid.tilt(0.5) * frequency, -0.3, 1.6)
-    colour = mix(colour, colour.mean(0) * triple(0.66, 0.6, 0.6), scorch * variation)
-    salts = ramp(noise(canvas, 3, 400, 0.1) - 0.5 * own + laid.random(-1, 0.6), 0.3, 3)
-    colour = mix(
-        colour * (1 + 0.055 * own + 0.1 * age * chips),
-        rgb(mortar_colour) * 1.15,
-        salts * (0.2 + age),
-    )
-    height = size * (
-        0.09 * shoulder(edge, 0.07 * size) - 0.05 * age * chips + laid.random(0, 0.05 * age)
-    )
-    height += laid.tilt(0.03 * age) + size * 0.005 * (0.4 + age) * (own + 0.7 * ragged)
-    wall = Surface(mottled(canvas, colour, 0.03 + 0.05 * age, 0.1), height, 0.8 + 0.04 * own)
+    clay = laid.cut(noise(canvas, frequency, 400, 0.3, 2))
+    height = size * _chipped(laid, frequency, clay, joint, age) + laid.tilt(0.03 * age)
+    wall = Surface(_fired(laid, frequency, clay, base_colour, variation), height, 0.8 + 0.04 * clay)
+    salts = ramp(noise(canvas, 3, 400, 0.1) - 0.5 * clay + laid.random(-1, 0.6), 0.3, 3)
+    wall.coat(salts * (0.2 + age), 1.15 * rgb(mortar_colour), 0.9)
+    wall.colour = mottled(canvas, wall.colour, 0.03 + 0.05 * age, 0.1)
     wall.carve(specks(canvas, 9 * frequency, 0.01 + 0.025 * age, 1.6), 0.015 * size, 0.28)
-    wall.height += np.minimum(edge, 0)
-    mortar = size * (
-        0.025
-        + (0.005 + 0.012 * age) * noise(canvas, 4, 40)
-        + 0.02 * ramp(laid.edge, 0, 0.15 * size)
-    )
-    wall.fill(joints(canvas, rgb(mortar_colour), mortar))
+    mortar = (0.005 + 0.012 * age) * noise(canvas, 4, 40) + 0.02 * ramp(laid.edge, 0, 0.15 * size)
+    wall.fill(joints(canvas, rgb(mortar_colour), size * (0.025 + mortar)))
     return grimy(canvas, wall, 0.06 * size, 0.03 + 0.05 * age)
+
+
+def _chipped(laid: Layout, frequency: int, clay: Field, joint: float, age: float) -> Field:
+    """The bricks' heights, in courses. They fall below 0 in the joints."""
+    ragged = noise(laid.canvas, 1.3 * frequency, 600, 0.6)
+    edge = (laid.edge + laid.tilt(0.012)) * frequency + 0.01 * (0.3 + age) * ragged
+    edge -= 0.15 * joint + laid.random(-0.015, 0.015)
+    chips = ramp(-0.09 * age * ragged - edge, -0.02, 0.07)
+    height = 0.09 * shoulder(edge, 0.07) + np.minimum(edge, 0) + laid.random(0, 0.05 * age)
+    return height - 0.05 * age * chips + 0.005 * (0.4 + age) * (clay + 0.7 * ragged)
+
+
+def _fired(laid: Layout, frequency: int, clay: Field, colour: str, variation: float) -> Field:
+    """The bricks' colours. The kiln scorches some of them, most at one end."""
+    own = laid.colours(rgb(colour), 0.18 * variation, 0.13 * variation) * (1 + 0.055 * clay)
+    scorch = ramp(0.45 * clay + laid.random(-3, 1) + laid.tilt(0.5) * frequency, -0.3, 1.6)
+    return mix(own, own.mean(0) * triple(0.66, 0.6, 0.6), scorch * variation)
 
 
 @covers(
@@ -170,8 +167,7 @@ def cobblestones(
     variation: Variation = 0.45,
     base_colour: Annotated[str, colour_of("the stones", **STONES)] = "grey",
     soil_colour: Annotated[
-        str,
-        colour_of("the earth in the joints", brown="#4d4335", sand="#8d7e63", green="#4d4f2c"),
+        str, colour_of("the earth in the joints", brown="#4d4335", sand="#8d7e63", green="#4d4f2c")
     ] = "brown",
 ) -> Surface:
     """A street of domed stones, worn smooth on top, with gritty earth between them."""
@@ -190,6 +186,7 @@ def cobblestones(
         size * crown + laid.tilt(0.12) * ramp(edge, 0, 0.15 * size) + np.minimum(edge, 0)
     )
     street.roughness -= 0.25 * ramp(crown, 0.08, 0.2)
+    del laid, at, edge, crown
     earth = joints(canvas, rgb(soil_colour), size * (0.035 + 0.018 * noise(canvas, 3, 30)), 1.7)
     earth.fill(loose_stones(canvas, rgb(base_colour) * 0.9, 5000, 0.0035, earth.height))
     street.coat(0.6 * ramp(street.height - earth.height, 0.07 * size, 0), earth.colour, 0.9)
@@ -232,9 +229,7 @@ def flagstones(
     return grimy(canvas, floor, 0.005, 0.06)
 
 
-@covers(
-    "roof, roof tiles, clay tiles, pantiles, spanish tiles, terracotta roof",
-)
+@covers("roof, roof tiles, clay tiles, pantiles, spanish tiles, terracotta roof")
 def roof_tiles(
     canvas: Canvas,
     *,

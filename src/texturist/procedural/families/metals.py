@@ -43,13 +43,14 @@ Metal = Annotated[str, colour_of("the metal", **METALS)]
 
 def _sheet(canvas: Canvas, colour: str, gloss: float, age: float) -> Surface:
     """Bare metal that has been handled: clouded, smudged, spotted and finely scratched."""
-    smudges, marks = noise(canvas, 3, 400, 0.3), scratches(canvas, 150 + 700 * age, 0.09, 0.0008)
-    tone = mottled(canvas, rgb(colour), 0.008 + 0.05 * age, 0.015) * (1 + 0.15 * marks)
+    smudges = noise(canvas, 3, 600, 0.12)
+    marks = scratches(canvas, 150 + 700 * age, 0.09, 0.0008)
+    tone = mottled(canvas, rgb(colour), 0.006 + 0.035 * age, 0.015) * (1 + 0.15 * marks)
     height = 0.0009 * noise(canvas, 2, 12, 1.4) - 0.00008 * marks
     sheet = Surface(
-        tone, height, 0.75 - 0.62 * gloss + (0.015 + 0.07 * age) * smudges + 0.15 * marks, 1.0
+        tone, height, 0.75 - 0.62 * gloss + (0.015 + 0.055 * age) * smudges + 0.15 * marks, 1.0
     )
-    tarnish = age * ramp(0.5 * ramp(smudges, 0.6, 3) + specks(canvas, 110, 0.015))
+    tarnish = age * ramp(0.5 * ramp(smudges, 0.8, 4) + specks(canvas, 110, 0.015))
     return sheet.coat(tarnish, rgb(colour) * triple(0.42, 0.38, 0.33), 0.75, 0.4)
 
 
@@ -123,12 +124,13 @@ def rust(
     cover: Annotated[float, amount_of("The share of the metal that has rusted.", 0.4, 1)] = 0.85,
     base_colour: Annotated[
         str,
-        colour_of("the rust", brown="#744027", orange="#94522a", dark="#4f2c1d", green="#5f8f80"),
+        colour_of("the rust", brown="#7a4a2c", orange="#94522a", dark="#4f2c1d", green="#5f8f80"),
     ] = "brown",
-    metal_colour: Metal = "iron",
+    metal_colour: Metal = "steel",
 ) -> Surface:
     """Iron that is deep in flaking, pitted rust."""
-    iron, crust = _sheet(canvas, metal_colour, 0.45, 0.9), corrosion(canvas, rgb(base_colour))
+    iron = _sheet(canvas, metal_colour, 0.45, 0.9)
+    crust = corrosion(canvas, rgb(base_colour))
     spread = noise(canvas, 3, 400, 0.3, 1.6, 90)
     iron.coat(0.6 * ramp(spread - level(cover), -1.5, 0.3), rgb(base_colour) * 1.2, 0.7, 0.3)
     iron.height += crust.height * (mask := patches(spread + 0.2 * noise(canvas, 100), cover, 0.35))
@@ -313,7 +315,7 @@ def wire_mesh(
                 np.maximum(wire.height, lift),
                 np.maximum(wire.opacity, cover),
             )
-    wire.colour *= 0.6 + 0.45 * wire.height / float(wire.height.max())
+    wire.colour *= 0.85 + 0.15 * wire.height / float(wire.height.max())
     return wire
 
 

@@ -36,9 +36,9 @@ def grass(
     size, lush = 1 / frequency, noise(canvas, 3, 24, 0.3)
     # Where it is thin, grass survives in tufts.
     tufts = patches(noise(canvas, 5, frequency, 0.2), density, 0.9)
-    lean, width = 1.3 * noise(canvas, 6, 24), 0.07 * size
+    lean, width = 1.3 * noise(canvas, 6, 24), 0.078 * size
     blades = strands(
-        canvas, 52 * frequency**2, 0.55 * size, width, 0.12 * size, lean, 1.5, thriving=tufts
+        canvas, 44 * frequency**2, 0.55 * size, width, 0.12 * size, lean, 1.5, thriving=tufts
     )
     green = blades.colours(rgb(base_colour), 0.12, 0.1) * (1 + 0.04 * lush + 0.03 * WARM * lush)
     dry = ramp(blades.random() + 0.05 * lush, dryness + 0.05, dryness - 0.05)

@@ -126,11 +126,9 @@ def polka_dots(
 ) -> Surface:
     """Printed dots, or other small motifs, in staggered rows."""
     spots = hexagons(canvas, frequency, wander(canvas, 0.0004, 5, 200, 0.4))
-    half, radius, turn = (
-        width / frequency / 2,
-        length(spots.u, spots.v),
-        np.arctan2(spots.u, -spots.v),
-    )
+    half = width / frequency / 2
+    radius = length(spots.u, spots.v)
+    turn = np.arctan2(spots.u, -spots.v)
     if style == "stars":
         fold = zigzag(turn * (5 / TURN)) * (TURN / 5)
         edge = 0.4 * half - radius * np.cos(fold - 1.257)
@@ -313,7 +311,8 @@ def splatter(
     pattern_colour: Annotated[str, colour_of("the spots", **DYES)] = "red",
 ) -> Surface:
     """Drops of paint, confetti or sugar sprinkles, thrown on paper."""
-    paper, first = _printed(canvas, rgb(base_colour) + canvas.blank(), "paper"), rgb(pattern_colour)
+    paper = _printed(canvas, rgb(base_colour) + canvas.blank(), "paper")
+    first = rgb(pattern_colour)
     inks = [
         mix(first, rgb(each), min(1.6 * variation, 1))
         for each in ("#2f66a8", "#e0b53a", "#2e8a6b", "#d9668a")

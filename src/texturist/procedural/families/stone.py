@@ -82,7 +82,8 @@ def granite(
 ) -> Surface:
     """Granite: interlocking crystals of pale feldspar, grey quartz and black mica."""
     at = wander(canvas, 0.2 / frequency, frequency / 3, 600, 0.6)
-    large, small = stones(canvas, frequency, at=at), stones(canvas, 2.1 * frequency, at=at)
+    large = stones(canvas, frequency, at=at)
+    small = stones(canvas, 2.1 * frequency, at=at)
     feldspar, drift = rgb(base_colour), noise(canvas, 4, frequency / 2, 0)
     quartz = feldspar.mean() * triple(0.68, 0.68, 0.69)
     colour = large.colours(feldspar, 0.08, 0.025, feldspar, paler(feldspar, 0.4), quartz)
@@ -109,17 +110,14 @@ def rock(
     """A weathered rock face, broken into ledges and flat faces."""
     stretch, count = 1.3 + 3 * layering, frequency * (1 + layering)
     dip = float(uniform(canvas, 1, low=-0.3, high=0.3)[0])
-    blocks, chips = (
-        fractured(canvas, count, stretch, dip),
-        fractured(canvas, 3.3 * count, stretch, dip),
-    )
+    blocks = fractured(canvas, count, stretch, dip)
+    chips = fractured(canvas, 3.3 * count, stretch, dip)
     at = wander(canvas, 0.005, 5, 300, 0.85)
     split = sample(canvas, blocks.height + 0.55 * chips.height, *at)
     tone = sample(canvas, blocks.random(-1, 1) + chips.random(-0.6, 0.6), *at)
-    flakes, grit = (
-        flaked(1.3 * noise(canvas, 7, 300, 0.75, stretch, -57 * dip), 4),
-        noise(canvas, 30, 800, 0.3),
-    )
+    del blocks, chips, at
+    flakes = flaked(1.3 * noise(canvas, 7, 300, 0.75, stretch, -57 * dip), 4)
+    grit = noise(canvas, 30, 800, 0.3)
     height = (0.35 + relief) * (split + 0.001 * flakes + 0.00028 * grit)
     colour = mottled(canvas, rgb(base_colour), 0.08, 0.08) * (
         1 + 0.06 * tone + 0.025 * flakes + 0.04 * grit
@@ -243,17 +241,16 @@ def lava(
 ) -> Surface:
     """Plates of black crust on molten rock. The glow is only a colour, and gives no light."""
     at = wander(canvas, 0.07 / frequency, frequency / 2, 200, 0.95)
-    plates, crazing = (
-        stones(canvas, frequency, at=at, rounding=0.2 / frequency),
-        stones(canvas, 3.3 * frequency, at=at),
-    )
+    plates = stones(canvas, frequency, at=at, rounding=0.2 / frequency)
+    crazing = stones(canvas, 3.3 * frequency, at=at)
     heat, clinker = noise(canvas, 2, 30, 0.8), noise(canvas, 20, 500, 0.55)
     edge = plates.edge * frequency - 0.07 * joint * (0.8 + 0.9 * heat) + 0.008 * clinker
     molten = np.maximum(
         ramp(edge, 0.06, -0.09),
         0.55 * ramp(crazing.edge, 0.005, 0) * ramp(edge - 0.08 * heat, 0.22, 0),
     )
-    crust, glow = mottled(canvas, rgb(base_colour), 0.12, 0.15), rgb(glow_colour)
+    crust = mottled(canvas, rgb(base_colour), 0.12, 0.15)
+    glow = rgb(glow_colour)
     melt = gradient(
         molten * (1 + 0.12 * clinker),
         glow * 0.2,

@@ -22,6 +22,7 @@ from texturist.procedural.blocks.fields import (
     line,
     ramp,
     sample,
+    shoulder,
     slopes,
     zigzag,
 )
@@ -79,7 +80,8 @@ def knit(
 ) -> Surface:
     """Knitted wool, in columns of V-shaped stitches."""
     rows, columns = canvas.cells(1.4 * frequency, 1.4, {"plain": 1, "ribbed": 3}.get(style, 8))
-    (row, leg), width = np.indices((rows, 2 * columns)).reshape(2, -1), extent(canvas)[0] / columns
+    (row, leg) = np.indices((rows, 2 * columns)).reshape(2, -1)
+    width = extent(canvas)[0] / columns
     x, y = spaced(canvas, (rows, 2 * columns), jitter=0.1)
     lean = TURN / 4 + 0.4 * (2 * (leg % 2) - 1) + 0.04 * bell(canvas, len(x))
     raised = (style == "ribbed") * (leg // 2 % 3 > 0) * 0.3 * width
@@ -122,7 +124,8 @@ def rope(
 ) -> Surface:
     """Twisted or braided ropes of coarse fibre, laid side by side."""
     rows, columns = canvas.cells(1.8 * frequency)[0], canvas.cells(frequency)[1]
-    width, column = extent(canvas)[0] / columns, np.tile(np.arange(columns), rows)
+    width = extent(canvas)[0] / columns
+    column = np.tile(np.arange(columns), rows)
     x, y = spaced(canvas, (rows, columns), jitter=0.03)
     y, step = y + width * uniform(canvas, columns)[column], extent(canvas)[1] / rows
     if style == "braided":
@@ -130,11 +133,9 @@ def rope(
             np.concatenate([x - 0.2 * width, x + 0.2 * width]),
             np.concatenate([y, y + step / 2]),
         )
-        angle, reach, girth = (
-            TURN / 4 + np.repeat([-0.62, 0.62], len(x)),
-            0.55 * width,
-            0.21 * width,
-        )
+        angle = TURN / 4 + np.repeat([-0.62, 0.62], len(x))
+        reach = 0.55 * width
+        girth = 0.21 * width
     else:
         places, angle, reach, girth = (x, y), -0.95, 0.82 * width, 0.235 * width
     strands = scatter(
@@ -197,7 +198,8 @@ def carpet(
             0.5,
             0.5 * width / reach,
         )
-    high, nap = tufts.height / float(tufts.height.max()), noise(canvas, 130, 800, 0)
+    high = tufts.height / float(tufts.height.max())
+    nap = noise(canvas, 130, 800, 0)
     light = (0.88 + 0.3 * high if style == "felt" else 0.7 + 0.4 * high) + 0.02 * lean + 0.13 * nap
     colour = tufts.colours(rgb(base_colour), 0.16 * variation, 0.03 * variation) * light
     return Surface(colour, 0.45 * tufts.height + 0.0003 * nap, 0.95)
@@ -238,13 +240,15 @@ def quilt(
     base_colour: Annotated[str, colour_of("the cloth", **DYES)] = "teal",
 ) -> Surface:
     """Padded cloth, stitched into puffy diamonds or squares that pucker at the seams."""
-    size, at = 1 / frequency, wander(canvas, 0.012 / frequency, frequency / 2, 3 * frequency)
+    size = 1 / frequency
+    at = wander(canvas, 0.012 / frequency, frequency / 2, 3 * frequency)
     pads = (
         herringbone(canvas, frequency, 1, at)
         if diagonal
         else grid(canvas, canvas.cells(frequency), at=at)
     )
-    far, near = np.maximum(abs(pads.u), abs(pads.v)), np.minimum(abs(pads.u), abs(pads.v))
+    far = np.maximum(abs(pads.u), abs(pads.v))
+    near = np.minimum(abs(pads.u), abs(pads.v))
     half = far + pads.edge
     puff = (
         np.maximum(1 - (pads.u / half) ** 2, 0) * np.maximum(1 - (pads.v / half) ** 2, 0)
@@ -284,7 +288,7 @@ def quilt(
 @covers(
     "satin, silk, drapery, folds, draped",
     velvet={"gloss": 0.1},
-    curtain={"style": "pleated"},
+    curtain={"style": "pleated", "gloss": 0.2, "frequency": 4},
     pleated={"style": "pleated"},
     frilly={"style": "ruffled"},
     ruffled={"style": "ruffled"},
@@ -299,14 +303,17 @@ def satin(
     gloss: Gloss = 0.7,
     base_colour: Annotated[str, colour_of("the cloth", **DYES)] = "red",
 ) -> Surface:
-    """Smooth, shining cloth that lies in soft folds, pleats or ruffles."""
+    """Smooth, shining cloth that lies in soft folds, pleats or ruffles.
+
+    With gloss it is partly metallic, which stands in for its coloured sheen.
+    """
     if style == "draped":
         folds = warp(canvas, noise(canvas, frequency, 2.2 * frequency, 1.2, 5, 55), 0.022, 1.3, 2.2)
         shape = 0.9 * folds - 0.5 * np.sqrt(folds * folds + 0.3)
     elif style == "pleated":
-        x, _ = in_cells(canvas, canvas.cells(1.4 * frequency))
-        phase = TURN * x + 0.7 * noise(canvas, frequency / 2, frequency, 0.5, 8, 90)
-        shape = 0.9 * np.sin(phase + 0.4 * np.sin(phase))
+        x, _ = in_cells(canvas, canvas.cells(2 * frequency))
+        across = fraction(x + 0.07 * noise(canvas, frequency, 2 * frequency, 0.5, 6, 90))
+        shape = 3.2 * across * shoulder(1 - across, 0.3)
     else:
         gathers = noise(canvas, 2 * frequency, 4 * frequency, 1, 6, 90)
         _, y = in_cells(canvas, canvas.cells(0.7 * frequency))
@@ -342,12 +349,11 @@ def lace(
     size, at = 1 / frequency, wander(canvas, 0.0012, 6, 80, 0.6)
     motifs, first = hexagons(canvas, frequency, at), uniform(canvas, 2)
     radius, turn = length(motifs.u, motifs.v) * frequency, np.arctan2(motifs.v, motifs.u) / TURN
-    petal, scallop = abs(np.cos(np.pi * petals * turn)), abs(np.cos(np.pi * 3 * petals * turn))
-    flower, heart, ring = (
-        radius - 0.17 - (0.1 + 0.06 * first[0]) * petal**0.7,
-        radius - 0.08 - 0.05 * (1 - petal),
-        radius - 0.41 - 0.035 * scallop,
-    )
+    petal = abs(np.cos(np.pi * petals * turn))
+    scallop = abs(np.cos(np.pi * 3 * petals * turn))
+    flower = radius - 0.17 - (0.1 + 0.06 * first[0]) * petal**0.7
+    heart = radius - 0.08 - 0.05 * (1 - petal)
+    ring = radius - 0.41 - 0.035 * scallop
     cords = line(canvas, (radius - 0.04) * size, 0.022 * size)
     for outline in (flower * 0.8, heart * 0.8, ring, radius - 0.385):
         cords = mix(cords, 1, line(canvas, outline * size, 0.017 * size))
@@ -374,9 +380,7 @@ def lace(
     )
 
 
-@covers(
-    "waffle, waffled, wafer",
-)
+@covers("waffle, waffled, wafer")
 def waffle(
     canvas: Canvas,
     *,
@@ -393,10 +397,13 @@ def waffle(
         at=wander(canvas, 0.012 * size, frequency, 100),
         rounding=0.24 * size,
     )
-    ridge, crumb = ease(pockets.edge * frequency, 0.3, 0.07), noise(canvas, 25, 500, 0.45)
-    browned = ramp(0.9 * abs(ridge - 0.4) + 0.16 * noise(canvas, 2, 60, 0.5) + 0.08 * crumb, 0.1, 1)
-    colour = rgb(base_colour) * (
-        1.06 - triple(0.3, 0.48, 0.62) * browned * ramp(np.ptp(rgb(base_colour)), -0.05, 0.3)
+    ridge = ease(pockets.edge * frequency, 0.3, 0.07)
+    crumb = noise(canvas, 25, 500, 0.45)
+    browned = ramp(
+        1.15 * abs(ridge - 0.33) + 0.16 * noise(canvas, 2, 60, 0.5) + 0.08 * crumb, 0.1, 1
     )
-    baked = Surface(colour, 0.2 * size * ridge + 0.00035 * crumb, 0.68 - 0.2 * browned)
+    colour = rgb(base_colour) * (
+        1.06 - triple(0.34, 0.5, 0.62) * browned * ramp(np.ptp(rgb(base_colour)), -0.05, 0.3)
+    )
+    baked = Surface(colour, 0.26 * size * ridge + 0.00035 * crumb, 0.68 - 0.2 * browned)
     return baked.carve(specks(canvas, 90, 0.03), 0.001, 0.2)

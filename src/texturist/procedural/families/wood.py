@@ -176,8 +176,7 @@ def bark(
     frequency: Annotated[int, number_of("ridges", 8, 20)] = 12,
     relief: Relief = 0.6,
     base_colour: Annotated[
-        str,
-        colour_of("the bark", brown="#7d6c57", grey="#7a766c", red="#805a42", black="#453c33"),
+        str, colour_of("the bark", brown="#7d6c57", grey="#7a766c", red="#805a42", black="#453c33")
     ] = "brown",
 ) -> Surface:
     """Tree bark: flaky upright ridges that part and join, with deep furrows between."""
@@ -198,11 +197,10 @@ def bark(
         - 0.07 * split
     )
     height = (0.3 + relief) * size * (crest * top + 0.012 * flakes + 0.005 * fibres)
-    outer = scales.colours(rgb(base_colour), 0.07, 0.04) * (1 + 0.05 * flakes)
-    colour = mix(
-        rgb(base_colour) * triple(0.55, 0.45, 0.38), outer, ramp(crest - 0.5 * split, 0.2, 0.9)
-    )
-    trunk = Surface(mottled(canvas, colour, 0.07, 0.06) * (1 + 0.07 * fibres), height, 0.86)
+    colour = scales.colours(rgb(base_colour), 0.07, 0.04) * (1 + 0.05 * flakes + 0.07 * fibres)
+    colour *= 1 - triple(0.4, 0.5, 0.58) * ramp(crest - 0.5 * split, 0.9, 0.2)
+    del ridges, scales
+    trunk = Surface(mottled(canvas, colour, 0.07, 0.06), height, 0.86)
     trunk.coat(0.5 * crest * ramp(noise(canvas, 4, 400, 0.1), 0.7, 2), rgb("#969a80"), 0.9)
     return grimy(canvas, trunk, 0.05 * size, 0.09)
 
@@ -344,8 +342,7 @@ def wicker(
     variation: Variation = 0.5,
     gloss: Gloss = 0.5,
     base_colour: Annotated[
-        str,
-        colour_of("the rods", tan="#b58f5c", brown="#73492c", white="#d6d0c2", grey="#8a8377"),
+        str, colour_of("the rods", tan="#b58f5c", brown="#73492c", white="#d6d0c2", grey="#8a8377")
     ] = "tan",
 ) -> Surface:
     """A basket's side: round rods that weave in and out of upright stakes."""
@@ -372,6 +369,7 @@ def wicker(
         )
         height = size * (0.55 * front + 0.5 * body + 0.25) + 0.0001 * fibres - (body == 0)
         colour = rods.colours(rgb(base_colour), 0.2 * variation, 0.08 * variation)
+        del rods
         colour *= (1 + 0.07 * fibres) * (0.62 + 0.4 * body) * (0.82 + 0.2 * front)
         basket.fill(Surface(colour, height, 0.8 - 0.65 * gloss + 0.04 * fibres))
     basket.colour = mottled(canvas, basket.colour, 0.04)

@@ -170,7 +170,10 @@ def carbon_fibre(
         colour_of("the fibres", black="#3b3d42", yellow="#b09a3e", white="#c2c6c4", red="#752628"),
     ] = "black",
 ) -> Surface:
-    """Flat, glossy bundles of black filaments in a twill, under clear resin."""
+    """Flat, glossy bundles of black filaments in a twill, under clear resin.
+
+    It is partly metallic, which stands in for the sheen of the filaments.
+    """
     woven = weave(canvas, frequency, DRAFTS["twill"], slub=0.08, twist=0, width=1.1)
     across, down = (noise(canvas, 100, 700, 0, 25, angle) for angle in (0, 90))
     filaments = mix(across, down, woven.warp)
