@@ -88,17 +88,18 @@ def add_rust(
 ) -> None:
     """Rust, which starts where water stands, and stains what is below it."""
     crust = corrosion(canvas, rgb(colour))
-    wet = _exposure(canvas, surface, 0.01, 1.1, fall=0.25)
+    wet = _exposure(canvas, surface, 0.01, 1.1, 2, 0.3)
+    wet += 0.45 * noise(canvas, 50, 700, 0, 2.2, 90)
     wet -= share_of(wet, 0.9 * amount)
-    mask, (x, y) = ramp(wet, -0.12, 0.15), coordinates(canvas)
+    mask, (x, y) = ramp(wet, -0.15, 0.45), coordinates(canvas)
     runs = sample(canvas, blur(canvas, mask, 0.012), x, y - 0.035) * ramp(
         noise(canvas, 25, 300, 0.2, 18, 90), -1, 1.5
     )
-    stain = 0.7 * np.maximum(runs, ramp(wet, -0.6, 0.1))
+    stain = 0.7 * np.maximum(runs, ramp(wet, -0.8, 0.2))
     surface.coat(
         stain, mix(surface.colour * 0.8, rgb(colour) * 1.35, 0.7), 0.7, 0.3 * surface.metalness
     )
-    surface.height = surface.height + mask * (crust.height + 0.0004)
+    surface.height = surface.height + mask * (crust.height + 0.0002)
     surface.coat(mask, crust.colour, crust.roughness)
 
 

@@ -142,7 +142,7 @@ def hollows(canvas: Canvas, height: Field, radius: float) -> Field:
     """
     below = blur(canvas, height, radius) - height
     # The floor keeps the faint unevenness of a polished surface from counting as relief.
-    return below * (1 / (float(below[::3, ::3].std()) + 0.01 * radius))
+    return below * (1 / (float(below[::3, ::3].std()) + 0.04 * radius))
 
 
 def share_of(field: Field, share: float) -> float:

@@ -149,11 +149,11 @@ def marbling(canvas: Canvas, frequency: float, amount: float) -> Field:
     total = 0.0
     for count, strength in ((frequency, 1), (2.7 * frequency, 0.5)):
         distance = stones(canvas, count, 2, at).edge
-        opening = ramp(0.8 * noise(canvas, 0.6 * count, 200, 0.6) + 2 * amount, -0.4, 3)
+        opening = ramp(0.7 * noise(canvas, 0.6 * count, 200, 0.6) + 2 * amount, -0.7, 3)
         core = line(canvas, distance, 0.045 * opening**2 / count)
         haze = np.exp(distance * (-7 * count) / (0.1 + opening)) * opening
-        total = total + strength * (0.5 * core + 0.6 * haze)
-    return ramp(total * (1 + 0.3 * noise(canvas, 30, 600, 0.1)))
+        total = total + strength * (0.5 * core + 0.45 * haze)
+    return ramp(total * (0.6 + 0.7 * ramp(noise(canvas, 40, 700, 0), -1.1, 0.9)))
 
 
 def crumples(canvas: Canvas, frequency: float) -> Field:

@@ -236,17 +236,17 @@ def ice(
     canvas: Canvas,
     *,
     frequency: Annotated[int, number_of("long cracks", 2, 7)] = 4,
-    frost: Annotated[float, amount_of("How much of it is frosted white.", 0.1, 0.7)] = 0.3,
+    frost: Annotated[float, amount_of("How much of it is frosted white.", 0.05, 0.6)] = 0.15,
     base_colour: Annotated[
         str,
         colour_of(
-            "the clear ice", blue="#4f7f9c", pale="#9fc0d1", black="#1f3642", green="#548f8f"
+            "the clear ice", blue="#44728e", pale="#9fc0d1", black="#1f3642", green="#548f8f"
         ),
     ] = "blue",
 ) -> Surface:
     """Thick, clear ice with white cracks, trapped bubbles and patches of frost."""
     white, at = rgb("#e1edf2"), wander(canvas, 0.004, 3, 200, 0.8)
-    colour = mottled(canvas, rgb(base_colour), 0.09, low=2)
+    colour = rgb(base_colour) * (1 + 0.1 * noise(canvas, 2, 40, 0.9))
     feathers = noise(canvas, 25, 500, 0.2)
     broken = 0.0
     for scale, strength in ((1, 0.8), (2.3, 0.4)):

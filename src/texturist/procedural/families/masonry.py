@@ -215,14 +215,20 @@ def flagstones(
 ) -> Surface:
     """Paving of large, flat, split stones, as irregular pieces or as cut slabs."""
     size, wild = 1 / frequency, 1 if style == "crazy" else 0.2
-    at = wander(canvas, 0.018 * wild * size, 0.7 * frequency, 200, 0.95)
+    at = wander(canvas, 0.014 * wild * size, 0.7 * frequency, 200, 0.95)
     if style == "crazy":
         laid = stones(canvas, frequency, 1.15, at, 0.08 * size)
     else:
         laid = courses(canvas, frequency, 1.4, "random", at, 0.03 * size, 1)
     floor = stone_faces(canvas, laid, rgb(base_colour), variation, 0.2 + relief)
     chips = ramp(noise(canvas, 14, 200, 0.7), 0.3, 2.5)
-    edge = laid.edge - size * (joint * (0.02 + wild * laid.random(0.01, 0.06)) + 0.012 * chips)
+    edge = laid.edge
+    if style == "crazy":  # some stones were laid in two pieces
+        turn = laid.random(0, TURN)
+        apart = laid.u * np.cos(turn) + laid.v * np.sin(turn) + (0.1 + laid.some(0.65)) * size
+        edge = np.minimum(edge, abs(apart))
+        floor.colour *= np.where(apart < 0, laid.random(0.8, 1.12), 1)
+    edge = edge - size * (joint * (0.02 + wild * laid.random(0.01, 0.06)) + 0.012 * chips)
     top = 0.007 + laid.random(0, 0.003) + laid.tilt(0.02)
     floor.height += top * shoulder(edge, 0.006 + 0.01 * chips) + 2 * np.minimum(edge, 0)
     floor.fill(joints(canvas, rgb(mortar_colour), 0.003 - 0.02 * ramp(edge, 0.002, 0.01), 1.3))
@@ -258,7 +264,7 @@ def roof_tiles(
         reach,
         aspect=reach / (0.41 * width),
         angle=turn,
-        thickness=0.6,
+        thickness=0.72,
         rise=0.08,
     )
     channels = grid(

@@ -107,7 +107,7 @@ def metal(
         sheet.height += crumples(canvas, frequency / 3)
         finish = 0.0
     else:
-        sheet.height += 0.0022 * noise(canvas, 3, 30, 1.3)
+        sheet.height += 0.0016 * noise(canvas, 2, 30, 1.4)
         finish = 5 * scratches(canvas, 900, 0.12, 0.0007)
     sheet.colour *= 1 + 0.05 * finish
     sheet.roughness += 0.02 * finish

@@ -10,7 +10,7 @@ from texturist.procedural.blocks.fields import TURN, coordinates, ramp, sample, 
 from texturist.procedural.blocks.layouts import stones
 from texturist.procedural.blocks.marks import flaked, fractured, marbling
 from texturist.procedural.blocks.noise import noise, specks, wander, warp
-from texturist.procedural.blocks.pieces import FORM_U, FORM_V, scatter, strewn
+from texturist.procedural.blocks.pieces import FORM_U, FORM_V, scatter, spaced
 from texturist.procedural.canvas import Canvas
 from texturist.procedural.declaring import (
     Gloss,
@@ -50,13 +50,13 @@ def marble(
         ),
     ] = "white",
     vein_colour: Annotated[
-        str, colour_of("the veins", grey="#64676e", gold="#a8874f", white="#d1cec6")
+        str, colour_of("the veins", grey="#64676e", gold="#a8874f", white="#bdb9b0")
     ] = "grey",
 ) -> Surface:
     """Polished marble: flat and cloudy, with branching veins."""
     figure = marbling(canvas, frequency, veining)
     clouds = warp(canvas, noise(canvas, frequency, 400, 0.4, 1.8, -30), 0.012, 2 * frequency, 100)
-    figure = ramp(figure + 0.2 * ramp(clouds, -0.8, 3) + 0.07 * ramp(abs(clouds - 0.6), 0.25, 0))
+    figure = ramp(figure + 0.17 * ramp(clouds, -0.8, 3) + 0.07 * ramp(abs(clouds - 0.6), 0.25, 0))
     colour = mix(mottled(canvas, rgb(base_colour), 0.012, 0.012), rgb(vein_colour), figure)
     return Surface(colour, -0.00003 * figure, 0.75 - 0.75 * gloss + 0.08 * figure)
 
@@ -201,7 +201,7 @@ def crystals(
     forms = np.minimum(
         (inset * uniform(canvas, 6, 10, 1, 1, low=0.8, high=1.3) + 0.25).min(0), 8 * inset.min(0)
     )
-    places = strewn(canvas, 7 * frequency**2)
+    places = spaced(canvas, canvas.cells(2.4 * frequency), 0.5, 1)
     size, aspect = uniform(canvas, 2, len(places[0]))
     points = scatter(
         canvas,

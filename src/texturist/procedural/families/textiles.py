@@ -22,7 +22,6 @@ from texturist.procedural.blocks.fields import (
     line,
     ramp,
     sample,
-    shoulder,
     slopes,
     zigzag,
 )
@@ -288,7 +287,7 @@ def quilt(
 @covers(
     "satin, silk, drapery, folds, draped",
     velvet={"gloss": 0.1},
-    curtain={"style": "pleated", "gloss": 0.2, "frequency": 4},
+    curtain={"style": "pleated", "frequency": 4},
     pleated={"style": "pleated"},
     frilly={"style": "ruffled"},
     ruffled={"style": "ruffled"},
@@ -312,8 +311,10 @@ def satin(
         shape = 0.9 * folds - 0.5 * np.sqrt(folds * folds + 0.3)
     elif style == "pleated":
         x, _ = in_cells(canvas, canvas.cells(2 * frequency))
-        across = fraction(x + 0.07 * noise(canvas, frequency, 2 * frequency, 0.5, 6, 90))
-        shape = 3.2 * across * shoulder(1 - across, 0.3)
+        across = fraction(x + 0.05 * noise(canvas, frequency, 2 * frequency, 0.5, 9, 90))
+        shape = 2.2 * np.sqrt(np.sin(np.pi * across**1.3) ** 2 + 0.08) + 0.1 * noise(
+            canvas, 8, 40, 1, 10, 90
+        )
     else:
         gathers = noise(canvas, 2 * frequency, 4 * frequency, 1, 6, 90)
         _, y = in_cells(canvas, canvas.cells(0.7 * frequency))
