@@ -1,4 +1,4 @@
-"""The processor time, on one thread, of a material's preview and of writing its maps. Linux only."""
+"""Processor time, on one thread, of a preview and of writing the maps. Linux only."""
 
 import statistics
 import sys
