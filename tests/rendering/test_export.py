@@ -111,14 +111,20 @@ def test_an_optional_map_is_never_stale_and_the_users_own_is_kept(maps):
 
 
 @pytest.mark.parametrize(
-    "verb", ["render in.png --maps", "material in.png --no-grow --no-pick --no-rectify"]
+    "verb",
+    [
+        "render in.png --maps",
+        "material in.png --no-grow --no-pick --no-rectify",
+        "generate perlin --size 32 --maps",
+    ],
 )
 def test_the_verbs_share_the_flags(gravel, verb, capsys):
     tx.write("in.png", gravel[:96, :96])
     for folder, flags in enumerate(["", "--normals directx", "--for unreal --format exr"]):
         assert status_of(f"{verb} -o {folder} {flags}") == 0
-    flipped = stored("0/in_normal.png") * [1, -1, 1] + [0, 1, 0]
-    for path in ("1/in_normal.png", "2/T_in_N.exr"):
+    name = verb.split()[1].removesuffix(".png")
+    flipped = stored(f"0/{name}_normal.png") * [1, -1, 1] + [0, 1, 0]
+    for path in (f"1/{name}_normal.png", f"2/T_{name}_N.exr"):
         np.testing.assert_allclose(stored(path), flipped, atol=3e-5)
     assert status_of(f"{verb} -o 3 --for gltf --normals directx") == 1
     assert "needs OpenGL's normals" in capsys.readouterr().err
