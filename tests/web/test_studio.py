@@ -328,8 +328,9 @@ def test_design_by_keyboard_then_tune_and_download(page):
     assert_same_files(Path("unpacked", albedo), Path("material", albedo))
     assert np.ptp(tx.read(Path("material", albedo)).mean((0, 1))) < 0.01  # grey, as on the screen
     preview = tx.read("unpacked/matrix-transform_preview.jpg")[:512, :512]
-    assert abs(preview - tx.read("lit.png")).mean() < 0.02
-    assert abs(preview - recipe.render(tilt=135)[..., 0]).mean() > 0.04
+    assert abs(tx.read("lit.png") - recipe.render()[..., 0]).max() < 0.003
+    assert abs(preview - recipe.maps().lit(tilt=30)[..., 0]).mean() < 0.01
+    assert abs(preview - recipe.maps().lit(tilt=135)[..., 0]).mean() > 0.03
 
 
 def test_tuning_outlives_everything_and_is_what_refine_starts_from(page):
