@@ -1,6 +1,7 @@
 """The stored atlas is current, and the vocabulary covers it."""
 
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 import pytest
@@ -15,19 +16,23 @@ from texturist.perception.vocabulary import PATTERNS
 
 
 @pytest.mark.parametrize("model", tx.models())
-def test_the_atlas_is_not_stale(model):
-    """One upright entry, and one that is transposed."""
-    rows = np.flatnonzero(atlas().models == list(tx.models()).index(model))
-    for row in rows[0], rows[-1]:
-        measures = measure_appearance(atlas().recipe(row).render())
-        stale = "run training/atlas.py, and then training/space.py"
-        tolerance = 0.25 if atlas().transposed[row] else 0.02
-        assert abs(atlas().scales[row] - list(ScaleRatings(measures).values())).max() < tolerance, (
-            stale
-        )
-        assert (
-            abs(atlas().features[row] - render_features(measures)).max() < 0.05 + 2 * tolerance
-        ), stale
+def test_the_atlas_is_not_stale(model, each_model):
+    """An entry that was rated, and with the light model one that was estimated, transposed."""
+    entries, stale = atlas(), "run training/atlas.py, atlas_scales.py and space.py"
+    rows = np.flatnonzero(entries.models == list(tx.models()).index(model))
+    rated = rows[rows % 10 == 0][0]
+    # The network's 8-bit products differ a little between processors.
+    limits = {rated: 0.02, rows[-1]: 0.8} if each_model == "light" else {rated: 0.3}
+    for row, limit in limits.items():
+        measures = measure_appearance(_render(row))
+        assert abs(entries.scales[row] - list(ScaleRatings(measures).values())).max() < limit, stale
+        gaps = abs(entries.features[row] - render_features(measures))
+        assert gaps.max() < (0.55 if entries.transposed[row] else 0.09), stale
+
+
+@cache
+def _render(row):
+    return atlas().recipe(row).render()
 
 
 def test_it_is_small_and_has_every_pattern():

@@ -15,7 +15,7 @@ from texturist.procedural.family import MODELS
 from texturist.procedural.recipe import Recipe
 
 SCALES_FILE = FILE.with_name("scales.npz")
-SCALE_STEP, FEATURE_STEP = 0.01, 0.05  # both are stored as integer multiples of these
+SCALE_STEP, FEATURE_STEP = 0.001, 0.05  # both are stored as integer multiples of these
 
 
 @dataclass(frozen=True, eq=False)
