@@ -40,7 +40,7 @@ def draw_designs():
 def draw_materials():
     def cell(recipe, title):
         lit = recipe.render((480, 480))
-        return covering(on_a_backdrop(lit), (160, 160)), title, ""
+        return covering(on_a_backdrop(lit), (128, 128)), title, ""
 
     cells = [cell(tx.Recipe(name), name) for name in tx.materials()]
     tx.write(DOCS / "images/families.jpg", labelled_sheet(cells, 8))

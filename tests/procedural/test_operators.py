@@ -76,7 +76,7 @@ def test_a_recipe_comes_back_whole_however_it_was_saved_since():
     [
         ("{", "not a recipe"),
         ("[" * 50000, "not a recipe"),
-        ('{"format": 2}', "newer"),
+        ('{"format": 3}', "newer"),
         ('{"format": 1, "model": "perln", "parameters": {}, "seed": 0}', "Did you mean 'perlin'"),
         ('{"format": 1, "model": "perlin", "parameters": {"octaves": 99}, "seed": 0}', "octaves"),
         (

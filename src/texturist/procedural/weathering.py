@@ -209,8 +209,8 @@ def add_cracks(canvas: Canvas, surface: Surface, *, amount: Amount = 0.5) -> Non
 @covers("water, wet, damp, puddles, rain, soaked", flooded={"amount": 0.9})
 def add_water(canvas: Canvas, surface: Surface, *, amount: Amount = 0.45) -> None:
     """Water, which darkens what it soaks, and stands in level puddles in the low places."""
-    ground = surface.height + (0.002 + 0.5 * float(np.std(surface.height))) * noise(
-        canvas, 2, 60, 1.3
+    ground = surface.height + (0.0007 + 0.5 * float(np.std(surface.height))) * noise(
+        canvas, 2, 60, 1.4
     )
     deep = share_of(ground, 1 - 0.75 * amount**1.3) - ground
     pool = ramp(deep, -0.0001, 0.0002)
@@ -219,7 +219,7 @@ def add_water(canvas: Canvas, surface: Surface, *, amount: Amount = 0.45) -> Non
     wet = surface.colour * (0.5 + 0.35 * ramp(surface.colour))
     surface.colour = mix(surface.colour, wet, soaked * (1 - surface.metalness))
     surface.colour = mix(
-        surface.colour, triple(0.27, 0.3, 0.32), 0.3 * pool + 0.35 * ramp(deep, 0, 0.015)
+        surface.colour, triple(0.22, 0.24, 0.25), 0.14 * pool + 0.45 * ramp(deep, 0, 0.015)
     )
     surface.roughness = mix(surface.roughness * (1 - 0.55 * soaked), 0.04, pool)
     surface.height = mix(ground, ground + deep, pool)
