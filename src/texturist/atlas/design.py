@@ -51,7 +51,6 @@ class Candidate(Recipe):
         The relief's depth, the colours and the roughness, as for `material_maps`.
     slant, tilt : float or None
         The light's direction in degrees, as for `render`.
-In src/texturist/atlas/design.py, Candidate's Attributes, after the "slant, tilt" entry, add:
     sky, layers : float or None, and tuple of dict
         The sky's share of the light, and the layers, as for `Recipe`.
     wanted : dict of str to float
