@@ -95,7 +95,8 @@ class Library:
 def quality(rows: Array, name: str, field: str = "embedding") -> Array:
     """Return one scale, one attribute or the texturality, for one row or for many."""
     if name in ATTRIBUTES:
-        return rows[field][..., ATTRIBUTES.index(name)] / ATTRIBUTE_WEIGHT
+        rating: Array = rows[field][..., ATTRIBUTES.index(name)] / ATTRIBUTE_WEIGHT
+        return rating
     return rows["scales"][..., SCALES.index(name)] if name in SCALES else rows[name]
 
 

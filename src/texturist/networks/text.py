@@ -4,6 +4,7 @@ Source: Wang et al. (2020), "MiniLM", as tuned for sentences by Reimers and Gure
 """
 
 from functools import cache
+from typing import Any
 
 import numpy as np
 
@@ -29,7 +30,7 @@ class TextNetwork:
         from tokenizers import Tokenizer
 
         self._runtime = Runtime(GRAPH.read())
-        self._tokenizer = Tokenizer.from_str(VOCABULARY.read().decode())
+        self._tokenizer: Any = Tokenizer.from_str(VOCABULARY.read().decode())
         self._tokenizer.no_padding()
 
     def __call__(self, text: str) -> Array:

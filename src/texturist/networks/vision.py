@@ -25,7 +25,7 @@ WEIGHTS = HubFile(
     "ae1e99fcefd534ed978cdeb8326f08030c96e28b7a81ffcbc98a857c84d14be1",
 )
 _MOST_PATCHES = 74**2  # attention needs memory by the square of their number
-_MEAN, _SPREAD = np.float32([[0.485, 0.456, 0.406], [0.229, 0.224, 0.225]])  # ImageNet's
+_MEAN, _SPREAD = np.array([[0.485, 0.456, 0.406], [0.229, 0.224, 0.225]], np.float32)  # ImageNet's
 _loading = Lock()
 
 

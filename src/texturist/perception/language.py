@@ -2,7 +2,6 @@
 
 import logging
 import re
-from collections.abc import Mapping
 from functools import cache, lru_cache
 
 import numpy as np
@@ -32,8 +31,8 @@ MATERIAL_NAMES = (
 )
 
 
-def image_vector(measures: Measures, arrays: Mapping[str, Array] | None = None) -> Array:
-    arrays = arrays or fitted(f"{model_of(measures)}_language")
+def image_vector(measures: Measures) -> Array:
+    arrays = fitted(f"{model_of(measures)}_language")
     scores = Regressor.from_arrays(arrays, "image").scores(measures)
     hidden = np.maximum(scores @ arrays["hidden"] + arrays["hidden_bias"], 0)
     return _unit(scores @ arrays["image.weights"] + hidden @ arrays["from_hidden"])
@@ -41,21 +40,14 @@ def image_vector(measures: Measures, arrays: Mapping[str, Array] | None = None) 
 
 @lru_cache(maxsize=64)
 def phrase_vector(phrase: str, model: str) -> Array | None:
-    """None if the model knows none of its words. The full one also reads it with a text network."""
+    """Its known words' vectors and, for the full model, the text network's. None without either."""
     network = _text_network() if model == FULL else None
-    return phrase_vector_from(phrase, network and network(phrase), fitted(f"{model}_language"))
-
-
-def phrase_vector_from(
-    phrase: str, read: Array | None, arrays: Mapping[str, Array]
-) -> Array | None:
-    """The mean of its known words' vectors, and what the text network `read` in it."""
-    vocabulary = arrays["words"]
-    known = np.flatnonzero(np.isin(vocabulary, words_in(phrase)))
-    if not len(known) and read is None:
+    arrays = fitted(f"{model}_language")
+    known = np.flatnonzero(np.isin(arrays["words"], words_in(phrase)))
+    if not len(known) and network is None:
         return None
     vector = arrays["word_vectors"][known].sum(0) / np.sqrt(max(1, len(known)))
-    return _unit(vector if read is None else vector + read @ arrays["from_text"])
+    return _unit(vector if network is None else vector + network(phrase) @ arrays["from_text"])
 
 
 def words_in(phrase: str) -> list[str]:

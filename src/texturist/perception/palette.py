@@ -39,11 +39,12 @@ _COLOURS = {
 }
 NAMES = tuple(f"palette.{name}" for name in _COLOURS)
 _SOFTNESS = 10  # in CIELAB
-_WEIGHTS = np.float32([0.7, 1, 1])  # shading changes lightness more than hue
+_WEIGHTS = np.array([0.7, 1, 1], np.float32)  # shading changes lightness more than hue
 
 
 def _lab(picture: Picture) -> Array:
-    return np.dstack(to_lab(picture)).reshape(-1, 3) * _WEIGHTS
+    weighted: Array = np.dstack(to_lab(picture)).reshape(-1, 3) * _WEIGHTS
+    return weighted
 
 
 def palette_of(picture: Picture, grey: bool = False) -> dict[str, float]:
@@ -51,7 +52,7 @@ def palette_of(picture: Picture, grey: bool = False) -> dict[str, float]:
     step = max(1, min(picture.shape[:2]) // 160)
     small = np.ascontiguousarray(covering(picture[::step, ::step], (80, 80))[::2, ::2])
     pixels = _lab(to_grey(small) if grey else small)
-    colours = _lab(np.float32([list(_COLOURS.values())]) / 255)
+    colours = _lab((np.array([list(_COLOURS.values())]) / 255).astype(np.float32))
     nearness = np.einsum("pc,kc->pk", pixels, colours) - (colours**2).sum(1) / 2
     shares = softmax(nearness / _SOFTNESS**2, 1).mean(0)
     return dict(zip(NAMES, np.sqrt(shares).tolist(), strict=True))
