@@ -22,10 +22,12 @@ def test_the_atlas_is_not_stale(model, each_model):
     rows = np.flatnonzero(entries.models == list(tx.models()).index(model))
     rated = rows[rows % 10 == 0][0]
     # The network's 8-bit products differ a little between processors.
-    limits = {rated: 0.02, rows[-1]: 0.8} if each_model == "light" else {rated: 0.3}
+    limits = {rated: 0.005, rows[-1]: 0.35} if each_model == "light" else {rated: 0.1}
     for row, limit in limits.items():
         measures = measure_appearance(_render(row))
-        assert abs(entries.scales[row] - list(ScaleRatings(measures).values())).max() < limit, stale
+        assert abs(entries.scales[row] - list(ScaleRatings(measures).values())).mean() < limit, (
+            stale
+        )
         gaps = abs(entries.features[row] - render_features(measures))
         assert gaps.max() < (0.55 if entries.transposed[row] else 0.09), stale
 

@@ -10,9 +10,10 @@ from texturist.perception.query import parse_query
 from texturist.perception.scales import SCALES
 
 
-def error(wanted, candidate):
+def error(wanted, candidate, refined=False):
     reached = tx.rate_scales(tx.render(candidate.generate()))
-    assert reached == pytest.approx(candidate.reached, abs=0.25)
+    gaps = [abs(reached[name] - value) for name, value in candidate.reached.items()]
+    assert (max(gaps) if refined else np.mean(gaps)) < 0.25  # unrefined, they are estimates
     return np.mean([abs(reached[name] - value) for name, value in wanted.items()])
 
 
@@ -30,10 +31,11 @@ def test_fresh_recipes_are_met_by_their_scales_and_known_by_their_pictures():
 def test_refining_helps_and_is_the_same_on_any_number_of_threads():
     wanted = {"coarse": 4.2, "directional": 4.5, "uniform": 5, "granular": 3}
     request = {"scales": wanted, "models": "cellular", "count": 2}
-    refine_entry = tx.design(**request)
-    assert error(wanted, refine_entry[0]) < error(wanted, tx.design(**request, refine=False)[0])
+    refined = tx.design(**request)
+    stored = tx.design(**request, refine=False)
+    assert error(wanted, refined[0], refined=True) < error(wanted, stored[0])
     with tx.threads(1):
-        assert tx.design(**request) == refine_entry
+        assert tx.design(**request) == refined
 
 
 @given(

@@ -155,10 +155,9 @@ def design(
         entry, generator = entries[[rows[place]]], np.random.default_rng(derive_seed(seed, place))
         (progress or silent)(place / count)
         if refine:
-            stored = entry
-            entry = refine_entry(stored, objective, max(1, 3 - (place + 1) // 2), generator)
-            if entry is stored and objective.luma_std is None:  # its scales are still estimates
-                entry = with_measures(entry, measure_appearance(entry.recipe(0).render()))
+            # Its stored scales are estimates.
+            entry = with_measures(entry, measure_appearance(entry.recipe(0).render()))
+            entry = refine_entry(entry, objective, max(0, 3 - place), generator)
         return objective.cost(entry)[0], place, _final_candidate(entry, objective, photo, refine)
 
     return [candidate for *_, candidate in sorted(map_each(work, range(count)))]

@@ -4,7 +4,6 @@ Source: Wang et al. (2020), "MiniLM", as tuned for sentences by Reimers and Gure
 """
 
 from functools import cache
-from typing import Any
 
 import numpy as np
 
@@ -30,7 +29,7 @@ class TextNetwork:
         from tokenizers import Tokenizer
 
         self._runtime = Runtime(GRAPH.read())
-        self._tokenizer: Any = Tokenizer.from_str(VOCABULARY.read().decode())
+        self._tokenizer = Tokenizer.from_str(VOCABULARY.read().decode())
         self._tokenizer.no_padding()
 
     def __call__(self, text: str) -> Array:

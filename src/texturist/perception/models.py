@@ -29,6 +29,11 @@ def perceptual_model(name: str | None) -> Iterator[None]:
         "dinov2" reads our measures and a pretrained vision network, and agrees better with people.
         "light" reads only our measures; it is quicker and needs no download. None changes nothing.
 
+    Yields
+    ------
+    None
+        The choice holds until the block ends.
+
     Examples
     --------
     >>> import texturist as tx
