@@ -108,22 +108,22 @@ def scale_out(folder, scratch):
 
 
 def main():
-    given = arguments(__doc__, keep="")
+    given = arguments(__doc__, keep="", count=5000)
     with tempfile.TemporaryDirectory() as temporary:
         scratch = Path(given.keep or temporary)
         photos, path = scratch / "photos", scratch / "library.db"
         if not photos.exists():
-            make_photos(given.data, photos, 5000)
+            make_photos(given.data, photos, given.count)
         example = next((photos / "few").iterdir())
         header("command", "s", "MB")
         row(
-            "index 500",
+            f"index {given.count // 10}",
             *run_process(*COMMAND, "index", photos / "few", "-o", Path(temporary, "few.db")),
         )
         path.unlink(missing_ok=True)
-        row("index 5,000", *run_process(*COMMAND, "index", photos, "-o", path))
+        row(f"index {given.count}", *run_process(*COMMAND, "index", photos, "-o", path))
         row("index them again", *run_process(*COMMAND, "index", photos, "-o", path))
-        row("map 5,000", *run_process(*COMMAND, "map", path, "-o", scratch / "map.html"))
+        row(f"map {given.count}", *run_process(*COMMAND, "map", path, "-o", scratch / "map.html"))
         swell(path, 100_000)
         for request in (["--like", example], ["fine, dark"], ["--duplicates"]):
             row(f"search 100,000, {request[0]}", *run_process(*COMMAND, "search", path, *request))

@@ -67,17 +67,20 @@ class _Graph:
 
 
 def transformer_graph(weights: Mapping[str, Array]) -> bytes:
-    """From embedded tokens to the normalised tokens after every third layer."""
+    """From each token's pixels and its position's vector, to the tokens after every third layer."""
     graph, width = _Graph(weights), len(weights["layernorm.bias"])
-    tokens, outputs = "tokens", []
+    filters = weights["embeddings.patch_embeddings.projection.weight"]
+    embedded = graph.add("MatMul", "pixels", filters.transpose(2, 3, 1, 0).reshape(-1, width))
+    tokens, outputs = graph.add("Add", embedded, "positions"), []
     for layer in range(_LAYERS):
         tokens = graph.block(tokens, f"encoder.layer.{layer}", width // _HEAD_WIDTH)
         if layer + 1 in _OUTPUT_LAYERS:
             outputs.append(graph.norm(tokens, "layernorm"))
-    first, *declared = (
-        helper.make_tensor_value_info(name, TensorProto.FLOAT, [1, "count", width])
-        for name in ("tokens", *outputs)
-    )
-    whole = helper.make_graph(graph.nodes, "dinov2", [first], declared, graph.constants)
+    widths = {"pixels": filters[0].size} | dict.fromkeys(("positions", *outputs), width)
+    declared = [
+        helper.make_tensor_value_info(name, TensorProto.FLOAT, [1, "count", own])
+        for name, own in widths.items()
+    ]
+    whole = helper.make_graph(graph.nodes, "dinov2", declared[:2], declared[2:], graph.constants)
     versions = [helper.make_opsetid("", 17), helper.make_opsetid(_RUNTIME, 1)]
     return bytes(helper.make_model(whole, opset_imports=versions, ir_version=8).SerializeToString())

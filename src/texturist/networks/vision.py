@@ -3,7 +3,11 @@
 Source: Oquab et al. (2024), "DINOv2: learning robust visual features without supervision".
 """
 
+import hashlib
+from collections.abc import Mapping
+from contextlib import suppress
 from functools import cache, lru_cache
+from pathlib import Path
 from threading import Lock
 from typing import NamedTuple
 
@@ -12,6 +16,7 @@ import numpy as np
 
 from texturist.core.arrays import Array, Picture, Shape
 from texturist.core.errors import TexturistError
+from texturist.core.files import replacing
 from texturist.images.pixels import with_channels
 from texturist.networks.runtime import Runtime
 from texturist.networks.weights import HubFile
@@ -42,12 +47,8 @@ class VisionNetwork:
     def __init__(self) -> None:
         from safetensors.numpy import load
 
-        from texturist.networks.graph import transformer_graph
-
         weights = load(WEIGHTS.read())
-        self._runtime = Runtime(transformer_graph(weights))
-        filters = weights["embeddings.patch_embeddings.projection.weight"]
-        self._projection = filters.transpose(2, 3, 1, 0).reshape(-1, len(filters))
+        self._runtime = Runtime(_graph_of(weights))
         self._bias = weights["embeddings.patch_embeddings.projection.bias"]
         self._stored_positions = weights["embeddings.position_embeddings"][0]
         self._class_token = weights["embeddings.cls_token"][0] + self._stored_positions[:1]
@@ -65,22 +66,37 @@ class VisionNetwork:
         patches = (
             pixels.reshape(rows, PATCH, columns, -1).swapaxes(1, 2).reshape(rows * columns, -1)
         )
-        embedded = cv2.gemm(patches, self._projection, 1, self._positions(grid), 1)
-        states = np.concatenate(
-            self._runtime({"tokens": np.vstack([self._class_token, embedded])[None]})
-        )
+        patches = np.pad(patches, ((1, 0), (0, 0)))  # the class token has no pixels
+        inputs = {"pixels": patches[None], "positions": self._positions(grid)[None]}
+        states = np.concatenate(self._runtime(inputs))
         return Tokens(states[:, 0], states[:, 1:].reshape(len(states), *grid, -1))
 
     def _positions_for(self, grid: Shape) -> Array:
-        """The learnt positions, resampled to this grid as the reference does, with the bias."""
+        """The class token, then the learnt positions resampled as the reference does."""
         side = round((len(self._stored_positions) - 1) ** 0.5)
         stored = self._stored_positions[1:].reshape(side, side, -1)
         parts = [
             cv2.resize(np.ascontiguousarray(part), grid[::-1], interpolation=cv2.INTER_CUBIC)
             for part in np.split(stored, 4, 2)  # OpenCV takes only so many channels
         ]
-        positions: Array = np.dstack(parts).reshape(-1, stored.shape[2]) + self._bias
-        return positions
+        positions = np.dstack(parts).reshape(-1, stored.shape[2]) + self._bias
+        return np.vstack([self._class_token, positions])
+
+
+def _graph_of(weights: Mapping[str, Array]) -> bytes:
+    """Building it takes a second, so it is kept beside the hub's cache where that can be done."""
+    from huggingface_hub.constants import HF_ASSETS_CACHE
+
+    source = WEIGHTS.sha256.encode() + Path(__file__).with_name("graph.py").read_bytes()
+    path = Path(HF_ASSETS_CACHE, "texturist", f"{hashlib.sha256(source).hexdigest()[:16]}.onnx")
+    with suppress(OSError):
+        return path.read_bytes()
+    from texturist.networks.graph import transformer_graph
+
+    graph = transformer_graph(weights)
+    with suppress(OSError, TexturistError), replacing(path) as temporary:
+        temporary.write_bytes(graph)
+    return graph
 
 
 def vision_network() -> VisionNetwork:

@@ -37,8 +37,13 @@ def measures_of(picture: Picture, model: str) -> dict[str, float]:
 
 
 def network_components(tokens: Array, axes: Mapping[str, Array]) -> Array:
-    components: Array = (tokens - axes["mean"]) / axes["spread"] @ axes["axes"]
-    return components
+    return product((tokens - axes["mean"]) / axes["spread"], axes["axes"])
+
+
+def product(vectors: Array, matrix: Array) -> Array:
+    """`vectors @ matrix`. One vector avoids BLAS, whose idle threads would slow the network."""
+    result: Array = np.einsum("...i,io->...o", vectors, matrix, optimize=vectors.ndim > 1)
+    return result
 
 
 def model_of(measures: Measures) -> str:

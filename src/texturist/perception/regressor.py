@@ -10,7 +10,7 @@ from dataclasses import dataclass, fields
 import numpy as np
 
 from texturist.core.arrays import Array
-from texturist.perception.features import Measures, stacked
+from texturist.perception.features import Measures, product, stacked
 from texturist.psychometrics.kernel import Scaling
 
 _EVERYWHERE = 0.5  # the share of the model that holds everywhere, beside 1 for the local ones
@@ -59,5 +59,6 @@ class Regressor:
 
 
 def blend(inputs: Array, shares: Array, weights: Array) -> Array:
-    outputs: Array = np.einsum("...ko,...k->...o", np.tensordot(inputs, weights, 1), shares)
+    each = product(inputs, weights.reshape(len(weights), -1)).reshape(*shares.shape, -1)
+    outputs: Array = np.einsum("...ko,...k->...o", each, shares)
     return outputs

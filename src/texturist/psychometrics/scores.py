@@ -1,7 +1,6 @@
 """How well predictions agree with what was observed."""
 
 import numpy as np
-from scipy.stats import rankdata
 
 from texturist.core.arrays import Array
 
@@ -28,6 +27,8 @@ def column_correlations(first: Array, second: Array) -> Array:
 
 def spearman(first: Array, second: Array, given: Array | None = None) -> float:
     """The rank correlation; with `given`, the partial one, with its ranks regressed out of both."""
+    from scipy.stats import rankdata  # slow to import, and `describe` does not need it
+
     ranks = np.column_stack([rankdata(first), rankdata(second)])
     if given is not None:
         design = np.column_stack([np.ones(len(given)), rankdata(given)])

@@ -71,7 +71,12 @@ def recurrence(plane: Array, wavelength: float) -> float:
     norms = np.sqrt(np.einsum("ij,ij->i", flat, flat) + np.float32(FAINT * _PATCH) ** 2)
     ys, xs = (np.linspace(0, n - 1, _QUERIES).round().astype(int) for n in (rows, columns))
     chosen = (ys[:, None] * columns + xs).ravel()
-    matches = (flat[chosen] @ flat.T / norms).reshape(-1, rows, columns)
+    # In blocks too small for BLAS to start its threads, which would then spin beside other work.
+    blocks = np.array_split(flat, 1 + flat.size * len(chosen) // 200_000)
+    queries = flat[chosen]
+    matches = (np.hstack([queries @ block.T for block in blocks]) / norms).reshape(
+        -1, rows, columns
+    )
     for match, (y, x) in zip(matches, (divmod(at, columns) for at in chosen), strict=True):
         match[max(0, y - _ELEMENT) : y + _ELEMENT + 1, max(0, x - _ELEMENT) : x + _ELEMENT + 1] = 0
     return float(matches.max((1, 2)).sum() / norms[chosen].sum())
