@@ -15,9 +15,10 @@ demo: $(VENV)/.installed
 test: $(VENV)/.installed
 	$(BIN)/python $(PYTEST)
 
-# The same tests with every dependency at its floor. The floors have wheels for Python 3.11.
+# The same tests, less those in a browser, with every dependency at its floor. The floors have wheels
+# for Python 3.11.
 test-lowest: $(LOWEST)/.installed
-	NUMBA_CACHE_DIR=$(abspath $(LOWEST))/numba $(LOWEST)/bin/python $(PYTEST)
+	NUMBA_CACHE_DIR=$(abspath $(LOWEST))/numba $(LOWEST)/bin/python $(PYTEST) -m "not browser"
 
 # Builds our wheel, and checks that it installs on Macs and Windows without a compiler.
 wheels: $(VENV)/.installed

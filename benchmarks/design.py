@@ -108,12 +108,10 @@ def main():
     given = arguments(__doc__, count=92, sheets="build")
     accuracy(given.count)
     header("command", "s", "MB")
-    with tempfile.TemporaryDirectory() as scratch:
-        for request in (["cracked, fine"], ["--like", tx.sample("gravel")]):
-            row(
-                request[0],
-                *run_process(sys.executable, "-m", "texturist", "design", *request, "-o", scratch),
-            )
+    for request in (["cracked, fine"], ["--like", tx.sample("gravel")]):
+        with tempfile.TemporaryDirectory() as scratch:
+            command = sys.executable, "-m", "texturist", "design", *request, "-o", scratch
+            row(request[0], *run_process(*command))
     sheets(given.data, Path(given.sheets))
 
 

@@ -29,7 +29,7 @@ def test_fresh_recipes_are_met_by_their_scales_and_known_by_their_pictures():
 
 
 def test_refining_helps_and_is_the_same_on_any_number_of_threads():
-    wanted = {"coarse": 4.2, "directional": 4.5, "uniform": 5, "granular": 3}
+    wanted = {"coarse": 5.5, "directional": 6, "regular": 4}
     request = {"scales": wanted, "models": "cellular", "count": 2}
     refined = tx.design(**request)
     stored = tx.design(**request, refine=False)

@@ -94,3 +94,10 @@ def open_page(chromium):
     for context in contexts:
         context.close()
     assert faults == []
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if {"chromium", "firefox"} & set(item.fixturenames):
+            item.add_marker("browser")
