@@ -4,6 +4,7 @@ BIN = $(VENV)/bin
 
 LOWEST = .venv-lowest
 # One file's tests stay together, because they share servers and other slow fixtures.
+# The workers fill the cores, so BLAS's own threads would only spin.
 PYTEST = -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 PLATFORMS = macosx_13_0_arm64 macosx_13_0_x86_64 win_amd64
 
@@ -13,12 +14,13 @@ demo: $(VENV)/.installed
 	$(BIN)/texturist report src/texturist/samples/gravel.png -o build/report.html
 
 test: $(VENV)/.installed
-	$(BIN)/python $(PYTEST)
+	OPENBLAS_NUM_THREADS=1 $(BIN)/python $(PYTEST)
 
 # The same tests, less those in a browser, with every dependency at its floor. The floors have wheels
 # for Python 3.11.
 test-lowest: $(LOWEST)/.installed
-	NUMBA_CACHE_DIR=$(abspath $(LOWEST))/numba $(LOWEST)/bin/python $(PYTEST) -m "not browser"
+	OPENBLAS_NUM_THREADS=1 NUMBA_CACHE_DIR=$(abspath $(LOWEST))/numba \
+		$(LOWEST)/bin/python $(PYTEST) -m "not browser"
 
 # Builds our wheel, and checks that it installs on Macs and Windows without a compiler.
 wheels: $(VENV)/.installed

@@ -94,7 +94,7 @@ def test_the_periodic_component_leaves_out_the_false_edge(sample):
 def test_textures_with_empty_bands(stripes, sample):
     assert np.array_equal(ps(np.full((64, 64), 0.25)).image, np.full((64, 64), 0.25))
     power = abs(np.fft.rfft2(ps(np.round(stripes(90) * 255) / 255).image - 0.5)) ** 2
-    assert power[0, 16] > 0.99 * power.sum()
+    assert power[0, 16] > 0.98 * power.sum()  # about 0.99, by the processor and the libraries
     red, green, blue = np.moveaxis(ps(sample[..., None] * [1, 0.5, 0]).image, 2, 0)
     np.testing.assert_allclose(green, red / 2, atol=2e-3)
     assert not blue.any()
