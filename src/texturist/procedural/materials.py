@@ -17,7 +17,8 @@ _MODULES = {
     "woven": "linen burlap denim tartan tweed carbon-fibre",
     "textiles": "knit rope carpet corduroy quilt satin lace waffle",
     "prints": "stripes polka-dots paisley camouflage swirls splatter crosshatch",
-    "animals": "leather fur leopard zebra cowhide scales crocodile feathers honeycomb cobweb",
+    "animals": "leather fur leopard zebra cowhide scales crocodile feathers",
+    "nests": "honeycomb cobweb",
     "metals": "metal rust corrugated tread-plate perforated wire-mesh panels",
     "goods": "paper plastic sponge bubbles",
 }
