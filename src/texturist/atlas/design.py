@@ -106,8 +106,8 @@ def design(
     models : str or list of str, optional
         Use only these procedural models. By default all are used.
     refine : bool, default True
-        Whether to tune each recipe's parameters by rendering it. If False, stored recipes are
-        returned as they are, which is much faster.
+        Whether to render and rate each recipe, and tune the parameters of the best three. If False,
+        stored recipes are returned as they are, which is much faster.
     seed : int, default 0
         Chooses among recipes that are about equally good.
     progress : callable, optional

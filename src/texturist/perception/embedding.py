@@ -125,11 +125,13 @@ def assemble_embedding(
     near neighbours, and hardly count between unlike surfaces.
     """
     scores = Scaling(arrays["mean"], arrays["spread"])(stacked(measures, arrays["names"].tolist()))
+    phases = scores @ arrays["waves"]
     parts = (
         ATTRIBUTE_WEIGHT * ratings,
         Regressor.from_arrays(arrays, "people")(measures),
         scores @ arrays["axes"],
-        *(_SHAPE_WEIGHT * wave(scores @ arrays["waves"]) for wave in (np.cos, np.sin)),
+        _SHAPE_WEIGHT * np.cos(phases),
+        _SHAPE_WEIGHT * np.sin(phases),
         stacked(measures, ("colour.red_green", "colour.yellow_blue")) / _COLOUR_UNIT,
         stacked(measures, DIRECTIONS) * (_DIRECTION_WEIGHT * direction),
     )

@@ -1,5 +1,7 @@
 """The shares of a picture that each basic colour covers."""
 
+from functools import cache
+
 import numpy as np
 from scipy.special import softmax
 
@@ -47,12 +49,17 @@ def _lab(picture: Picture) -> Array:
     return weighted
 
 
+@cache
+def _basic_colours() -> Array:
+    return _lab((np.array([list(_COLOURS.values())]) / 255).astype(np.float32))
+
+
 def palette_of(picture: Picture, grey: bool = False) -> dict[str, float]:
     """The square root of each share, so that a small patch of a colour still counts."""
     step = max(1, min(picture.shape[:2]) // 160)
     small = np.ascontiguousarray(covering(picture[::step, ::step], (80, 80))[::2, ::2])
     pixels = _lab(to_grey(small) if grey else small)
-    colours = _lab((np.array([list(_COLOURS.values())]) / 255).astype(np.float32))
+    colours = _basic_colours()
     nearness = np.einsum("pc,kc->pk", pixels, colours) - (colours**2).sum(1) / 2
     shares = softmax(nearness / _SOFTNESS**2, 1).mean(0)
     return dict(zip(NAMES, np.sqrt(shares).tolist(), strict=True))
